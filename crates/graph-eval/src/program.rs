@@ -31,10 +31,10 @@ impl Program {
     }
 
     /// The value at one point. Components that its type lacks are 0.
+    ///
+    /// After a thread's first few calls, this allocates nothing.
     pub fn sample(&self, [x, y, z]: [f32; 3], time: f32) -> [f32; 4] {
-        let mut value = [0.0; 4];
-        self.tape.sample([x, y, z, time].map(Input::Same), &mut value[..self.ty.components()]);
-        value
+        self.tape.point([x, y, z, time])
     }
 
     /// The values at many points, given as a slice of x, then of y, then of z. Axes left out are 0.
@@ -74,12 +74,18 @@ impl Program {
     /// # Panics
     /// Unless `out` has one value per pair.
     pub fn fill_grid(&self, columns: &[f32], rows: &[f32], z: f32, time: f32, out: &mut [f32]) {
-        assert_eq!(
-            columns.len() * rows.len() * self.ty.components(),
-            out.len(),
-            "one value per column and row"
-        );
-        self.tape.fill(columns, rows, z, time, out);
+        self.fill_volume(columns, rows, &[z], time, out);
+    }
+
+    /// The values at every x from `columns`, y from `rows` and z from `slices`, slice by slice and row by row.
+    /// For a small chunk of voxels this is faster than a grid per slice.
+    ///
+    /// # Panics
+    /// Unless `out` has one value per voxel.
+    pub fn fill_volume(&self, columns: &[f32], rows: &[f32], slices: &[f32], time: f32, out: &mut [f32]) {
+        let voxels = columns.len() * rows.len() * slices.len();
+        assert_eq!(voxels * self.ty.components(), out.len(), "one value per column, row and slice");
+        self.tape.fill(columns, rows, slices, time, out);
     }
 
     pub(crate) fn pixel_centers(&self, pixels: Range<i32>) -> Vec<f32> {
@@ -112,7 +118,7 @@ impl Program {
     }
 
     pub fn on_instruction_set(mut self, level: fearless_simd::Level) -> Self {
-        self.tape.level = level;
+        self.tape.set_level(level);
         self
     }
 }

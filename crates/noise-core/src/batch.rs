@@ -1,51 +1,102 @@
 //! Any noise at arbitrary points, a block at a time.
+//!
+//! Points that lie close together, as those of a warped image do, come in runs that share a cell. Each run
+//! is then hashed once, into a table. Otherwise the usual noises hash as they go.
 
 use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use crate::kernel::{Animation, Pattern};
-use crate::lanes::{Input, store};
-use crate::lattice::{BLOCK, Blend, Block, Spans, vectors};
-use crate::layer::{Layer, Put, accumulate};
-use crate::{points, value};
+use crate::block::{BLOCK, Block, vectors};
+use crate::field::Field;
+use crate::formula::{Blended, Formula};
+use crate::hash::{Fast, Hash};
+use crate::kernel::{Aspect, Pattern};
+use crate::lanes::{Input, WIDEST, store};
+use crate::lattice::Blend;
+use crate::layer::{Axis, Layer};
+use crate::locate::{Reach, locate_within};
+use crate::points::{Perlin, PerlinSlope, Simplex, search};
+use crate::runs::Runs;
+use crate::sum::{Sum, Term};
+use crate::table::{Cells, Drawn, Table};
+use crate::value::{Flat, Value, follow};
+
+/// Runs pay for finding them where fewer cells than this are crossed per sample.
+const RUNS_PAY: f32 = 0.4;
+/// The same, against a formula that hashes as it goes.
+const RUNS_PAY_BEST: f32 = 0.15;
+
+/// The same for `follow`, which guesses wrong at each crossing.
+const FOLLOWING_PAYS: f32 = 0.06;
 
 thread_local! {
-    /// Kept between calls, because clearing it would cost more than a single point does.
-    pub(crate) static SCRATCH: RefCell<Box<Passes>> = RefCell::new(Box::new(Passes {
-        space: [Spans::ORIGIN; 3],
-        clocks: [Spans::ORIGIN; 2],
-        values: [Block([0.0; BLOCK]); 3],
+    /// Kept between calls, because clearing it would cost more than a few points do.
+    pub(crate) static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
+        cells: [Block::ZERO; 3],
+        fractions: [Block::ZERO; 3],
+        reaches: Default::default(),
+        runs: Runs::NONE,
+        run_cells: [Block::ZERO; 3],
+        tables: Default::default(),
+        points: [[Block([0; _]); 2]; 2],
+        values: [Block::ZERO; 3],
     }));
 }
 
 /// What the passes over one block hand to each other.
-pub(crate) struct Passes {
-    pub(crate) space: [Spans; 3],
-    pub(crate) clocks: [Spans; 2],
-    /// One block per component.
-    pub(crate) values: [Block<f32>; 3],
+pub(crate) struct Scratch {
+    pub(crate) cells: [Block<f32>; 3],
+    pub(crate) fractions: [Block<f32>; 3],
+    reaches: [Reach; 3],
+    runs: Runs,
+    pub(crate) run_cells: [Block<f32>; 3],
+    /// The second is for cellular noise's wider search.
+    tables: [Table; 2],
+    /// For a grid: the lattice points on either side of some cells, along two axes.
+    pub(crate) points: [[Block<i32>; 2]; 2],
+    values: [Block<f32>; 3],
 }
 
-impl Layer {
-    /// Puts this layer in `sum`, at scattered x, y, z and time.
-    pub fn sample(&self, level: Level, at: &[Input; 4], put: Put, sum: &mut [f32]) {
+/// One layer over one block, once its samples are located.
+pub(crate) struct Pass<'a> {
+    pub(crate) cells: Cells<'a>,
+    /// Each sample's own, where `cells` may be those of runs.
+    pub(crate) sample_cells: &'a [Block<f32>; 3],
+    pub(crate) fractions: &'a [Block<f32>; 3],
+    pub(crate) len: usize,
+    pub(crate) term: Term,
+    pub(crate) values: &'a mut [Block<f32>; 3],
+}
+
+impl Sum<'_> {
+    /// `at` gives the x, y, z and time of the layer with an index.
+    pub fn sample<'a>(self, level: Level, at: impl Fn(usize) -> [Input<'a>; 4], out: &mut [f32]) {
+        let is_split = self.is_split();
         SCRATCH.with_borrow_mut(|scratch| {
-            let done = value::add_usual(level, self, at, put, sum, &mut scratch.space);
-            for (sum, start) in sum[done..].chunks_mut(BLOCK).zip((done..).step_by(BLOCK)) {
-                self.evaluate(level, &at.map(|input| input.skip(start)), sum.len(), scratch);
-                dispatch!(level, simd => add_values(simd, &scratch.values[0], self, put, sum));
+            for (out, start) in out.chunks_mut(BLOCK).zip((0..).step_by(BLOCK)) {
+                scratch.values[0].0[..out.len()].fill(self.start());
+                scratch.values[1].0[..out.len()].fill(0.0);
+                scratch.reaches = Default::default();
+                for (index, layer) in self.layers.iter().enumerate() {
+                    let at = at(index).map(|input| input.skip(start));
+                    scratch.put(level, layer, Term::new(layer, is_split), &at, out.len());
+                }
+                finish(level, &scratch.values, self.scale, out);
             }
         });
     }
+}
 
-    /// Writes each of the kernel's components, unweighted, to a slice of `out`.
+impl Layer {
+    /// Writes each component of a kernel that has several to a slice of `out`.
     pub fn sample_components(&self, level: Level, at: &[Input; 4], out: &mut [&mut [f32]]) {
         let count = out[0].len();
         SCRATCH.with_borrow_mut(|scratch| {
             for start in (0..count).step_by(BLOCK) {
                 let len = BLOCK.min(count - start);
-                self.evaluate(level, &at.map(|input| input.skip(start)), len, scratch);
+                scratch.reaches = Default::default();
+                scratch.put(level, self, Term::new(self, false), &at.map(|input| input.skip(start)), len);
                 for (out, values) in out.iter_mut().zip(&scratch.values) {
                     out[start..][..len].copy_from_slice(&values.0[..len]);
                 }
@@ -53,38 +104,154 @@ impl Layer {
         });
     }
 
-    fn evaluate(&self, level: Level, at: &[Input; 4], len: usize, scratch: &mut Passes) {
-        let Passes { space, clocks, values } = scratch;
-        self.locate_clocks(level, at[3], len, clocks);
-        match self.kernel.pattern {
-            Pattern::Cells | Pattern::Value(_) => {
-                for (axis, spans) in space[..self.kernel.dimensions].iter_mut().enumerate() {
-                    spans.locate(level, at[axis], len, self.axes[axis], 0.0, self.kernel.pattern.blend());
-                }
-                value::blend(level, self, space, clocks, len, &mut values[0]);
-            }
-            _ => points::evaluate(level, &points::Samples { layer: self, at, clocks, len }, values),
+    /// A guess at how many cells are crossed from one sample to the next. It affects only speed.
+    fn crossings(&self, at: &[Input; 4], len: usize) -> f32 {
+        const APART: usize = 8;
+        if len <= 2 * APART || matches!(at[3], Input::Each(_)) {
+            return f32::MAX;
         }
-    }
-
-    /// Finds the spans of the even corners' clock, and of the odd corners'.
-    pub(crate) fn locate_clocks(&self, level: Level, time: Input, len: usize, clocks: &mut [Spans; 2]) {
-        let odd_lead = match self.kernel.animation {
-            Animation::Still => return,
-            Animation::Together => 0.0,
-            Animation::Staggered => 0.5,
+        let along = |(axis, at): (&Axis, &Input)| {
+            let distance = |from: usize| (at.get(from + APART) - at.get(from)).abs();
+            (distance(0) + distance(len / 2)) * (axis.scale * axis.frequency).abs()
         };
-        for (spans, lead) in clocks.iter_mut().zip([0.0, odd_lead]) {
-            spans.locate(level, time, len, self.axes[3], lead, Blend::Smooth);
+        self.axes.iter().zip(&at[..self.kernel.dimensions]).map(along).sum::<f32>() / (2 * APART) as f32
+    }
+}
+
+impl Scratch {
+    fn put(&mut self, level: Level, layer: &Layer, term: Term, at: &[Input; 4], len: usize) {
+        let Self { cells, fractions, reaches, runs, run_cells, tables: [table, wide], values, .. } = self;
+        let (kernel, is_plain) = (layer.kernel, layer.is_plain());
+        let time = if kernel.reads(3) { at[3] } else { Input::Same(0.0) };
+        let crossings = layer.crossings(&[at[0], at[1], at[2], time], len);
+        let is_default = (kernel.pattern, kernel.hash, kernel.dimensions)
+            == (Pattern::Value(Blend::Smooth), Hash::Fast, 2);
+        if let [Input::Each(xs), Input::Each(ys), ..] = *at
+            && is_default
+            && !kernel.reads(3)
+            && crossings < FOLLOWING_PAYS
+            && len.is_multiple_of(WIDEST)
+        {
+            return follow(level, layer, term, [&xs[..len], &ys[..len]], values);
+        }
+
+        for axis in 0..kernel.dimensions {
+            let reach = reaches[axis].of(level, at[axis], len);
+            locate_within(level, layer, axis, at[axis], reach, len, [&mut cells[axis], &mut fractions[axis]]);
+        }
+        let mut pass =
+            Pass { cells: Cells { layer, cells, time }, sample_cells: cells, fractions, len, term, values };
+
+        let is_usual = kernel.hash == Hash::Fast && kernel.dimensions > 1;
+        let is_spread_out = is_plain && crossings >= RUNS_PAY_BEST;
+        match kernel.pattern {
+            Pattern::Cells if is_usual => return pass.hash::<_, false>(level, Flat),
+            Pattern::Value(_) if is_usual && is_spread_out => return pass.hash::<_, true>(level, Value),
+            Pattern::Perlin(Aspect::Value) if is_spread_out => return pass.hash::<_, true>(level, Perlin),
+            Pattern::Simplex(Aspect::Value) if is_plain => {
+                return pass.hash::<_, true>(level, Simplex::<false>);
+            }
+            Pattern::Simplex(Aspect::Value) => return pass.hash::<_, false>(level, Simplex::<false>),
+            Pattern::Simplex(Aspect::Slope) => return pass.hash::<_, false>(level, Simplex::<true>),
+            _ => {}
+        }
+
+        if crossings < RUNS_PAY {
+            runs.find(level, &cells[..kernel.dimensions], len, run_cells);
+            pass.cells.cells = run_cells;
+        } else {
+            runs.set_apart(level, len);
+        }
+        match kernel.pattern {
+            Pattern::Cellular(metric, feature) => search(level, metric, feature, pass, runs, [table, wide]),
+            Pattern::Perlin(Aspect::Value) => pass.blend(level, Perlin, runs, table),
+            Pattern::Perlin(Aspect::Slope) => pass.blend(level, PerlinSlope, runs, table),
+            Pattern::Cells => pass.blend(level, Flat, runs, table),
+            _ => pass.blend(level, Value, runs, table),
         }
     }
 }
 
+/// Puts the outcome for the start of each vector in `$values`.
+macro_rules! each_outcome {
+    ($simd:ident, $formula:ident, $term:ident, $len:ident, $values:ident, |$start:ident| $outcome:block) => {
+        if $formula::CAN_SPLIT && $term.is_split {
+            // Value noise is short enough to wait on its own multiplies, so two vectors go side by side.
+            let (term, lanes) = (Term { is_split: true, ..$term }, S::f32s::LEN);
+            for pair in 0..$len.min(BLOCK).div_ceil(2 * lanes) {
+                let outcomes = per_axis!(2, |half| {
+                    let $start = (2 * pair + half) * lanes;
+                    $outcome
+                });
+                term.put($simd, outcomes[0], $values, 2 * pair * lanes);
+                term.put($simd, outcomes[1], $values, (2 * pair + 1) * lanes);
+            }
+        } else {
+            let term = Term { is_split: false, ..$term };
+            for $start in vectors($simd, $len) {
+                term.put($simd, $outcome, $values, $start);
+            }
+        }
+    };
+}
+
+impl Pass<'_> {
+    /// A `PLAIN` layer is still and does not wrap.
+    fn hash<F: Formula, const PLAIN: bool>(self, level: Level, formula: F) {
+        match self.cells.layer.kernel.dimensions {
+            2 => dispatch!(level, simd => self.hash_on::<_, F, 2, PLAIN>(simd, formula)),
+            _ => dispatch!(level, simd => self.hash_on::<_, F, 3, PLAIN>(simd, formula)),
+        }
+    }
+
+    #[inline(always)]
+    fn hash_on<S: Simd, F: Formula, const D: usize, const PLAIN: bool>(self, simd: S, formula: F) {
+        let Self { cells: Cells { layer, cells, time }, fractions, len, term, values, .. } = self;
+        let hasher = Fast::new(layer.seed);
+        let mut field = if PLAIN {
+            Field::plain(simd, hasher)
+        } else {
+            Field::of(simd, hasher, layer, time.load(simd, 0))
+        };
+        each_outcome!(simd, F, term, len, values, |start| {
+            if !PLAIN && let Input::Each(_) = time {
+                field.set_time(layer, time.load(simd, start));
+            }
+            let cell = per_axis!(D, |axis| cells[axis].load(simd, start));
+            formula.at(&field, cell, per_axis!(D, |axis| fractions[axis].load(simd, start)))
+        });
+    }
+
+    fn blend<F: Blended>(self, level: Level, formula: F, runs: &Runs, table: &mut Table) {
+        table.draw(level, self.cells, 0..runs.count, F::SIDE);
+        match self.cells.layer.kernel.dimensions {
+            1 => dispatch!(level, simd => self.blend_on::<_, F, 1>(simd, formula, runs, table)),
+            2 => dispatch!(level, simd => self.blend_on::<_, F, 2>(simd, formula, runs, table)),
+            _ => dispatch!(level, simd => self.blend_on::<_, F, 3>(simd, formula, runs, table)),
+        }
+    }
+
+    #[inline(always)]
+    fn blend_on<S: Simd, F: Blended, const D: usize>(self, simd: S, formula: F, runs: &Runs, table: &Table) {
+        let Self { fractions, len, term, values, .. } = self;
+        let (blocks, width) = table.corners::<F, D>();
+        each_outcome!(simd, F, term, len, values, |start| {
+            let t = per_axis!(D, |axis| fractions[axis].load(simd, start));
+            formula.blend(simd, &Drawn { blocks, width, window: runs.window(simd, start) }, t)
+        });
+    }
+}
+
+fn finish(level: Level, values: &[Block<f32>; 3], scale: f32, out: &mut [f32]) {
+    dispatch!(level, simd => finish_on(simd, values, scale, out));
+}
+
 #[inline(always)]
-fn add_values<S: Simd>(simd: S, values: &Block<f32>, layer: &Layer, put: Put, sum: &mut [f32]) {
-    let Layer { turbulent, weight, .. } = *layer;
-    for start in vectors(simd, sum.len()) {
-        let sum = &mut sum[start..];
-        store(accumulate(values.load(simd, start), turbulent, weight, put.earlier(simd, sum)), sum);
+fn finish_on<S: Simd>(simd: S, [sums, rises, _]: &[Block<f32>; 3], scale: f32, out: &mut [f32]) {
+    for start in vectors(simd, out.len()) {
+        store(
+            (sums.load::<S, S::f32s>(simd, start) + rises.load::<S, S::f32s>(simd, start)) * scale,
+            &mut out[start..],
+        );
     }
 }

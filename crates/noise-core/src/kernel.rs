@@ -1,3 +1,4 @@
+use crate::lattice::LAST_CELL;
 use crate::{Blend, Hash};
 
 /// The choices that pick a noise function. Its numbers are in a `Layer`, or shader arguments.
@@ -68,8 +69,10 @@ pub enum Animation {
 /// Layers of one kind can share a `Grid`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GridKind {
-    Faces,
-    Cells,
+    Value,
+    Perlin,
+    Simplex,
+    Cellular,
 }
 
 impl Kernel {
@@ -96,11 +99,11 @@ impl Kernel {
 
     /// How a `Grid` sums it, if one can.
     pub fn grid_kind(self) -> Option<GridKind> {
-        match self.pattern {
-            Pattern::Cells | Pattern::Value(_) | Pattern::Perlin(Aspect::Value) => Some(GridKind::Faces),
-            Pattern::Cellular(Metric::Euclidean, Feature::Nearest) if self.dimensions == 2 => {
-                Some(GridKind::Cells)
-            }
+        match (self.pattern, self.dimensions) {
+            (Pattern::Cells | Pattern::Value(_), _) => Some(GridKind::Value),
+            (Pattern::Perlin(Aspect::Value), _) => Some(GridKind::Perlin),
+            (Pattern::Simplex(Aspect::Value), 2) => Some(GridKind::Simplex),
+            (Pattern::Cellular(Metric::Euclidean, Feature::Nearest), 2) => Some(GridKind::Cellular),
             _ => None,
         }
     }
@@ -115,6 +118,15 @@ impl Kernel {
             Pattern::Cellular(_, Feature::Edge) => 2 * search,
             Pattern::Cellular(..) => search,
             _ => 0,
+        }
+    }
+
+    /// The factor and the term that bring what its formula gives into 0..1.
+    pub(crate) fn to_unit(self) -> [f32; 2] {
+        if matches!(self.pattern, Pattern::Cells | Pattern::Value(_)) {
+            self.hash.to_unit()
+        } else {
+            [1.0, 0.0]
         }
     }
 
@@ -144,6 +156,11 @@ impl Pattern {
     pub fn cells_per_feature(self, dimensions: usize) -> [f32; 3] {
         let is_triangular = matches!(self, Self::Simplex(_)) && dimensions == 2;
         [1.0, if is_triangular { 0.577_350_26 } else { 1.0 }, 1.0]
+    }
+
+    /// Coordinates stop here. Where a formula adds a few of them, the sum must still convert to an integer.
+    pub(crate) fn farthest_cell(self) -> f32 {
+        if matches!(self, Self::Cells | Self::Value(_)) { LAST_CELL } else { (1 << 28) as f32 }
     }
 
     pub(crate) fn blend(self) -> Blend {

@@ -2,6 +2,28 @@
 
 use fearless_simd::{Level, prelude::*};
 
+/// An array with a value per axis. A closure or an iterator could miss being inlined, and with it the instruction set.
+macro_rules! per_axis {
+    ($dimensions:expr, |$axis:ident| $value:expr) => {{
+        let $axis = 0;
+        let mut values = [$value; $dimensions];
+        let mut $axis = 1;
+        while $axis < $dimensions {
+            values[$axis] = $value;
+            $axis += 1;
+        }
+        values
+    }};
+}
+
+/// A vector of floats for each axis.
+pub(crate) type Vector<S, const D: usize> = [<S as Simd>::f32s; D];
+/// A lattice point in each lane.
+pub(crate) type Point<S, const D: usize> = [<S as Simd>::i32s; D];
+
+/// A multiple of every instruction set's lanes.
+pub(crate) const WIDEST: usize = 16;
+
 /// One operand of a batch: a value per sample, or one that all samples share.
 #[derive(Clone, Copy, Debug)]
 pub enum Input<'a> {
@@ -19,7 +41,7 @@ impl Input<'_> {
         }
     }
 
-    /// The vector of samples from `start` on, padded with zeros.
+    /// The vector of samples from `start` on.
     #[inline(always)]
     pub(crate) fn load<S: Simd>(self, simd: S, start: usize) -> S::f32s {
         match self {
@@ -38,13 +60,13 @@ impl Input<'_> {
     }
 }
 
-/// The first vector of `values`, padded with zeros.
+/// The first vector of `values`, padded with the last of them.
 #[inline(always)]
 pub(crate) fn load<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
     match values.get(..S::f32s::LEN) {
         Some(whole) => S::f32s::from_slice(simd, whole),
         None => {
-            let mut padded = S::f32s::splat(simd, 0.0);
+            let mut padded = S::f32s::splat(simd, values[values.len() - 1]);
             padded.as_mut_slice()[..values.len()].copy_from_slice(values);
             padded
         }
@@ -58,6 +80,30 @@ pub(crate) fn store<S: Simd, V: SimdFloat<S, Element = f32>>(vector: V, out: &mu
         Some(whole) => vector.store_slice(whole),
         None => out.copy_from_slice(&vector.as_slice()[..out.len()]),
     }
+}
+
+/// For each lane, the lane of `values` that `picks` names.
+#[inline(always)]
+pub(crate) fn pick<S: Simd>(simd: S, values: S::f32s, picks: S::u32s) -> S::f32s {
+    // AVX2 does this in one instruction, but takes five to move bytes.
+    #[cfg(target_arch = "x86_64")]
+    if let Level::Avx2(avx2) = simd.level() {
+        use std::arch::x86_64::{__m256, __m256i, _mm256_permutevar8x32_ps};
+
+        use fearless_simd::{f32x8, u32x8};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn permute(avx2: Avx2, values: __m256, picks: __m256i) -> __m256 {
+                _mm256_permutevar8x32_ps(values, picks)
+            }
+        );
+        let (values, picks) =
+            (f32x8::from_slice(avx2, values.as_slice()), u32x8::from_slice(avx2, picks.as_slice()));
+        let picked: f32x8<_> = permute(avx2, values.into(), picks.into()).simd_into(avx2);
+        return S::f32s::from_slice(simd, picked.as_slice());
+    }
+    let bytes = picks * u32::from_ne_bytes([4; 4]) + S::u32s::splat(simd, u32::from_ne_bytes([0, 1, 2, 3]));
+    values.swizzle_dyn(bytes.bitcast::<S::u8s>())
 }
 
 const IS_X86: bool = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
@@ -81,8 +127,8 @@ pub(crate) fn lerp<S: Simd, V: SimdFloat<S>>(from: V, to: V, weight: V) -> V {
 
 /// The remainder in `0..divisor`, exact for whole numbers below 2^24.
 #[inline(always)]
-pub(crate) fn modulo<S: Simd>(simd: S, value: S::f32s, divisor: f32) -> S::f32s {
-    (value / divisor).floor().mul_add_precise(S::f32s::splat(simd, -divisor), value)
+pub(crate) fn modulo<S: Simd, V: SimdFloat<S>>(value: V, divisor: V) -> V {
+    (value / divisor).floor().mul_add_precise(-divisor, value)
 }
 
 /// Every instruction set that this processor can run, best first.

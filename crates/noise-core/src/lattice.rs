@@ -2,8 +2,8 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use crate::lanes::{Input, at_least, at_most, modulo};
-use crate::layer::Axis;
+use crate::block::{Block, vectors};
+use crate::lanes::{at_least, at_most, modulo};
 
 /// How value noise passes from one lattice point to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,136 +39,75 @@ impl Blend {
     }
 }
 
-/// Samples per pass. Short loops over a block overlap better than one long loop does.
-pub(crate) const BLOCK: usize = 256;
-
 /// The largest float that converts to an `i32`. Instruction sets disagree on what lies beyond.
-const LAST_CELL: f32 = 2_147_483_520.0;
+pub(crate) const LAST_CELL: f32 = 2_147_483_520.0;
 const LONGEST_PERIOD: f32 = LAST_CELL / 2.0;
 
-/// A block of values, on a cache line.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct Block<T>(pub(crate) [T; BLOCK]);
-
-/// For each coordinate of a block: the two lattice points around it, and the weight of the higher one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Spans {
-    pub(crate) low: Block<i32>,
-    pub(crate) high: Block<i32>,
-    pub(crate) weight: Block<f32>,
+/// The floor of a position, and the remainder. Positions stop at `farthest`, so both are finite.
+#[inline(always)]
+pub(crate) fn split<S: Simd>(simd: S, position: S::f32s, farthest: f32) -> [S::f32s; 2] {
+    let position =
+        at_most(at_least(position, S::f32s::splat(simd, -farthest)), S::f32s::splat(simd, farthest));
+    let cell = position.floor();
+    [cell, position - cell]
 }
 
-/// One vector of [`Spans`].
+/// The cells after which each lane's lattice wraps, or 0 for never.
 #[derive(Clone, Copy)]
-pub(crate) struct Span<S: Simd> {
-    pub(crate) low: S::i32s,
-    pub(crate) high: S::i32s,
-    pub(crate) weight: S::f32s,
-}
+pub(crate) struct Period<S: Simd>(Option<S::f32s>);
 
-impl<S: Simd> Span<S> {
-    /// Every lane exactly on one lattice point.
-    #[inline(always)]
-    pub(crate) fn on(simd: S, point: i32) -> Self {
-        let point = S::i32s::splat(simd, point);
-        Self { low: point, high: point, weight: S::f32s::splat(simd, 0.0) }
-    }
-}
+impl<S: Simd> Period<S> {
+    pub(crate) const NEVER: Self = Self(None);
 
-impl<T: Copy> Block<T> {
     #[inline(always)]
-    pub(crate) fn load<S: Simd, V: SimdBase<S, Element = T>>(&self, simd: S, start: usize) -> V {
-        V::from_slice(simd, &self.0[start..start + V::LEN])
+    pub(crate) fn new(simd: S, cells: f32) -> Self {
+        if cells >= 1.0 { Self::each(simd, S::f32s::splat(simd, cells)) } else { Self::NEVER }
     }
 
     #[inline(always)]
-    pub(crate) fn store<S: Simd, V: SimdBase<S, Element = T>>(&mut self, start: usize, vector: V) {
-        vector.store_slice(&mut self.0[start..start + V::LEN]);
+    pub(crate) fn each(simd: S, cells: S::f32s) -> Self {
+        let longest = at_most(cells, S::f32s::splat(simd, LONGEST_PERIOD));
+        Self(Some(cells.simd_ge(1.0).select(longest, S::f32s::splat(simd, 0.0))))
     }
-}
 
-/// The start of each vector that covers the first `len` samples of a block.
-#[inline(always)]
-pub(crate) fn vectors<S: Simd>(_: S, len: usize) -> impl Iterator<Item = usize> {
-    (0..len.min(BLOCK).div_ceil(S::f32s::LEN)).map(|vector| vector * S::f32s::LEN)
-}
-
-impl Spans {
-    pub(crate) const ORIGIN: Self =
-        Self { low: Block([0; BLOCK]), high: Block([0; BLOCK]), weight: Block([0.0; BLOCK]) };
-
+    /// The lattice point at a whole number.
     #[inline(always)]
-    pub(crate) fn load<S: Simd>(&self, simd: S, start: usize) -> Span<S> {
-        Span {
-            low: self.low.load(simd, start),
-            high: self.high.load(simd, start),
-            weight: self.weight.load(simd, start),
+    pub(crate) fn point(self, whole: S::f32s) -> S::i32s {
+        match self.0 {
+            Some(cells) => cells.simd_gt(0.0).select(modulo(whole, cells), whole).to_int(),
+            None => whole.to_int(),
         }
     }
 
-    /// Finds the spans of the first `len` coordinates, each moved `lead` cells along.
-    pub(crate) fn locate(
-        &mut self,
-        level: Level,
-        coordinates: Input,
-        len: usize,
-        axis: Axis,
-        lead: f32,
-        blend: Blend,
-    ) {
-        dispatch!(level, simd => self.locate_on(simd, coordinates, len, axis, lead, blend));
-    }
-
+    /// The lattice point after one that is already wrapped.
     #[inline(always)]
-    fn locate_on<S: Simd>(
-        &mut self,
-        simd: S,
-        coordinates: Input,
-        len: usize,
-        axis: Axis,
-        lead: f32,
-        blend: Blend,
-    ) {
-        for start in vectors(simd, len) {
-            let coordinates = coordinates.load(simd, start);
-            self.place(simd, start, axis.place(simd, coordinates) + lead, axis.period, blend);
+    pub(crate) fn next(self, simd: S, point: S::i32s) -> S::i32s {
+        match self.0 {
+            Some(cells) => {
+                (point + 1).simd_eq(cells.to_int::<S::i32s>()).select(S::i32s::splat(simd, 0), point + 1)
+            }
+            None => point + 1,
         }
     }
-
-    #[inline(always)]
-    fn place<S: Simd>(&mut self, simd: S, start: usize, coordinate: S::f32s, period: f32, blend: Blend) {
-        let (cell, remainder) = split(simd, coordinate);
-        let [low, high] = wrap(simd, cell, period);
-        self.low.store(start, low);
-        self.high.store(start, high);
-        self.weight.store(start, blend.weight(simd, remainder));
-    }
 }
 
-/// The floor of a coordinate, and the remainder. Both are finite for any input.
-#[inline(always)]
-pub(crate) fn split<S: Simd>(simd: S, coordinate: S::f32s) -> (S::f32s, S::f32s) {
-    let coordinate = at_least(coordinate, S::f32s::splat(simd, i32::MIN as f32));
-    let coordinate = at_most(coordinate, S::f32s::splat(simd, LAST_CELL));
-    let cell = coordinate.floor();
-    (cell, coordinate - cell)
+/// Writes the lattice points on either side of the first `len` cells.
+pub(crate) fn wrap(level: Level, period: f32, cells: &Block<f32>, len: usize, out: &mut [Block<i32>; 2]) {
+    dispatch!(level, simd => wrap_on(simd, period, cells, len, out));
 }
 
-/// A cell's low and high lattice point. The lattice wraps after `period` cells, or never if that is 0.
 #[inline(always)]
-pub(crate) fn wrap<S: Simd>(simd: S, cell: S::f32s, period: f32) -> [S::i32s; 2] {
-    let low = if period >= 1.0 { modulo(simd, cell, period.min(LONGEST_PERIOD)) } else { cell }.to_int();
-    [low, next_point(simd, low, period)]
-}
-
-/// The lattice point after one that is already wrapped.
-#[inline(always)]
-pub(crate) fn next_point<S: Simd>(simd: S, point: S::i32s, period: f32) -> S::i32s {
-    match period >= 1.0 {
-        true => {
-            (point + 1).simd_eq(period.min(LONGEST_PERIOD) as i32).select(S::i32s::splat(simd, 0), point + 1)
-        }
-        false => point + 1,
+fn wrap_on<S: Simd>(
+    simd: S,
+    period: f32,
+    cells: &Block<f32>,
+    len: usize,
+    [lows, highs]: &mut [Block<i32>; 2],
+) {
+    let period = Period::new(simd, period);
+    for start in vectors(simd, len) {
+        let low = period.point(cells.load(simd, start));
+        lows.store(start, low);
+        highs.store(start, period.next(simd, low));
     }
 }

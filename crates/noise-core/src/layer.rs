@@ -1,7 +1,6 @@
 use fearless_simd::prelude::*;
 
-use crate::kernel::Kernel;
-use crate::lanes::load;
+use crate::kernel::{Kernel, Pattern};
 
 /// How one coordinate maps to the lattice: `(coordinate * scale + shift) * frequency`.
 ///
@@ -43,35 +42,16 @@ impl Layer {
         Self { kernel, seed, axes: [Axis::IDENTITY; 4], controls: [1.0, 0.0], turbulent: false, weight: 1.0 }
     }
 
+    /// An axis in the cells that the formula counts, which for simplex noise are halves.
+    #[inline(always)]
+    pub(crate) fn lattice_axis(&self, axis: usize) -> Axis {
+        let (axis, parts) =
+            (self.axes[axis], if matches!(self.kernel.pattern, Pattern::Simplex(_)) { 2.0 } else { 1.0 });
+        Axis { frequency: axis.frequency * parts, period: axis.period * parts, ..axis }
+    }
+
     /// Whether the lattice is still and never wraps.
     pub(crate) fn is_plain(&self) -> bool {
-        !self.kernel.reads(3) && self.axes.iter().all(|axis| axis.period < 1.0)
+        !self.kernel.reads(3) && self.axes.iter().all(|axis| axis.period == 0.0)
     }
-}
-
-/// What becomes of the values already in a sum.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Put {
-    /// They count as 0. Clearing them first would wait for memory with nothing else to do.
-    Over,
-    OnTop,
-}
-
-impl Put {
-    #[inline(always)]
-    pub(crate) fn earlier<S: Simd>(self, simd: S, sum: &[f32]) -> S::f32s {
-        if self == Self::Over { S::f32s::splat(simd, 0.0) } else { load(simd, sum) }
-    }
-}
-
-/// The one formula by which every path sums layers, so that they agree exactly.
-#[inline(always)]
-pub(crate) fn accumulate<S: Simd, V: SimdFloat<S, Element = f32>>(
-    value: V,
-    turbulent: bool,
-    weight: f32,
-    sum: V,
-) -> V {
-    let value = if turbulent { value.mul_add_precise(2.0, -1.0).abs() } else { value };
-    value.mul_add_precise(weight, sum)
 }

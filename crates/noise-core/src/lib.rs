@@ -16,20 +16,35 @@
 //! assert_eq!(image[64 * 5 + 9], noise.sample([centres[9], centres[5], 0.0], 0.0));
 //! ```
 
+// Each noise is written once, as a formula in `value` or `points` over the random `field` of a `lattice`.
+// A `sum` of layers runs it in one of three ways: `abreast` for a point, in a `batch`, or on a `grid`.
+
+#[macro_use]
 #[doc(hidden)]
+mod lanes;
+
+#[doc(hidden)]
+mod abreast;
 mod batch;
+#[doc(hidden)]
+mod block;
+mod field;
+mod formula;
+#[doc(hidden)]
 mod grid;
 mod hash;
 #[doc(hidden)]
 mod kernel;
-#[doc(hidden)]
-mod lanes;
 mod lattice;
 #[doc(hidden)]
 mod layer;
+mod locate;
 mod noise;
 mod points;
+mod runs;
 #[doc(hidden)]
+mod sum;
+mod table;
 mod value;
 mod wgsl;
 
@@ -40,10 +55,13 @@ pub use noise::{Noise, value_1d, value_2d, value_3d};
 /// What Noiseloom's compiler builds on. Not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::grid::{Grid, ROWS_AT_ONCE};
+    pub use crate::abreast::Abreast;
+    pub use crate::block::BLOCK;
+    pub use crate::grid::Grid;
     pub use crate::hash::{mix_seed, mix_seeds};
     pub use crate::kernel::{Animation, Aspect, Feature, GridKind, Kernel, Metric, Pattern};
     pub use crate::lanes::{Input, at_least, at_most, instruction_sets};
-    pub use crate::layer::{Axis, Layer, Put};
+    pub use crate::layer::{Axis, Layer};
+    pub use crate::sum::Sum;
     pub use crate::wgsl::WgslLibrary;
 }

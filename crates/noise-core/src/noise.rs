@@ -1,9 +1,12 @@
 use fearless_simd::Level;
 
-use crate::grid::{Grid, ROWS_AT_ONCE};
+use crate::abreast::Abreast;
+use crate::block::BLOCK;
+use crate::grid::Grid;
 use crate::kernel::{Animation, Aspect, Feature, Kernel, Metric, Pattern};
 use crate::lanes::Input;
-use crate::layer::{Layer, Put};
+use crate::layer::Layer;
+use crate::sum::Sum;
 use crate::wgsl::{WgslLibrary, float_type};
 use crate::{Blend, Hash};
 
@@ -126,8 +129,11 @@ impl Noise {
 
     /// The value at one point.
     pub fn sample(&self, [x, y, z]: [f32; 3], time: f32) -> f32 {
-        let mut value = [0.0];
-        self.layer().sample(Level::new(), &[x, y, z, time].map(Input::Same), Put::Over, &mut value);
+        let (layer, mut value) = (self.layer(), [0.0]);
+        if let Some(abreast) = &Abreast::new(Sum::of(&layer)) {
+            return abreast.sample(Level::new(), x, y, z);
+        }
+        Sum::of(&layer).sample(Level::new(), |_| [x, y, z, time].map(Input::Same), &mut value);
         value[0]
     }
 
@@ -141,11 +147,11 @@ impl Noise {
             assert_eq!(coordinates[axis].len(), out.len(), "one coordinate per value");
             at[axis] = Input::Each(coordinates[axis]);
         }
-        self.layer().sample(Level::new(), &at, Put::Over, out);
+        Sum::of(&self.layer()).sample(Level::new(), |_| at, out);
     }
 
     /// The values at every pair of an x from `columns` and a y from `rows`, row by row.
-    /// For value noise and hash noise, this is several times faster than a batch.
+    /// For most noises, this is several times faster than a batch.
     ///
     /// # Panics
     /// Unless `out` has one value per pair.
@@ -155,16 +161,17 @@ impl Noise {
         if layer.kernel.grid_kind().is_none() {
             for (&y, out) in rows.iter().zip(out.chunks_mut(columns.len().max(1))) {
                 let at = [Input::Each(columns), Input::Same(y), Input::Same(z), Input::Same(time)];
-                layer.sample(Level::new(), &at, Put::Over, out);
+                Sum::of(&layer).sample(Level::new(), |_| at, out);
             }
             return;
         }
-        let at = |rows| [Input::Each(columns), Input::Each(rows), Input::Same(z), Input::Same(time)];
-        let mut grid = Grid::new(Level::new(), columns.len(), [(&layer, at(rows))].into_iter());
-        for (rows, out) in rows.chunks(ROWS_AT_ONCE).zip(out.chunks_mut(ROWS_AT_ONCE * columns.len().max(1)))
-        {
-            grid.set_rows(rows.len(), [at(rows)].into_iter());
-            grid.sum_rows(0..rows.len(), 1.0, out, columns.len());
+        for (left, xs) in (0..).step_by(BLOCK).zip(columns.chunks(BLOCK)) {
+            let at = |ys| [Input::Each(xs), Input::Each(ys), Input::Same(z), Input::Same(time)];
+            let mut grid = Grid::new(Level::new(), Sum::of(&layer), xs.len(), |_| at(rows));
+            for (ys, out) in rows.chunks(BLOCK).zip(out.chunks_mut(BLOCK * columns.len())) {
+                grid.set_rows(ys.len(), |_| at(ys));
+                grid.sum_rows(0..ys.len(), &mut out[left..], columns.len());
+            }
         }
     }
 

@@ -4,12 +4,9 @@ use fearless_simd::{Level, Simd};
 use quick_noise::simd::{Arch, SimdSliceIterExt, dispatch_simd};
 use quick_noise::{BatchNoise, Cellular, Fbm, Grid, GridGenerator, Perlin, Simplex, Value};
 
-use crate::{Fill, SIDE, VOLUME_SIDE};
+use crate::{BASE_CELLS, Fill, LONE_CELLS, OCTAVES, SIDE, VOLUME_SIDE, WARP_PIXELS};
 
 const CACHE_LINE_FLOATS: usize = 16;
-const OCTAVES: usize = 5;
-const BASE_CELLS: f32 = 4.0;
-const WARP_PIXELS: f32 = 64.0;
 
 #[derive(Clone, Copy)]
 pub enum Workload<'a> {
@@ -61,7 +58,7 @@ impl<'a> Workload<'a> {
     #[inline(always)]
     fn run<A: Arch>(self, tile: usize, out: &mut [f32]) {
         match self {
-            Self::Value => grid::<A, Value>(32.0, 1, tile, out),
+            Self::Value => grid::<A, Value>(LONE_CELLS, 1, tile, out),
             Self::Layers => grid::<A, Value>(BASE_CELLS, OCTAVES, tile, out),
             Self::Perlin => slabs::<A>(tile, out),
             Self::Simplex => {
@@ -71,7 +68,7 @@ impl<'a> Workload<'a> {
                     .frequency(BASE_CELLS / SIDE as f32)
                     .fill(out);
             }
-            Self::Cellular => grid::<A, Cellular>(32.0, 1, tile, out),
+            Self::Cellular => grid::<A, Cellular>(LONE_CELLS, 1, tile, out),
             Self::Warp => warp::<A>(tile, out),
             Self::Scattered([xs, ys]) => {
                 BatchNoise::<2, Fbm, Value>::builder(xs.simd_iter::<A>(), ys.simd_iter::<A>())

@@ -1,10 +1,12 @@
 //! The meaning of each primitive. Constants are folded by this same code.
 
+use std::cell::Cell;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*, u32x16};
-use noise_core::internal::{Input, at_least, at_most, mix_seeds};
+use noise_core::internal::{at_least, at_most, mix_seeds};
 
+use super::registers::Place;
 use crate::ir::Primitive;
 
 /// Registers hold a multiple of this many samples.
@@ -23,69 +25,101 @@ pub(crate) fn finite(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) }
 }
 
+#[inline(always)]
+pub(super) fn finite_lanes<S: Simd>(simd: S, values: f32x16<S>) -> f32x16<S> {
+    let clamped = at_most(at_least(values, f32x16::splat(simd, f32::MIN)), f32x16::splat(simd, f32::MAX));
+    values.is_nan().select(f32x16::splat(simd, 0.0), clamped)
+}
+
+/// Calls the macro `$each` with the primitive's meaning, as a closure of vectors.
+macro_rules! define {
+    ($simd:ident, $primitive:expr, $each:ident) => {{
+        let (zero, one) = (f32x16::splat($simd, 0.0), f32x16::splat($simd, 1.0));
+        match $primitive {
+            Primitive::Add => $each!(|a, b| a + b),
+            Primitive::Subtract => $each!(|a, b| a - b),
+            Primitive::Multiply => $each!(|a, b| a * b),
+            Primitive::Divide => $each!(|a, b| a / b),
+            Primitive::MultiplyAdd => $each!(|a, b, c| a.mul_add_precise(b, c)),
+            Primitive::Mix => $each!(|a, b, weight| weight.mul_add_precise(b - a, a)),
+            Primitive::Min => $each!(|a, b| at_most(a, b)),
+            Primitive::Max => $each!(|a, b| at_least(a, b)),
+            Primitive::Negate => $each!(|a| -a),
+            Primitive::Abs => $each!(|a| a.abs()),
+            Primitive::Sign => $each!(|a| a.simd_gt(zero).select(one, a.simd_lt(zero).select(-one, zero))),
+            Primitive::Floor => $each!(|a| a.floor()),
+            Primitive::Fract => $each!(|a| a - a.floor()),
+            Primitive::Saturate => $each!(|a| at_most(at_least(a, zero), one)),
+            Primitive::Sqrt => $each!(|a| a.sqrt()),
+            Primitive::Exp2 => $each!(|a| exp2($simd, a)),
+            Primitive::Log2 => $each!(|a| log2($simd, a)),
+            Primitive::IfLess => $each!(|a, b, then, otherwise| a.simd_lt(b).select(then, otherwise)),
+            Primitive::IfEqual => $each!(|a, b, then, otherwise| a.simd_eq(b).select(then, otherwise)),
+            Primitive::AddUint => $each!(|a, b| f32x16::from_bits(a.to_bits() + b.to_bits())),
+            Primitive::MultiplyUint => $each!(|a, b| f32x16::from_bits(a.to_bits() * b.to_bits())),
+            Primitive::MixSeed => $each!(|a| f32x16::from_bits(mix_seeds(a.to_bits()))),
+            Primitive::FloatToUint => $each!(|a| a.to_int::<i32x16<S>>().bitcast::<f32x16<S>>()),
+            Primitive::UintToFloat => $each!(|a| f32x16::float_from(a.bitcast::<u32x16<S>>())),
+        }
+    }};
+}
+
 /// A primitive on the bits of single values.
 pub(crate) fn evaluate(primitive: Primitive, operands: [u32; 4]) -> u32 {
-    let mut out = [0.0; LANES];
-    apply(Level::new(), primitive, &operands.map(|bits| Input::Same(f32::from_bits(bits))), &mut out);
-    out[0].to_bits()
-}
-
-pub(super) fn apply(level: Level, primitive: Primitive, inputs: &[Input; 4], out: &mut [f32]) {
-    dispatch!(level, simd => apply_on(simd, primitive, inputs, out));
+    dispatch!(Level::new(), simd => apply_once(simd, primitive, operands.map(f32::from_bits))).to_bits()
 }
 
 #[inline(always)]
-fn apply_on<S: Simd>(simd: S, primitive: Primitive, inputs: &[Input; 4], out: &mut [f32]) {
-    let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-    let (out, _) = out.as_chunks_mut::<LANES>();
-    macro_rules! each {
+pub(super) fn apply_once<S: Simd>(simd: S, primitive: Primitive, operands: [f32; 4]) -> f32 {
+    macro_rules! once {
         (|$($operand:ident),+| $result:expr) => {{
-            let [$($operand,)+ ..] = *inputs;
-            $(
-                let repeated = [if let Input::Same(value) = $operand { value } else { 0.0 }; LANES];
-                let $operand = vectors($operand, &repeated);
-            )+
-            for (index, out) in out.iter_mut().enumerate() {
-                $(let $operand = f32x16::load_array_ref(simd, &$operand.0[index & $operand.1]);)+
-                $result.store_array(out);
-            }
+            let [$($operand,)+ ..] = operands;
+            $(let $operand = f32x16::splat(simd, $operand);)+
+            $result[0]
         }};
     }
-    match primitive {
-        Primitive::Add => each!(|a, b| a + b),
-        Primitive::Subtract => each!(|a, b| a - b),
-        Primitive::Multiply => each!(|a, b| a * b),
-        Primitive::Divide => each!(|a, b| a / b),
-        Primitive::MultiplyAdd => each!(|a, b, c| a.mul_add_precise(b, c)),
-        Primitive::Mix => each!(|a, b, weight| weight.mul_add_precise(b - a, a)),
-        Primitive::Min => each!(|a, b| at_most(a, b)),
-        Primitive::Max => each!(|a, b| at_least(a, b)),
-        Primitive::Negate => each!(|a| -a),
-        Primitive::Abs => each!(|a| a.abs()),
-        Primitive::Sign => each!(|a| a.simd_gt(zero).select(one, a.simd_lt(zero).select(-one, zero))),
-        Primitive::Floor => each!(|a| a.floor()),
-        Primitive::Fract => each!(|a| a - a.floor()),
-        Primitive::Saturate => each!(|a| at_most(at_least(a, zero), one)),
-        Primitive::Sqrt => each!(|a| a.sqrt()),
-        Primitive::Exp2 => each!(|a| exp2(simd, a)),
-        Primitive::Log2 => each!(|a| log2(simd, a)),
-        Primitive::IfLess => each!(|a, b, then, otherwise| a.simd_lt(b).select(then, otherwise)),
-        Primitive::IfEqual => each!(|a, b, then, otherwise| a.simd_eq(b).select(then, otherwise)),
-        Primitive::AddUint => each!(|a, b| f32x16::from_bits(a.to_bits() + b.to_bits())),
-        Primitive::MultiplyUint => each!(|a, b| f32x16::from_bits(a.to_bits() * b.to_bits())),
-        Primitive::MixSeed => each!(|a| f32x16::from_bits(mix_seeds(a.to_bits()))),
-        Primitive::FloatToUint => each!(|a| a.to_int::<i32x16<S>>().bitcast::<f32x16<S>>()),
-        Primitive::UintToFloat => each!(|a| f32x16::float_from(a.bitcast::<u32x16<S>>())),
-    }
+    define!(simd, primitive, once)
 }
 
-/// An operand's vectors and a mask for their index, so that one loop with no branch serves both kinds.
+/// Writes `len` results, and the rest of their last vector, to `memory` from the offset `to`.
 #[inline(always)]
-fn vectors<'a>(input: Input<'a>, repeated: &'a [f32; LANES]) -> (&'a [[f32; LANES]], usize) {
-    match input {
-        Input::Same(_) => (std::slice::from_ref(repeated), 0),
-        Input::Each(values) => (values.as_chunks().0, usize::MAX),
+pub(super) fn apply<S: Simd>(
+    simd: S,
+    primitive: Primitive,
+    places: &[Place; 4],
+    to: usize,
+    len: usize,
+    memory: &mut [f32],
+) {
+    let (memory, count) =
+        (Cell::from_mut(memory.as_chunks_mut::<LANES>().0).as_slice_of_cells(), len.div_ceil(LANES));
+    let out = &memory[to / LANES..][..count];
+    // Every mix of shared and varying operands gets a loop of its own, with nothing in it but the arithmetic.
+    macro_rules! each {
+        (|$($operand:ident),+| $result:expr) => {{
+            let [$($operand,)+ ..] = *places;
+            each!(settle [$($operand)+] [] $result)
+        }};
+        (settle [$next:ident $($rest:ident)*] [$($varying:ident)*] $result:expr) => {
+            match $next {
+                Place::Same(value) => {
+                    let $next = f32x16::splat(simd, value);
+                    each!(settle [$($rest)*] [$($varying)*] $result)
+                }
+                Place::At(offset) => {
+                    let $next = &memory[offset / LANES..][..count];
+                    each!(settle [$($rest)*] [$($varying)* $next] $result)
+                }
+            }
+        };
+        (settle [] [$($varying:ident)*] $result:expr) => {
+            for index in 0..count {
+                $(let $varying = f32x16::load_array(simd, $varying[index].get());)*
+                out[index].set($result.to_array());
+            }
+        };
     }
+    define!(simd, primitive, each);
 }
 
 #[inline(always)]

@@ -6,20 +6,27 @@ use std::collections::HashMap;
 use noise_core::internal::Kernel;
 
 use super::arithmetic::evaluate;
-use super::step::{Id, Step, Steps, Work};
+use super::step::{COORDINATES, Id, Step, Steps, Work};
 use crate::ir::{Bits, Function, Instruction, Module, Op, Primitive, Shortcut, Ty, Value};
 
 /// The components of a value. A scalar fills all four.
-type Vector = [Id; 4];
+pub(super) type Vector = [Id; 4];
+/// A function and its arguments.
+pub(super) type Call = (usize, Vec<Vector>);
 
-pub(super) fn flatten(module: &Module, optimise: bool) -> Steps {
-    let mut flattener = Flattener { module, optimise, out: Steps::default(), known: HashMap::new() };
-    let [x, y, z, time] = [0, 1, 2, 3].map(|axis| flattener.push(Work::Coordinate(axis), &[]));
-    let entry = &module.functions[module.entries[0]];
-    let arguments =
-        entry.arguments.iter().map(|argument| [[x, y, z, z], [time; 4]][argument.declared]).collect();
-    let result = flattener.run(module.entries[0], arguments);
-    Steps { results: result[..entry[entry.result].ty.width()].to_vec(), ..flattener.out }
+/// The module's first entry, and what each call in it returned.
+pub(super) fn flatten_entry(module: &Module, optimise: bool) -> (Steps, HashMap<Call, Vector>) {
+    let arguments = module.functions[module.entries[0]].arguments.iter();
+    let arguments = arguments.map(|argument| [[0, 1, 2, 2], [3; 4]][argument.declared]).collect();
+    Flattener::new(module, optimise).finish((module.entries[0], arguments))
+}
+
+/// A call on its own. Its arguments must be coordinates, or constants of `caller`.
+pub(super) fn flatten_call(module: &Module, caller: &Steps, (function, arguments): &Call) -> Steps {
+    let mut flattener = Flattener::new(module, true);
+    let mut own = |id| caller.constant(id).map_or(id, |value| flattener.constant(value.to_bits()));
+    let arguments = arguments.iter().map(|argument| argument.map(&mut own)).collect();
+    flattener.finish((*function, arguments)).0
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -39,25 +46,36 @@ struct Flattener<'m> {
 
 /// A call in progress. They are kept on the heap, because a graph may nest thousands.
 struct Frame {
-    call: (usize, Vec<Vector>),
+    call: Call,
     values: Vec<Vector>,
     next: usize,
     /// The counter of each open loop.
     counters: Vec<u32>,
 }
 
-impl Flattener<'_> {
-    fn run(&mut self, function: usize, arguments: Vec<Vector>) -> Vector {
+impl<'m> Flattener<'m> {
+    fn new(module: &'m Module, optimise: bool) -> Self {
+        let mut flattener = Self { module, optimise, out: Steps::default(), known: HashMap::new() };
+        (0..COORDINATES).for_each(|axis| _ = flattener.push(Work::Input(axis), &[]));
+        flattener
+    }
+
+    fn finish(mut self, call: Call) -> (Steps, HashMap<Call, Vector>) {
+        let (function, mut returned) = (&self.module.functions[call.0], HashMap::new());
+        let result = self.run(call, &mut returned);
+        (Steps { results: result[..function[function.result].ty.width()].to_vec(), ..self.out }, returned)
+    }
+
+    fn run(&mut self, call: Call, returned: &mut HashMap<Call, Vector>) -> Vector {
         let module = self.module;
-        let start = |call: (usize, Vec<Vector>)| Frame {
+        let start = |call: Call| Frame {
             values: vec![[0; 4]; module.functions[call.0].code.len()],
             call,
             next: 0,
             counters: Vec::new(),
         };
-        let mut returned: HashMap<(usize, Vec<Vector>), Vector> = HashMap::new();
         let mut callers = Vec::new();
-        let mut frame = start((function, arguments));
+        let mut frame = start(call);
         loop {
             let function = &module.functions[frame.call.0];
             let Some(instruction) = function.code.get(frame.next) else {
@@ -210,6 +228,12 @@ impl Flattener<'_> {
                 (_, Primitive::IfLess | Primitive::IfEqual, [_, _, then, otherwise]) if then == otherwise => {
                     return then;
                 }
+                (_, Primitive::MultiplyAdd, [.., addend, _])
+                    if let Some(product) = exact_product(constants) =>
+                {
+                    let product = self.constant(product.to_bits());
+                    return self.primitive(Primitive::Add, &[addend, product]);
+                }
                 // Split, because the difference is often constant.
                 (_, Primitive::Mix, [from, to, weight, _]) => {
                     let difference = self.primitive(Primitive::Subtract, &[to, from]);
@@ -238,11 +262,17 @@ impl Flattener<'_> {
     }
 
     fn push(&mut self, work: Work, operands: &[Id]) -> Id {
-        let own = if let Work::Coordinate(axis) = work { 1 << axis } else { 0 };
+        let own = if let Work::Input(axis) = work { 1 << axis } else { 0 };
         self.out.axes.push(operands.iter().fold(own, |axes, &operand| axes | self.out.axes[operand]));
         self.out.steps.push(Step { work, operands: operands.to_vec() });
         self.out.steps.len() - 1
     }
+}
+
+/// The product of the first two, if they are constant and it needs no rounding.
+fn exact_product([a, b, ..]: [Option<u32>; 4]) -> Option<f32> {
+    let (a, b) = (f32::from_bits(a?), f32::from_bits(b?));
+    (f64::from(a * b) == f64::from(a) * f64::from(b)).then_some(a * b)
 }
 
 fn vector(ty: Ty, mut component: impl FnMut(usize) -> Id) -> Vector {

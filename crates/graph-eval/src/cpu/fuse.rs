@@ -1,7 +1,7 @@
 //! Joins noises, the scaling of their coordinates, and their weighted sum into one step.
 //!
-//! A fused step rounds exactly as the steps that it replaces do. It saves their trips through
-//! memory, and on a grid it keeps the sum in registers.
+//! That saves their trips through memory, and on a grid it keeps the sum in registers. It can change how
+//! the sum rounds, so what is fused depends on the steps alone.
 
 use noise_core::internal::{Axis, Kernel, Layer};
 
@@ -91,7 +91,9 @@ impl Fuser<'_> {
         // Otherwise a layer that is constant along rows, or can use a grid, would lose that.
         let varies_alike =
             operands.iter().zip(&coordinates).all(|(&a, &b)| self.steps.axes[a] == self.steps.axes[b])
-                && sum.layers[0].kernel.grid_kind() == layer.kernel.grid_kind();
+                && sum.layers[0].kernel.grid_kind() == layer.kernel.grid_kind()
+                && sum.layers[0].turbulent == layer.turbulent
+                && sum.layers[0].kernel.dimensions == layer.kernel.dimensions;
         (varies_alike && sum.layers.len() < MOST_LAYERS).then(|| {
             sum.layers.push(Layer { weight, ..layer });
             operands.extend(coordinates);

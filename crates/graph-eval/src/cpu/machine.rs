@@ -1,21 +1,23 @@
-//! Carries out the tasks of one stage.
+//! Carries out tasks over a block of samples.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch};
-use noise_core::internal::{Grid, Input, Kernel, Layer, Put};
+use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use noise_core::internal::{Grid, Input};
 
-use super::arithmetic::{LANES, apply, finite};
-use super::registers::{Layout, Reader};
-use super::schedule::{Rate, STAGES, Schedule, Task};
-use super::step::{Sum, Work};
+use super::arithmetic::{LANES, apply, finite_lanes};
+use super::noises::{coordinates, run_noise};
+use super::registers::{Layout, Place, Reader, with_memory};
+use super::schedule::{Operand, RATES, Rate, Schedule, Task};
+use super::step::Work;
 
-const CACHE_LINE_FLOATS: usize = 16;
-
-thread_local! {
-    /// Kept between calls, so that sampling points allocates nothing.
-    static REGISTERS: RefCell<Vec<f32>> = RefCell::default();
+/// The samples that a stage runs on.
+#[derive(Clone, Copy)]
+pub(super) struct Samples<'a> {
+    pub(super) len: usize,
+    /// For a stage that runs along a row of a grid.
+    pub(super) row: Option<usize>,
+    pub(super) inputs: &'a [Input<'a>],
 }
 
 pub(super) struct Machine<'a> {
@@ -25,188 +27,167 @@ pub(super) struct Machine<'a> {
     memory: &'a mut [f32],
     /// The second and third components of the last noise.
     spare: [&'a mut [f32]; 2],
-    ends_in_result: Option<Rate>,
+    grids: Vec<Grid>,
+    ends_in_result: bool,
 }
 
 impl Machine<'_> {
-    /// `lengths` are the samples in one register of each stage.
+    /// `lengths` are the samples in one register of each rate, in whole vectors.
     pub(super) fn with(
         level: Level,
         schedule: &Schedule,
-        lengths: [usize; STAGES],
+        lengths: [usize; RATES],
         work: impl FnOnce(&mut Machine),
     ) {
-        let layout = Layout::new(schedule, lengths);
-        let longest = lengths[..Rate::Band as usize].iter().copied().fold(0, usize::max);
-        REGISTERS.with_borrow_mut(|memory| {
-            memory.resize(memory.len().max(layout.floats + 2 * longest + CACHE_LINE_FLOATS), 0.0);
-            // Registers start on a cache line, so that no vector straddles two.
-            let skipped = (memory.as_ptr().addr() / size_of::<f32>()).wrapping_neg() % CACHE_LINE_FLOATS;
-            let (memory, spare) = memory[skipped..].split_at_mut(layout.floats);
-            let spare = spare.split_at_mut(longest).into();
-            work(&mut Machine {
-                level,
-                schedule,
-                layout,
-                memory,
-                spare,
-                ends_in_result: schedule.ends_in_result(),
-            });
+        let (layout, longest) = (Layout::new(schedule, lengths), lengths.into_iter().fold(0, usize::max));
+        with_memory(layout.floats + 2 * longest, |memory| {
+            let (memory, spare) = memory.split_at_mut(layout.floats);
+            let (spare, ends_in_result) = (spare.split_at_mut(longest).into(), schedule.ends_in_result());
+            work(&mut Machine { level, schedule, layout, memory, spare, grids: Vec::new(), ends_in_result });
         });
     }
 
-    fn reader<'r>(&'r self, stage: Rate, row: usize, at: &'r [Input; 4]) -> Reader<'r> {
-        Reader { layout: &self.layout, at, before: self.memory, after: &[], stage, row }
-    }
-
-    /// The x, y, z and time of each layer of a task that runs on the grid.
-    fn grid_coordinates<'r>(
-        &'r self,
-        task: &'r Task,
-        at: &'r [Input; 4],
-    ) -> impl Iterator<Item = [Input<'r>; 4]> {
-        task.operands.chunks(4).map(|operands| self.reader(Rate::Row, 0, at).read_four(operands))
-    }
-
-    /// One for each task of the band stage.
-    pub(super) fn start_grids(&self, width: usize, at: &[Input; 4]) -> Vec<Grid> {
-        let tasks = self.schedule.stages[Rate::Band as usize].iter();
-        tasks
-            .map(|task| {
-                Grid::new(self.level, width, task.work.layers().iter().zip(self.grid_coordinates(task, at)))
-            })
-            .collect()
-    }
-
-    pub(super) fn set_rows(&self, grids: &mut [Grid], rows: usize, at: &[Input; 4]) {
-        for (grid, task) in grids.iter_mut().zip(&self.schedule.stages[Rate::Band as usize]) {
-            grid.set_rows(rows, self.grid_coordinates(task, at));
+    /// Starts the grid kernels on the columns that the registers now hold.
+    pub(super) fn start_grids(&mut self, width: usize) {
+        let reader = Reader { layout: &self.layout, before: self.memory, after: &[], row: None };
+        self.grids.clear();
+        for task in &self.schedule.stages[Rate::Sample as usize] {
+            if let (Work::Sum(sum), Some(_)) = (&task.work, task.grid) {
+                self.grids.push(Grid::new(
+                    self.level,
+                    sum.borrowed(),
+                    width,
+                    coordinates(task, |operand| reader.read(operand)),
+                ));
+            }
         }
+    }
+
+    pub(super) fn set_rows(&mut self, count: usize) {
+        let reader = Reader { layout: &self.layout, before: self.memory, after: &[], row: None };
+        let tasks = self.schedule.stages[Rate::Sample as usize].iter().filter(|task| task.grid.is_some());
+        for (grid, task) in self.grids.iter_mut().zip(tasks) {
+            grid.set_rows(count, coordinates(task, |operand| reader.read(operand)));
+        }
+    }
+
+    /// Writes all the rows at once, if a grid kernel is all that they take.
+    pub(super) fn write_rows(&mut self, rows: Range<usize>, out: &mut [f32], stride: usize) -> bool {
+        let is_alone = self.ends_in_result && self.schedule.stages[Rate::Sample as usize].len() == 1;
+        self.grids.first_mut().filter(|_| is_alone).map(|grid| grid.sum_rows(rows, out, stride)).is_some()
     }
 
     /// Runs a stage that changes less often than with every sample.
-    pub(super) fn run(&mut self, stage: Rate, len: usize, at: &[Input; 4]) {
-        for task in &self.schedule.stages[stage as usize] {
-            self.run_task(task, len, 0, at);
-        }
+    pub(super) fn run_stage(&mut self, stage: Rate, len: usize, inputs: &[Input]) {
+        self.run(&self.schedule.stages[stage as usize], Samples { len, row: None, inputs });
     }
 
-    /// Runs the grid kernels over a band. Returns whether that wrote the result to `out`, whose rows
-    /// start `stride` floats apart.
-    pub(super) fn run_band(
-        &mut self,
-        grids: &mut [Grid],
-        rows: Range<usize>,
-        out: &mut [f32],
-        stride: usize,
-    ) -> bool {
-        let is_result = self.ends_in_result == Some(Rate::Band);
-        for (grid, task) in grids.iter_mut().zip(&self.schedule.stages[Rate::Band as usize]) {
-            let Work::Sum(sum) = &task.work else { continue };
-            let (out, stride) = match is_result {
-                true => (&mut *out, stride),
-                false => (
-                    &mut self.memory[self.layout.offset(task.to)..],
-                    self.layout.lengths[Rate::Sample as usize],
-                ),
-            };
-            grid.sum_rows(rows.clone(), sum.scale, out, stride);
+    /// Runs the cell stages that a row enters a new cell of. The first row enters them all.
+    pub(super) fn enter_cells(&mut self, row: usize, samples: Samples) {
+        for stage in &self.schedule.cell_stages {
+            let Operand::Register(floor) = stage.floor else { continue };
+            let floors = &self.memory[self.layout.offset(floor)..];
+            if row == 0 || floors[row].to_bits() != floors[row - 1].to_bits() {
+                self.run(&stage.tasks, samples);
+            }
         }
-        is_result
     }
 
     /// Runs the last stage, and writes the results with their components side by side.
-    pub(super) fn run_samples(&mut self, row: usize, at: &[Input; 4], out: &mut [f32]) {
-        let (tasks, results) = (&self.schedule.stages[Rate::Sample as usize], &self.schedule.results);
-        for (index, task) in tasks.iter().enumerate() {
-            if let Work::Sum(sum) = &task.work
-                && self.ends_in_result == Some(Rate::Sample)
-                && index + 1 == tasks.len()
-            {
-                return run_sum(self.level, sum, task, &self.reader(Rate::Sample, row, at), out);
-            }
-            self.run_task(task, out.len() / results.len(), row, at);
+    pub(super) fn run_samples(&mut self, samples: Samples, out: &mut [f32]) {
+        let tasks = &self.schedule.stages[Rate::Sample as usize];
+        if let (true, Some((last, others))) = (self.ends_in_result, tasks.split_last()) {
+            self.run(others, samples);
+            return self.run_other(last, samples, Some(out));
         }
-        for (component, &result) in results.iter().enumerate() {
-            write_component(self.reader(Rate::Sample, row, at).read(result), component, results.len(), out);
+        self.run(tasks, samples);
+        let reader = Reader { layout: &self.layout, before: self.memory, after: &[], row: samples.row };
+        macro_rules! write {
+            ($($component:literal)+) => {{
+                let results = [$(reader.read(self.schedule.results[$component])),+];
+                dispatch!(self.level, simd => interleave(simd, results, out))
+            }};
+        }
+        match self.schedule.results.len() {
+            1 => write!(0),
+            2 => write!(0 1),
+            3 => write!(0 1 2),
+            _ => write!(0 1 2 3),
         }
     }
 
-    fn run_task(&mut self, task: &Task, len: usize, row: usize, at: &[Input; 4]) {
+    fn run(&mut self, tasks: &[Task], samples: Samples) {
+        dispatch!(self.level, simd => self.run_on(simd, tasks, samples));
+    }
+
+    #[inline(always)]
+    fn run_on<S: Simd>(&mut self, simd: S, tasks: &[Task], samples: Samples) {
+        for task in tasks {
+            let Work::Primitive(primitive) = task.work else {
+                self.run_other(task, samples, None);
+                continue;
+            };
+            let mut places = [Place::Same(0.0); 4];
+            for (place, &operand) in places.iter_mut().zip(&task.operands) {
+                *place = self.layout.place(operand, samples.row, |offset| self.memory[offset]);
+            }
+            apply(simd, primitive, &places, self.layout.offset(task.to), samples.len, self.memory);
+        }
+    }
+
+    /// `result` stands in for the task's register.
+    #[inline(never)]
+    fn run_other(&mut self, task: &Task, Samples { len, row, inputs }: Samples, result: Option<&mut [f32]>) {
         let (before, rest) = self.memory.split_at_mut(self.layout.offset(task.to));
-        let (out, after) = rest.split_at_mut(len.next_multiple_of(LANES));
-        let reader = Reader { layout: &self.layout, at, before, after, stage: task.to.rate, row };
-        match &task.work {
-            &Work::Primitive(primitive) => {
-                apply(self.level, primitive, &reader.read_four(&task.operands), out)
-            }
-            &Work::Noise(kernel) => {
+        let (register, after) = rest.split_at_mut(len);
+        let (reader, out) = (Reader { layout: &self.layout, before, after, row }, result.unwrap_or(register));
+        let read = |operand| reader.read(operand);
+        match (&task.work, task.grid, row) {
+            (Work::Sum(_), Some(grid), Some(row)) => self.grids[grid].sum_rows(row..row + 1, out, len),
+            (Work::Sum(sum), ..) => sum.borrowed().sample(self.level, coordinates(task, read), out),
+            (&Work::Noise(kernel), ..) => {
                 let [second, third] = &mut self.spare;
-                run_noise(self.level, kernel, task, &reader, [&mut out[..len], second, third]);
+                run_noise(self.level, kernel, task, read, [out, second, third]);
             }
-            &Work::Component(index) => out[..len].copy_from_slice(&self.spare[index - 1][..len]),
-            Work::Sum(sum) => run_sum(self.level, sum, task, &reader, &mut out[..len]),
-            Work::Constant(_) | Work::Coordinate(_) => unreachable!("these are operands, not tasks"),
+            (&Work::Component(index), ..) => out.copy_from_slice(&self.spare[index - 1][..len]),
+            (&Work::Input(index), ..) => match inputs[index] {
+                Input::Same(value) => out.fill(value),
+                Input::Each(values) => out.copy_from_slice(&values[..len]),
+            },
+            (Work::Constant(_) | Work::Primitive(_), ..) => {
+                unreachable!("these are operands, or done in line")
+            }
         }
     }
 }
 
-fn run_sum(level: Level, sum: &Sum, task: &Task, reader: &Reader, out: &mut [f32]) {
-    for (index, (layer, operands)) in sum.layers.iter().zip(task.operands.chunks(4)).enumerate() {
-        layer.sample(
-            level,
-            &reader.read_four(operands),
-            if index == 0 { Put::Over } else { Put::OnTop },
-            out,
-        );
+/// The components are padded to whole vectors.
+#[inline(always)]
+fn interleave<S: Simd, const N: usize>(simd: S, components: [Input; N], out: &mut [f32]) {
+    let (pixels, _) = out.as_chunks_mut::<N>();
+    let (whole, rest) = pixels.as_chunks_mut::<LANES>();
+    for (index, out) in whole.iter_mut().enumerate() {
+        *out = pixels_at(simd, components, index * LANES);
     }
-    let scale = sum.scale;
-    dispatch!(level, _ => multiply(out, scale));
+    if !rest.is_empty() {
+        rest.copy_from_slice(&pixels_at(simd, components, whole.len() * LANES)[..rest.len()]);
+    }
 }
 
 #[inline(always)]
-fn multiply(values: &mut [f32], factor: f32) {
-    for value in values {
-        *value *= factor;
-    }
-}
-
-/// Seeds, periods and controls that vary do so in steps, so each run of equal ones is a batch.
-fn run_noise(level: Level, kernel: Kernel, task: &Task, reader: &Reader, mut out: [&mut [f32]; 3]) {
-    let (at, len) = (reader.read_four(&task.operands), out[0].len());
-    let numbers: [Input; 7] = std::array::from_fn(|index| reader.read(task.operands[4 + index]));
-    let mut start = 0;
-    while start < len {
-        let end = numbers.iter().fold(len, |end, number| match number {
-            Input::Same(_) => end,
-            Input::Each(values) => {
-                let first = values[start].to_bits();
-                start + values[start..end].iter().take_while(|value| value.to_bits() == first).count()
-            }
-        });
-        let [periods @ .., seed, jitter, smoothness] = numbers.map(|number| number.get(start));
-        let mut layer = Layer { controls: [jitter, smoothness], ..Layer::new(kernel, seed.to_bits()) };
-        layer.axes.iter_mut().zip(periods).for_each(|(axis, period)| axis.period = period);
-        let (at, mut out) =
-            (at.map(|input| input.skip(start)), out.each_mut().map(|out| &mut out[start..end]));
-        match kernel.width() {
-            1 => layer.sample(level, &at, Put::Over, out[0]),
-            width => layer.sample_components(level, &at, &mut out[..width]),
+fn pixels_at<S: Simd, const N: usize>(simd: S, components: [Input; N], start: usize) -> [[f32; N]; LANES] {
+    let mut pixels = [[0.0; N]; LANES];
+    for (index, &component) in components.iter().enumerate() {
+        let values = finite_lanes(
+            simd,
+            match component {
+                Input::Same(value) => f32x16::splat(simd, value),
+                Input::Each(values) => f32x16::from_slice(simd, &values[start..start + LANES]),
+            },
+        );
+        for (pixel, &value) in pixels.iter_mut().zip(values.as_array()) {
+            pixel[index] = value;
         }
-        start = end;
     }
-}
-
-fn write_component(values: Input, component: usize, components: usize, out: &mut [f32]) {
-    match values {
-        // The same as the next arm, in a form that the compiler vectorises.
-        Input::Each(values) if components == 1 => {
-            out.iter_mut().zip(values).for_each(|(out, &value)| *out = finite(value))
-        }
-        Input::Each(values) => out
-            .chunks_exact_mut(components)
-            .zip(values)
-            .for_each(|(out, &value)| out[component] = finite(value)),
-        Input::Same(value) => out.chunks_exact_mut(components).for_each(|out| out[component] = finite(value)),
-    }
+    pixels
 }

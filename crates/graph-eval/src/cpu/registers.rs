@@ -1,76 +1,90 @@
 //! Where a tape's values lie, and how a task reads them.
 
+use std::cell::RefCell;
+
 use noise_core::internal::Input;
 
-use super::schedule::{Operand, Rate, Register, STAGES, Schedule};
+use super::schedule::{Operand, RATES, Rate, Register, Schedule};
 
-/// The rows that a [`Rate::Band`] register holds.
-pub(super) const BAND_ROWS: usize = 4;
+const CACHE_LINE_FLOATS: usize = 16;
 
-/// Where each stage's registers lie in one buffer.
+thread_local! {
+    /// Kept between calls, so that sampling points allocates nothing. One tape may run inside another.
+    static SPARE: RefCell<Vec<Vec<f32>>> = RefCell::default();
+}
+
+/// Lends floats that start on a cache line, so that no vector straddles two.
+pub(super) fn with_memory<T>(floats: usize, work: impl FnOnce(&mut [f32]) -> T) -> T {
+    let mut memory = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+    memory.resize(memory.len().max(floats + CACHE_LINE_FLOATS), 0.0);
+    let skipped = (memory.as_ptr().addr() / size_of::<f32>()).wrapping_neg() % CACHE_LINE_FLOATS;
+    let result = work(&mut memory[skipped..][..floats]);
+    SPARE.with_borrow_mut(|spare| spare.push(memory));
+    result
+}
+
+/// Where each rate's registers lie in one buffer.
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
-    starts: [usize; STAGES],
-    pub(super) lengths: [usize; STAGES],
+    starts: [usize; RATES],
+    lengths: [usize; RATES],
     pub(super) floats: usize,
 }
 
+/// An operand as a stage sees it.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Same(f32),
+    /// A value per sample, from this offset on.
+    At(usize),
+}
+
 impl Layout {
-    /// `lengths` are the samples in one register of each stage.
-    pub(super) fn new(schedule: &Schedule, lengths: [usize; STAGES]) -> Self {
+    /// `lengths` are the samples in one register of each rate.
+    pub(super) fn new(schedule: &Schedule, lengths: [usize; RATES]) -> Self {
         let floats_before =
-            |stage: usize| (0..stage).map(|earlier| schedule.registers[earlier] * lengths[earlier]).sum();
-        Self { starts: std::array::from_fn(floats_before), lengths, floats: floats_before(STAGES) }
+            |rate: usize| (0..rate).map(|earlier| schedule.registers[earlier] * lengths[earlier]).sum();
+        Self { starts: std::array::from_fn(floats_before), lengths, floats: floats_before(RATES) }
     }
 
     #[inline(always)]
     pub(super) fn offset(&self, register: Register) -> usize {
-        self.starts[register.rate as usize] + register.index * self.lengths[register.rate as usize]
+        self.starts[register.rate as usize] + register.index as usize * self.lengths[register.rate as usize]
+    }
+
+    /// `row` is that of a stage that runs along a row. `read` gives the float at an offset.
+    #[inline(always)]
+    pub(super) fn place(&self, operand: Operand, row: Option<usize>, read: impl Fn(usize) -> f32) -> Place {
+        match operand {
+            Operand::Constant(value) => Place::Same(value),
+            Operand::Register(register) => match (register.rate, row, self.offset(register)) {
+                (Rate::Once, _, offset) => Place::Same(read(offset)),
+                (Rate::Row, Some(row), offset) => Place::Same(read(offset + row)),
+                (.., offset) => Place::At(offset),
+            },
+        }
     }
 }
 
-/// The coordinates, and every register but the one being written.
+/// Every register but the one being written.
 pub(super) struct Reader<'a> {
     pub(super) layout: &'a Layout,
-    /// x, y, z and time, padded to whole vectors.
-    pub(super) at: &'a [Input<'a>; 4],
     pub(super) before: &'a [f32],
     /// It ends where the layout does.
     pub(super) after: &'a [f32],
-    pub(super) stage: Rate,
-    pub(super) row: usize,
+    pub(super) row: Option<usize>,
 }
 
 impl<'a> Reader<'a> {
     #[inline(always)]
     pub(super) fn read(&self, operand: Operand) -> Input<'a> {
-        let (values, rate) = match operand {
-            Operand::Constant(value) => return Input::Same(value),
-            Operand::Coordinate(axis, rate) => (self.at[axis], rate),
-            Operand::Register(register) => {
-                let offset = self.layout.offset(register);
-                let values = match offset < self.before.len() {
-                    true => &self.before[offset..],
-                    false => &self.after[offset + self.after.len() - self.layout.floats..],
-                };
-                (Input::Each(values), register.rate)
-            }
+        let from = |offset: usize| match offset < self.before.len() {
+            true => &self.before[offset..],
+            false => &self.after[offset + self.after.len() - self.layout.floats..],
         };
-        match (rate, self.stage) {
-            (Rate::Once, _) => Input::Same(values.get(0)),
-            (Rate::Row, Rate::Sample) => Input::Same(values.get(self.row)),
-            (Rate::Band, _) => values.skip(self.row % BAND_ROWS * self.layout.lengths[Rate::Sample as usize]),
-            _ => values,
+        match self.layout.place(operand, self.row, |offset| from(offset)[0]) {
+            Place::Same(value) => Input::Same(value),
+            Place::At(offset) => Input::Each(from(offset)),
         }
-    }
-
-    /// Padded with zeros.
-    #[inline(always)]
-    pub(super) fn read_four(&self, operands: &[Operand]) -> [Input<'a>; 4] {
-        let mut inputs = [Input::Same(0.0); 4];
-        for (input, &operand) in inputs.iter_mut().zip(operands) {
-            *input = self.read(operand);
-        }
-        inputs
     }
 }

@@ -1,80 +1,113 @@
 //! Runs a tape over scattered points or a grid, a block of samples at a time.
 
-use noise_core::internal::{Input, ROWS_AT_ONCE};
+use noise_core::internal::{BLOCK, Input};
 
 use super::Tape;
 use super::arithmetic::LANES;
-use super::machine::Machine;
-use super::registers::BAND_ROWS;
+use super::machine::{Machine, Samples};
+use super::pairs::Plane;
 use super::schedule::Rate;
+use super::step::COORDINATES;
 
-const SCATTERED_BLOCK: usize = 512;
-/// Past this many floats in registers, strips narrow to save memory rather than time.
+/// Past this many floats in registers, blocks narrow to save memory rather than time.
 const MOST_FLOATS: usize = 1 << 22;
-const WIDEST_STRIP: usize = 1024;
+/// The samples for which the values of pairs are worked out ahead, if that is enough rows to share most.
+const PAIRED_SAMPLES: usize = 1 << 16;
+const FEWEST_PAIRED_ROWS: usize = 16;
 
 impl Tape {
     /// `at` is x, y, z and time, and time is the same for all points.
-    pub(crate) fn sample(&self, at: [Input; 4], out: &mut [f32]) {
+    pub(crate) fn sample(&self, at: [Input; COORDINATES], out: &mut [f32]) {
         let components = self.scattered.results.len();
-        let count = out.len() / components;
-        let whole = count - count % LANES;
-        let block = SCATTERED_BLOCK.min(count.next_multiple_of(LANES));
+        let block = even_block(out.len() / components, self.scattered.registers[Rate::Sample as usize]);
+        let mut sides = vec![[0.0; BLOCK]; 2 * self.pairs.len()];
         Machine::with(self.level, &self.scattered, [LANES, 0, 0, block, 0], |machine| {
-            machine.run(Rate::Once, 1, &at);
-            let (out, rest) = out.split_at_mut(whole * components);
-            for (index, out) in out.chunks_mut(SCATTERED_BLOCK * components).enumerate() {
-                machine.run_samples(0, &at.map(|input| input.skip(index * SCATTERED_BLOCK)), out);
-            }
-            if whole < count {
-                let padded = at.map(|input| -> [f32; LANES] {
-                    std::array::from_fn(|lane| input.get((whole + lane).min(count - 1)))
-                });
-                machine.run_samples(0, &padded.each_ref().map(|lanes| Input::Each(lanes)), rest);
+            machine.run_stage(Rate::Once, 1, &at);
+            for (start, out) in (0..).step_by(block).zip(out.chunks_mut(block * components)) {
+                let (at, len) = (at.map(|input| input.skip(start)), out.len() / components);
+                if self.pairs.is_empty() {
+                    machine.run_samples(Samples { len, row: None, inputs: &at }, out);
+                    continue;
+                }
+                for (index, values) in sides.iter_mut().enumerate() {
+                    let (pair, mut at) = (&self.pairs[index / 2], at);
+                    let shifted: Vec<f32> =
+                        (0..len).map(|point| at[pair.axis].get(point) + pair.shifts[index % 2]).collect();
+                    at[pair.axis] = Input::Each(&shifted);
+                    pair.source.sample(at, &mut values[..len]);
+                }
+                let inputs: Vec<Input> =
+                    at.into_iter().chain(sides.iter().map(|values| Input::Each(values))).collect();
+                machine.run_samples(Samples { len, row: None, inputs: &inputs }, out);
             }
         });
     }
 
-    /// Every pair of an x from `columns` and a y from `rows`, row by row.
-    pub(crate) fn fill(&self, columns: &[f32], rows: &[f32], z: f32, time: f32, out: &mut [f32]) {
-        let (components, width) = (self.grid.results.len(), self.strip_width());
+    /// Every x from `columns` with every y from `rows` and every z from `slices`, row by row.
+    pub(crate) fn fill(&self, columns: &[f32], rows: &[f32], slices: &[f32], time: f32, out: &mut [f32]) {
+        if out.is_empty() {
+            return;
+        }
+        if self.pairs.is_empty() {
+            return self.fill_from(&[], [columns, rows, slices], time, out);
+        }
+        let (stride, height) = (
+            columns.len() * self.grid.results.len(),
+            (PAIRED_SAMPLES / columns.len()).max(FEWEST_PAIRED_ROWS),
+        );
+        for (&z, out) in slices.iter().zip(out.chunks_mut(rows.len() * stride)) {
+            for (rows, out) in rows.chunks(height).zip(out.chunks_mut(height * stride)) {
+                let planes: Vec<Plane> =
+                    self.pairs.iter().map(|pair| pair.plane([columns, rows], z, time)).collect();
+                self.fill_from(&planes, [columns, rows, &[z]], time, out);
+            }
+        }
+    }
+
+    /// Works down one strip of columns at a time.
+    fn fill_from(&self, planes: &[Plane], [columns, rows, slices]: [&[f32]; 3], time: f32, out: &mut [f32]) {
+        let (components, [_, per_column, per_row, per_sample, per_cell]) =
+            (self.grid.results.len(), self.grid.registers);
+        let (width, height) =
+            (even_block(columns.len(), per_column + per_sample + per_cell), even_block(rows.len(), per_row));
         let stride = columns.len() * components;
-        let band_rows = if self.grid.ends_in_result() == Some(Rate::Band) { ROWS_AT_ONCE } else { BAND_ROWS };
-        let [xs, ys] = [columns, rows].map(|coordinates| [coordinates, &[0.0; LANES]].concat());
-        Machine::with(
-            self.level,
-            &self.grid,
-            [LANES, width, ROWS_AT_ONCE, width, BAND_ROWS * width],
-            |machine| {
-                let mut at = [0.0, 0.0, z, time].map(Input::Same);
-                machine.run(Rate::Once, 1, &at);
-                for left in (0..columns.len()).step_by(width) {
-                    let width = width.min(columns.len() - left);
-                    at[0] = Input::Each(&xs[left..]);
-                    machine.run(Rate::Column, width, &at);
-                    let mut grids = machine.start_grids(width, &at);
-                    for (top, out) in (0..).step_by(ROWS_AT_ONCE).zip(out.chunks_mut(ROWS_AT_ONCE * stride)) {
-                        at[1] = Input::Each(&ys[top..]);
-                        machine.run(Rate::Row, out.len() / stride, &at);
-                        machine.set_rows(&mut grids, out.len() / stride, &at);
-                        for (first, out) in (0..).step_by(band_rows).zip(out.chunks_mut(band_rows * stride)) {
-                            let (band, out) =
-                                (first..first + out.len() / stride, &mut out[left * components..]);
-                            if !machine.run_band(&mut grids, band.clone(), out, stride) {
-                                for (row, out) in band.zip(out.chunks_mut(stride)) {
-                                    machine.run_samples(row, &at, &mut out[..width * components]);
-                                }
+        let mut inputs = vec![Input::Same(time); COORDINATES + 2 * planes.len()];
+        Machine::with(self.level, &self.grid, [LANES, width, height, width, width], |machine| {
+            for (left, xs) in (0..).step_by(width).zip(columns.chunks(width)) {
+                for (slice, (&z, out)) in slices.iter().zip(out.chunks_mut(rows.len() * stride)).enumerate() {
+                    (inputs[0], inputs[2]) = (Input::Each(xs), Input::Same(z));
+                    machine.run_stage(Rate::Once, 1, &inputs);
+                    machine.run_stage(Rate::Column, xs.len(), &inputs);
+                    if slice == 0 || self.grid.columns_read_z {
+                        machine.start_grids(xs.len());
+                    }
+                    for ((top, ys), out) in
+                        (0..).step_by(height).zip(rows.chunks(height)).zip(out.chunks_mut(height * stride))
+                    {
+                        inputs[1] = Input::Each(ys);
+                        machine.run_stage(Rate::Row, ys.len(), &inputs);
+                        machine.set_rows(ys.len());
+                        let out = &mut out[left * components..];
+                        if machine.write_rows(0..ys.len(), out, stride) {
+                            continue;
+                        }
+                        for (row, out) in out.chunks_mut(stride).enumerate() {
+                            for (index, input) in inputs[COORDINATES..].iter_mut().enumerate() {
+                                *input = Input::Each(&planes[index / 2].row(index % 2, top + row)[left..]);
                             }
+                            let samples = Samples { len: xs.len(), row: Some(row), inputs: &inputs };
+                            machine.enter_cells(row, samples);
+                            machine.run_samples(samples, &mut out[..xs.len() * components]);
                         }
                     }
                 }
-            },
-        );
+            }
+        });
     }
+}
 
-    fn strip_width(&self) -> usize {
-        let [_, columns, _, samples, bands] = self.grid.registers;
-        let per_column = (columns + samples + BAND_ROWS * bands).max(1);
-        1 << (MOST_FLOATS / per_column).clamp(LANES, WIDEST_STRIP).ilog2()
-    }
+/// The length, in whole vectors, that cuts `count` samples into the fewest blocks of about one size.
+fn even_block(count: usize, registers: usize) -> usize {
+    let longest = 1 << (MOST_FLOATS / registers.max(1)).clamp(LANES, BLOCK).ilog2();
+    count.div_ceil(count.div_ceil(longest).max(1)).max(1).next_multiple_of(LANES)
 }

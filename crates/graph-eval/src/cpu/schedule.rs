@@ -1,9 +1,14 @@
 //! Sorts steps into stages by how often their values change, and gives them registers.
 
-use super::step::{Id, Step, Steps, Work};
+use std::collections::HashMap;
+
+use noise_core::internal::Abreast;
+
+use super::step::{COORDINATES, Id, Step, Steps, Work};
+use crate::ir::Primitive;
 
 /// Each keeps tens of kilobytes, and past this many they would be too far out of cache to pay.
-const MOST_STRIPS: usize = 1024;
+const MOST_STRIPS: usize = 256;
 
 /// In the first four, bit 0 is set if a value changes along a row, and bit 1 if it changes down a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,24 +17,21 @@ pub(super) enum Rate {
     Column,
     Row,
     Sample,
-    /// A sum whose x depends only on the column, and whose y and z only on the row. It changes with
-    /// every sample too, but is computed several rows ahead by a grid kernel.
-    Band,
+    /// It changes along a row, but down a column only when the row enters another cell.
+    Cell,
 }
 
-pub(super) const STAGES: usize = 5;
+pub(super) const RATES: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Register {
     pub(super) rate: Rate,
-    pub(super) index: usize,
+    pub(super) index: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Operand {
     Constant(f32),
-    /// x, y, z or time, read where the caller has it.
-    Coordinate(usize, Rate),
     Register(Register),
 }
 
@@ -39,32 +41,52 @@ pub(super) struct Task {
     pub(super) operands: Vec<Operand>,
     /// Never one of the operands.
     pub(super) to: Register,
+    /// For a sum whose x depends only on the column, and whose y and z only on the row: which grid kernel runs it.
+    pub(super) grid: Option<usize>,
+    /// The same sum, for a single point.
+    pub(super) abreast: Option<Box<Abreast>>,
+}
+
+/// The tasks at [`Rate::Cell`] that need to run only when one floor changes.
+#[derive(Clone, Debug)]
+pub(super) struct CellStage {
+    pub(super) floor: Operand,
+    pub(super) tasks: Vec<Task>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Schedule {
-    /// Indexed by [`Rate`].
-    pub(super) stages: [Vec<Task>; STAGES],
-    /// How many registers each stage has.
-    pub(super) registers: [usize; STAGES],
+    /// Indexed by the first four rates.
+    pub(super) stages: [Vec<Task>; 4],
+    pub(super) cell_stages: Vec<CellStage>,
+    /// How many registers each rate has.
+    pub(super) registers: [usize; RATES],
     pub(super) results: Vec<Operand>,
     pub(super) reads_time: bool,
-    /// How many layers run on the grid.
-    pub(super) strips: usize,
+    /// Whether grid kernels must start afresh for each slice of a volume.
+    pub(super) columns_read_z: bool,
 }
 
 impl Schedule {
     /// `coordinates` are the rates of x, y, z and time.
-    pub(super) fn new(steps: &Steps, coordinates: [Rate; 4]) -> Self {
+    pub(super) fn new(steps: &Steps, coordinates: [Rate; COORDINATES]) -> Self {
         let rate = |id: Id| {
-            let axes = (0..4).filter(|axis| steps.axes[id] >> axis & 1 == 1);
+            let axes = (0..COORDINATES).filter(|axis| steps.axes[id] >> axis & 1 == 1);
             [Rate::Once, Rate::Column, Rate::Row, Rate::Sample]
                 [axes.fold(0, |bits, axis| bits | coordinates[axis] as usize)]
         };
-        let mut schedule = Self::default();
-        let mut unread = steps.use_counts();
+        let suits_grid = |at: &[Id]| {
+            use Rate::{Column, Once, Row};
+            matches!([0, 1, 2, 3].map(|axis| rate(at[axis])), [Column, Row | Once, Row | Once, Once])
+        };
+        let (mut schedule, floors, mut unread) = (Self::default(), floors(steps, rate), steps.use_counts());
+        // A cell stage reads its floor too.
+        floors.iter().flatten().for_each(|&floor| unread[floor] += u32::from(unread[floor] > 0));
         let mut placed = vec![Operand::Constant(0.0); steps.steps.len()];
-        let mut free: [Vec<usize>; STAGES] = Default::default();
+        // Cell stages run at different times, so none may reuse another's registers.
+        let mut free: HashMap<(usize, Option<Id>), Vec<u32>> = HashMap::new();
+        let mut cell_stages: HashMap<Id, usize> = HashMap::new();
+        let (mut grids, mut strips) = (0.., 0);
 
         for (id, Step { work, operands }) in steps.steps.iter().enumerate() {
             if let Work::Constant(value) = *work {
@@ -74,51 +96,86 @@ impl Schedule {
             if unread[id] == 0 {
                 continue;
             }
-            if let Work::Coordinate(axis) = *work {
-                placed[id] = Operand::Coordinate(axis, coordinates[axis]);
-                continue;
-            }
-            let suits_grid = |at: &[Id]| {
-                use Rate::{Column, Once, Row};
-                matches!([0, 1, 2, 3].map(|axis| rate(at[axis])), [Column, Row | Once, Row | Once, Once])
-            };
-            let on_grid = rate(id) == Rate::Sample
+            let floor = floors[id].filter(|_| rate(id) == Rate::Sample);
+            let rate = if floor.is_some() { Rate::Cell } else { rate(id) };
+            let on_grid = rate == Rate::Sample
                 && work.layers().first().is_some_and(|layer| layer.kernel.grid_kind().is_some())
                 && operands.chunks(4).all(suits_grid)
-                && schedule.strips < MOST_STRIPS;
-            schedule.strips += if on_grid { work.layers().len() } else { 0 };
+                && strips < MOST_STRIPS;
+            if on_grid {
+                strips += work.layers().len();
+                schedule.columns_read_z |=
+                    operands.chunks(4).any(|at| (steps.axes[at[0]] | steps.axes[at[3]]) & 4 != 0);
+            }
 
-            let rate = if on_grid { Rate::Band } else { rate(id) };
-            let stage = rate as usize;
-            let index = free[stage].pop().unwrap_or(schedule.registers[stage]);
-            schedule.registers[stage] = schedule.registers[stage].max(index + 1);
-            let to = Register { rate, index };
+            let (free, count) =
+                (free.entry((rate as usize, floor)).or_default(), &mut schedule.registers[rate as usize]);
+            let to = Register { rate, index: free.pop().unwrap_or(*count as u32) };
+            *count = (*count).max(to.index as usize + 1);
             placed[id] = Operand::Register(to);
-
             // Reads from a later stage, and by the results, are never counted off: those registers stay.
             for &operand in operands {
                 if let Operand::Register(register) = placed[operand]
-                    && register.rate == to.rate
+                    && register.rate == rate
                 {
                     unread[operand] -= 1;
-                    free[stage].extend((unread[operand] == 0).then_some(register.index));
+                    free.extend((unread[operand] == 0).then_some(register.index));
                 }
             }
+
+            let abreast = match work {
+                Work::Sum(sum)
+                    if coordinates[0] == Rate::Sample
+                        && operands.chunks(4).all(|at| at == &operands[..4]) =>
+                {
+                    Abreast::new(sum.borrowed()).map(Box::new)
+                }
+                _ => None,
+            };
             let operands = operands.iter().map(|&operand| placed[operand]).collect();
-            schedule.stages[stage].push(Task { work: work.clone(), operands, to });
+            let task = Task {
+                work: work.clone(),
+                operands,
+                to,
+                grid: on_grid.then(|| grids.next()).flatten(),
+                abreast,
+            };
+            let Some(floor) = floor else {
+                schedule.stages[rate as usize].push(task);
+                continue;
+            };
+            let stage = *cell_stages.entry(floor).or_insert_with(|| {
+                schedule.cell_stages.push(CellStage { floor: placed[floor], tasks: Vec::new() });
+                schedule.cell_stages.len() - 1
+            });
+            schedule.cell_stages[stage].tasks.push(task);
         }
         schedule.reads_time = steps.results.iter().any(|&id| steps.axes[id] >> 3 == 1);
         schedule.results = steps.results.iter().map(|&id| placed[id]).collect();
         schedule
     }
 
-    /// The stage whose last task alone makes the result and cannot overflow, and so may write it in place.
-    pub(super) fn ends_in_result(&self) -> Option<Rate> {
-        let [Operand::Register(result)] = self.results[..] else { return None };
-        let Task { work: Work::Sum(sum), to, .. } = self.stages[result.rate as usize].last()? else {
-            return None;
+    /// Whether the last task alone makes the result and cannot overflow, and so may write it in place.
+    pub(super) fn ends_in_result(&self) -> bool {
+        let Some(Task { work: Work::Sum(sum), to, .. }) = self.stages[Rate::Sample as usize].last() else {
+            return false;
         };
         let bound = 2.0 * sum.layers.iter().map(|layer| layer.weight.abs()).sum::<f32>() * sum.scale;
-        (*to == result && bound.is_finite()).then_some(result.rate)
+        self.results == [Operand::Register(*to)] && bound.is_finite()
     }
+}
+
+/// For each step that depends on the row only through one floor, that floor.
+fn floors(steps: &Steps, rate: impl Fn(Id) -> Rate) -> Vec<Option<Id>> {
+    let mut floors: Vec<Option<Id>> = Vec::with_capacity(steps.steps.len());
+    for (id, Step { work, operands }) in steps.steps.iter().enumerate() {
+        let mut sources = operands
+            .iter()
+            .filter(|&&operand| rate(operand) as usize & 2 != 0)
+            .map(|&operand| floors[operand]);
+        let shared = sources.next().flatten().filter(|&floor| sources.all(|other| other == Some(floor)));
+        let is_floor = matches!(work, Work::Primitive(Primitive::Floor)) && rate(id) == Rate::Row;
+        floors.push(shared.or(is_floor.then_some(id)));
+    }
+    floors
 }

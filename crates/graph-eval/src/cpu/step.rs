@@ -5,6 +5,9 @@ use crate::ir::Primitive;
 /// An index into [`Steps::steps`].
 pub(super) type Id = usize;
 
+/// The steps of x, y, z and time come first.
+pub(super) const COORDINATES: usize = 4;
+
 /// Scalar work in static single assignment form, with no calls and no loops.
 #[derive(Debug, Default)]
 pub(super) struct Steps {
@@ -25,8 +28,8 @@ pub(super) struct Step {
 pub(super) enum Work {
     /// Floats and integers alike are carried as `f32` bits.
     Constant(f32),
-    /// x, y, z or time.
-    Coordinate(usize),
+    /// x, y, z or time, and after those the two values of each [`Pair`](super::Pair).
+    Input(usize),
     Primitive(Primitive),
     /// Operands: x, y, z and time in cells, their four periods, the seed, and two controls.
     /// Gives the first component.
@@ -42,6 +45,12 @@ pub(super) enum Work {
 pub(super) struct Sum {
     pub(super) layers: Vec<Layer>,
     pub(super) scale: f32,
+}
+
+impl Sum {
+    pub(super) fn borrowed(&self) -> noise_core::internal::Sum<'_> {
+        noise_core::internal::Sum { layers: &self.layers, scale: self.scale }
+    }
 }
 
 impl Work {

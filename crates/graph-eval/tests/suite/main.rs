@@ -8,6 +8,7 @@ mod command_line;
 mod conformance;
 mod editing;
 mod export;
+mod fast_paths;
 mod gpu;
 mod harness;
 mod images;

@@ -284,6 +284,9 @@ fn grid_kernels_are_used_wherever_axes_stay_apart() {
     assert_eq!(counts(r#"Transform(source: Link("sum"), offset: 0.3, scale: 1.7, rotation: 180)"#), [5, 0]);
     assert_eq!(counts(r#"Repeat(source: Link("sum"))"#), [5, 0]);
     assert_eq!(counts("Perlin(dimensions: 3, animate: true)"), [1, 0]);
+    assert_eq!(counts(r#"Colorize(value: Link("sum"))"#), [5, 0]);
+    assert_eq!(counts("ValueNoise(blend: Nearest, hash: Xx)"), [1, 0]);
+    assert_eq!(counts("Simplex(animate: true)"), [1, 0]);
     assert_eq!(counts("Cellular(jitter: 0.8)"), [1, 0]);
     assert_eq!(counts(r#"Warp(source: Link("sum"), by: Link("sum"))"#), [10, 5]);
     assert_eq!(counts(r#"Transform(source: Link("sum"), rotation: 30)"#), [0, 5]);

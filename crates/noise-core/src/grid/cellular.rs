@@ -1,219 +1,237 @@
 //! The distance to the nearest point, in 2D.
 //!
-//! A column's nine points stay the same down a whole cell. Over a few rows only some three of them can be
-//! the nearest, and bounds on their distances say which.
+//! A column's nine points stay the same down a whole cell, and over each half of it only some three can be
+//! the nearest. Those are picked once, and tried on several rows at a time. The square roots are left until a
+//! row is written, since that waits for memory anyway.
 
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use crate::batch::SCRATCH;
+use crate::batch::{SCRATCH, Scratch};
+use crate::block::{BLOCK, Block, vectors};
 use crate::kernel::Metric;
-use crate::lanes::{Input, at_least, at_most};
-use crate::lattice::{BLOCK, Block, vectors};
-use crate::layer::{Layer, Put, accumulate};
-use crate::points::{neighbours, place};
+use crate::lanes::{Input, at_most, load, store};
+use crate::layer::Layer;
+use crate::locate::locate;
+use crate::runs::Runs;
+use crate::sum::{Sum, Term};
+use crate::table::{Cells, Table};
 
-/// Rows that share one choice of points. More would choose less often, but choose more points.
-const BAND: usize = 8;
+/// Rows that share each load of a point. Their distances fill half of AVX2's registers.
+const ROWS_TOGETHER: usize = 8;
 /// No point outside the nine is nearer than the root of this.
 const SURE: f32 = 0.997;
+/// Far more than rounding can change a squared distance by.
+const MARGIN: f32 = 1e-4;
+/// With fewer rows to a half cell, picking points would cost more than it saves.
+const FEWEST_ROWS: usize = 3;
 
-pub(super) struct CellStrip {
-    level: Level,
-    layer: Layer,
-    time: f32,
-    xs: Vec<f32>,
-    ys: Vec<f32>,
-    /// For each row, its cell and the way down from it to that cell's centre.
-    rows: Vec<[f32; 2]>,
-    cell: Option<f32>,
-    /// For each block of columns, row by row: the way to the point along x, and its stray along y.
-    points: Vec<[[Block<f32>; 2]; 9]>,
-    /// A block of each row of a band. Written straight out, eight rows at once would stall on memory.
-    values: Box<[Block<f32>; BAND]>,
+#[derive(Clone, Copy)]
+struct Row {
+    y: f32,
+    cell: f32,
+    t: f32,
 }
 
-/// Where a band's values go.
-struct Target<'a> {
-    put: Put,
-    scale: f32,
-    out: &'a mut [f32],
-    stride: usize,
+impl Row {
+    /// Its cell, and the middle of the half that it is in.
+    fn band(self) -> [f32; 2] {
+        [self.cell, if self.t < 0.5 { 0.25 } else { 0.75 }]
+    }
+}
+
+pub(super) struct CellStrip {
+    /// With a weight of 1.
+    layer: Layer,
+    term: Term,
+    time: f32,
+    xs: Vec<f32>,
+    fractions: Block<f32>,
+    runs: Runs,
+    run_cells: [Block<f32>; 3],
+    table: Table,
+    rows: Vec<Row>,
+    is_too_fine: bool,
+    band: Option<[f32; 2]>,
+    /// For each vector of columns, a bit for each point that may be nearest in the band.
+    picked: [u16; BLOCK / 4],
+    /// The rows whose least squared distances are in `squares`.
+    ready: Range<usize>,
+    squares: Vec<Block<f32>>,
+}
+
+pub(super) fn sum_row(level: Level, strips: &mut [CellStrip], row: usize, scale: f32, out: &mut [f32]) {
+    let out = &mut out[..strips[0].xs.len()];
+    if let ([strip @ CellStrip { term: Term { weight: 1.0, turbulent: false, .. }, .. }], 1.0) =
+        (&mut *strips, scale)
+    {
+        return strip.write_row(level, row, out);
+    }
+    let mut values = Block::ZERO;
+    out.fill(0.0);
+    let last = strips.len() - 1;
+    for (index, strip) in strips.iter_mut().enumerate() {
+        strip.write_row(level, row, &mut values.0[..out.len()]);
+        dispatch!(level, simd => add(simd, strip.term, &values, if index == last { scale } else { 1.0 }, out));
+    }
+}
+
+#[inline(always)]
+fn add<S: Simd>(simd: S, term: Term, values: &Block<f32>, scale: f32, sums: &mut [f32]) {
+    for start in vectors(simd, sums.len()) {
+        store(term.add(values.load(simd, start), load(simd, &sums[start..])) * scale, &mut sums[start..]);
+    }
 }
 
 impl CellStrip {
     pub(super) fn new(level: Level, layer: &Layer, x: Input, width: usize, time: f32) -> Self {
-        let xs = (0..width).map(|column| x.get(column)).collect();
-        let points = vec![[[Block([0.0; BLOCK]); 2]; 9]; width.div_ceil(BLOCK)];
-        Self {
-            level,
-            layer: *layer,
+        let mut strip = Self {
+            layer: Layer { turbulent: false, weight: 1.0, ..*layer },
+            term: Term::new(layer, false),
             time,
-            xs,
-            ys: Vec::new(),
+            xs: (0..width).map(|column| x.get(column)).collect(),
+            fractions: Block::ZERO,
+            runs: Runs::NONE,
+            run_cells: [Block::ZERO; 3],
+            table: Table::default(),
             rows: Vec::new(),
-            cell: None,
-            points,
-            values: Box::new([Block([0.0; BLOCK]); BAND]),
+            is_too_fine: false,
+            band: None,
+            picked: [0; _],
+            ready: 0..0,
+            squares: vec![Block::ZERO; ROWS_TOGETHER],
+        };
+        let mut cells = [Block::ZERO];
+        locate(level, layer, 0, x, width, [&mut cells[0], &mut strip.fractions]);
+        strip.runs.find(level, &cells, width, &mut strip.run_cells);
+        strip
+    }
+
+    pub(super) fn set_rows(&mut self, level: Level, y: Input, count: usize) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let Scratch { cells: [cells, ..], fractions: [fractions, ..], .. } = &mut **scratch;
+            locate(level, &self.layer, 1, y, count, [cells, fractions]);
+            self.rows = (0..count)
+                .map(|row| Row { y: y.get(row), cell: cells.0[row], t: fractions.0[row] })
+                .collect();
+        });
+        self.ready = 0..0;
+        self.is_too_fine = self.rows.chunk_by(|a, b| a.band() == b.band()).count() * FEWEST_ROWS > count;
+    }
+
+    fn write_row(&mut self, level: Level, row: usize, out: &mut [f32]) {
+        if self.is_too_fine {
+            return self.search(level, 0, self.rows[row].y, out);
+        }
+        if row >= self.ready.end {
+            self.measure_from(level, row);
+        }
+        dispatch!(level, simd => self.write_roots(simd, row, out));
+    }
+
+    fn measure_from(&mut self, level: Level, first: usize) {
+        let band @ [cell, middle] = self.rows[first].band();
+        let earlier = self.band.replace(band);
+        if earlier.is_none_or(|[earlier, _]| earlier != cell) {
+            self.run_cells[1].0[..self.runs.count].fill(cell);
+            let cells = Cells { layer: &self.layer, cells: &self.run_cells, time: Input::Same(self.time) };
+            self.table.draw(level, cells, 0..self.runs.count, 3);
+        }
+        if earlier != Some(band) {
+            dispatch!(level, simd => self.pick_points(simd, middle));
+        }
+        let count =
+            self.rows[first..].iter().take(ROWS_TOGETHER).take_while(|row| row.band() == band).count();
+        self.ready = first..first + count;
+        dispatch!(level, simd => self.measure(simd));
+    }
+
+    /// Leaves some columns to the general kernel.
+    #[cold]
+    fn search(&self, level: Level, first: usize, y: f32, out: &mut [f32]) {
+        let at = [Input::Each(&self.xs[first..]), Input::Same(y), Input::Same(0.0), Input::Same(self.time)];
+        Sum::of(&self.layer).sample(level, |_| at, out);
+    }
+
+    /// Keeps the points that, in some lane, come level with the winner at `middle` within a quarter of a cell.
+    /// The difference of two squared distances is linear in y, so that takes one comparison.
+    #[inline(always)]
+    fn pick_points<S: Simd>(&mut self, simd: S, middle: f32) {
+        let (table, far) = (self.table.points::<2>(9), S::f32s::splat(simd, f32::MAX));
+        for start in vectors(simd, self.xs.len()) {
+            let (window, t): (_, S::f32s) = (self.runs.window(simd, start), self.fractions.load(simd, start));
+            let (mut squares, mut least, mut winner) = ([far; 9], far, far);
+            for (square, [x, y]) in squares.iter_mut().zip(table) {
+                let (across, y) = (window.spread(x) - t, window.spread(y));
+                *square = (y - middle).mul_add(y - middle, across * across);
+                (least, winner) = (at_most(least, *square), square.simd_lt(least).select(y, winner));
+            }
+            let mut picked = 0;
+            for (index, (square, [_, y])) in squares.iter().zip(table).enumerate() {
+                let can_win = square.simd_le((window.spread(y) - winner).abs().mul_add(0.5, least + MARGIN));
+                picked |= u16::from(can_win.any_true()) << index;
+            }
+            self.picked[start / S::f32s::LEN] = picked;
         }
     }
 
-    pub(super) fn set_rows(&mut self, y: Input, count: usize) {
-        let positions = place(self.level, self.layer.axes[1], y, count);
-        self.ys = (0..count).map(|row| y.get(row)).collect();
-        self.rows = positions.0[..count].iter().map(|&y| [y.floor(), y.floor() - y + 0.5]).collect();
-    }
-
-    pub(super) fn put_rows(
-        &mut self,
-        rows: Range<usize>,
-        put: Put,
-        scale: f32,
-        out: &mut [f32],
-        stride: usize,
-    ) {
-        let mut first = rows.start;
-        while first < rows.end {
-            let [cell, _] = self.rows[first];
-            if self.cell.replace(cell) != Some(cell) {
-                self.enter(cell);
+    /// Rounds as the general kernel does.
+    #[inline(always)]
+    fn measure<S: Simd>(&mut self, simd: S) {
+        let (table, rows, squares) =
+            (self.table.points::<2>(9), &self.rows[self.ready.clone()], &mut self.squares[..ROWS_TOGETHER]);
+        let downs = per_axis!(ROWS_TOGETHER, |row| S::f32s::splat(simd, rows[row.min(rows.len() - 1)].t));
+        for start in vectors(simd, self.xs.len()) {
+            let (window, t): (_, S::f32s) = (self.runs.window(simd, start), self.fractions.load(simd, start));
+            let mut picked = self.picked[start / S::f32s::LEN];
+            macro_rules! next_squares {
+                () => {{
+                    let [x, y] = &table[(picked | 1 << 8).trailing_zeros() as usize];
+                    let (across, y) = (window.spread(x) - t, window.spread(y));
+                    picked &= picked.wrapping_sub(1);
+                    per_axis!(ROWS_TOGETHER, |row| (y - downs[row])
+                        .mul_add_precise(y - downs[row], across * across))
+                }};
             }
-            let count = self.rows[first..rows.end].iter().take(BAND).take_while(|row| row[0] == cell).count();
-            let (band, out) = (first..first + count, &mut out[(first - rows.start) * stride..]);
-            let target = &mut Target { put, scale, out, stride };
-            match count > BAND / 2 {
-                true => dispatch!(self.level, simd => self.put_band::<_, BAND>(simd, band, target)),
-                false => {
-                    dispatch!(self.level, simd => self.put_band::<_, { BAND / 2 }>(simd, band, target))
+            let mut least = next_squares!();
+            // Most have a second point, and trying one that is not there costs less than a wrong guess.
+            loop {
+                let squares = next_squares!();
+                least = per_axis!(ROWS_TOGETHER, |row| at_most(least[row], squares[row]));
+                if picked == 0 {
+                    break;
                 }
             }
-            first += count;
-        }
-    }
-
-    fn enter(&mut self, cell: f32) {
-        SCRATCH.with_borrow_mut(|scratch| {
-            self.layer.locate_clocks(self.level, Input::Same(self.time), 1, &mut scratch.clocks);
-            for (points, xs) in self.points.iter_mut().zip(self.xs.chunks(BLOCK)) {
-                neighbours(self.level, &self.layer, &scratch.clocks, xs, cell, points);
+            for (squares, &least) in squares.iter_mut().zip(&least) {
+                squares.store(start, least);
             }
-        });
+        }
     }
 
     #[inline(always)]
-    fn put_band<S: Simd, const ROWS: usize>(&mut self, simd: S, band: Range<usize>, target: &mut Target) {
-        let (layer, width, rows) = (self.layer, self.xs.len(), &self.rows[band.clone()]);
-        let jitter = layer.controls[0];
-        // Down to the centres of the cells above, level and below. A short band repeats its last row.
-        let (mut drops, mut extremes) = ([[0.0; ROWS]; 3], [[f32::MAX, f32::MIN]; 3]);
-        for row in 0..ROWS {
-            for (step, (drops, [least, most])) in drops.iter_mut().zip(&mut extremes).enumerate() {
-                drops[row] = rows[row.min(rows.len() - 1)][1] + (step as f32 - 1.0);
-                (*least, *most) = (least.min(drops[row]), most.max(drops[row]));
-            }
+    fn write_roots<S: Simd>(&self, simd: S, row: usize, out: &mut [f32]) {
+        let (lanes, squares, scale) =
+            (S::f32s::LEN, &self.squares[row - self.ready.start], Metric::Euclidean.scale(2));
+        let (whole, rest) = out.split_at_mut(out.len() - out.len() % lanes);
+        let mut most = S::f32s::splat(simd, 0.0);
+        for (squares, out) in squares.0.chunks_exact(lanes).zip(whole.chunks_exact_mut(lanes)) {
+            let squares = S::f32s::from_slice(simd, squares);
+            most = most.max(squares);
+            (squares.sqrt() * scale).store_slice(out);
         }
-
-        for (block, left) in (0..width).step_by(BLOCK).enumerate() {
-            for start in vectors(simd, width - left) {
-                let points = &self.points[block];
-                let squares = nearest(
-                    simd,
-                    points,
-                    start,
-                    jitter,
-                    &drops,
-                    candidates(simd, points, start, jitter, &extremes),
-                );
-                let mut most = squares[0];
-                for (square, values) in squares.into_iter().zip(&mut *self.values) {
-                    most = at_least(most, square);
-                    values.store(start, square.sqrt() * Metric::Euclidean.scale(2));
-                }
-                if !most.simd_lt(SURE).all_true() {
-                    self.search_further(band.clone(), left + start..width.min(left + start + S::f32s::LEN));
-                }
-            }
-            let Target { put, scale, stride, .. } = *target;
-            for (row, values) in self.values[..band.len()].iter().enumerate() {
-                let out = &mut target.out[row * stride..][left..width.min(left + BLOCK)];
-                each_vector!(S, out, |start, earlier| {
-                    accumulate(
-                        values.load(simd, start),
-                        layer.turbulent,
-                        layer.weight,
-                        put.earlier(simd, earlier),
-                    ) * scale
-                });
+        if !rest.is_empty() {
+            let squares: S::f32s = squares.load(simd, whole.len());
+            most = most.max(squares);
+            store(squares.sqrt() * scale, rest);
+        }
+        if most.simd_lt(SURE).all_true() {
+            return;
+        }
+        for (start, out) in vectors(simd, BLOCK).zip(out.chunks_mut(lanes)) {
+            if !squares.load::<S, S::f32s>(simd, start).simd_lt(SURE).all_true() {
+                self.search(simd.level(), start, self.rows[row].y, out);
             }
         }
     }
-
-    /// Leaves some columns of a band to the general kernel.
-    #[cold]
-    fn search_further(&mut self, band: Range<usize>, columns: Range<usize>) {
-        let plain = Layer { turbulent: false, weight: 1.0, ..self.layer };
-        for (&y, values) in self.ys[band].iter().zip(&mut *self.values) {
-            let at = [
-                Input::Each(&self.xs[columns.clone()]),
-                Input::Same(y),
-                Input::Same(0.0),
-                Input::Same(self.time),
-            ];
-            plain.sample(self.level, &at, Put::Over, &mut values.0[columns.start % BLOCK..][..columns.len()]);
-        }
-    }
-}
-
-/// For each row, the least squared distance to the points that have a bit in `candidates`.
-#[inline(always)]
-fn nearest<S: Simd, const ROWS: usize>(
-    simd: S,
-    points: &[[Block<f32>; 2]; 9],
-    start: usize,
-    jitter: f32,
-    drops: &[[f32; ROWS]; 3],
-    mut candidates: u32,
-) -> [S::f32s; ROWS] {
-    let mut least = [S::f32s::splat(simd, f32::MAX); ROWS];
-    while candidates != 0 {
-        let point = candidates.trailing_zeros() as usize;
-        let (x, stray): (S::f32s, S::f32s) =
-            (points[point][0].load(simd, start), points[point][1].load(simd, start));
-        for (least, &drop) in least.iter_mut().zip(&drops[point / 3]) {
-            let y = stray.mul_add_precise(jitter, drop);
-            *least = at_most(*least, y.mul_add_precise(y, x * x));
-        }
-        candidates &= candidates - 1;
-    }
-    least
-}
-
-/// A bit for each point that, in some lane and row, no other is sure to beat. Rounding never reverses
-/// an order, so bounds taken by the distance's own formula are exact.
-#[inline(always)]
-fn candidates<S: Simd>(
-    simd: S,
-    points: &[[Block<f32>; 2]; 9],
-    start: usize,
-    jitter: f32,
-    extremes: &[[f32; 2]; 3],
-) -> u32 {
-    let zero = S::f32s::splat(simd, 0.0);
-    let (mut nearest, mut sure_to_beat) = ([zero; 9], S::f32s::splat(simd, f32::MAX));
-    for (point, [x, stray]) in points.iter().enumerate() {
-        let (x, stray): (S::f32s, S::f32s) = (x.load(simd, start), stray.load(simd, start));
-        let (below, above) = (
-            stray.mul_add_precise(jitter, extremes[point / 3][0]),
-            -stray.mul_add_precise(jitter, extremes[point / 3][1]),
-        );
-        let (near, far) = (at_least(at_least(below, above), zero), at_most(below, above));
-        nearest[point] = near.mul_add_precise(near, x * x);
-        sure_to_beat = at_most(sure_to_beat, far.mul_add_precise(far, x * x));
-    }
-    let mut candidates = 0;
-    for (point, nearest) in nearest.into_iter().enumerate() {
-        candidates |= u32::from(nearest.simd_le(sure_to_beat).any_true()) << point;
-    }
-    candidates
 }

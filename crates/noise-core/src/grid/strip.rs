@@ -1,229 +1,169 @@
-//! What a layer of value noise or Perlin noise keeps for each column.
+//! What a layer keeps for each column: the lines of the lattice above and below the current row.
+
+use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::faces::ROWS_TOGETHER;
-use crate::batch::{Passes, SCRATCH};
+use super::corners::Corners;
+use super::kept::Kept;
+use crate::batch::{SCRATCH, Scratch};
+use crate::block::{Block, vectors};
 use crate::kernel::Pattern;
 use crate::lanes::Input;
-use crate::lattice::{BLOCK, Blend, Block, Spans, vectors};
-use crate::layer::{Axis, Layer};
-use crate::points::{PerlinRow, perlin_lines, place};
-use crate::value::blend_edge;
+use crate::lattice::{Blend, wrap};
+use crate::layer::Layer;
+use crate::locate::locate;
+use crate::points::perlin;
+use crate::sum::Term;
 
-/// The edges of one layer across a strip of columns, at one time.
-#[derive(Debug)]
-pub(super) struct Strip {
-    level: Level,
-    pub(super) layer: Layer,
-    pub(super) width: usize,
-    time: f32,
-    columns: Vec<Spans>,
-    /// Along y and z.
-    rows: Box<[Spans; 2]>,
-    /// For each row, the weight of the far face, and whatever else of z the faces depend on.
-    to_far: Box<Block<f32>>,
-    depths: Box<Block<f32>>,
-    /// The low y, low z and depth that the faces are for, and the cell's high y.
-    cell: Option<([i32; 3], i32)>,
-    /// Along y and to the far face, for the rows being summed.
-    pub(super) weights: [[f32; 2]; ROWS_TOGETHER],
-    /// For each block of columns. Value noise's is at the cell's low z, and Perlin's is the line through its top edge.
-    pub(super) near: Vec<Face>,
-    /// The same at the high z or the bottom edge, or empty if there is nothing to blend to.
-    pub(super) far: Vec<Face>,
+const MOST_SPARE: usize = 64;
+
+thread_local! {
+    /// Clearing a strip would take as long as summing many rows does.
+    #[expect(clippy::vec_box, reason = "they are too large to move")]
+    static SPARE: RefCell<Vec<Box<Strip>>> = RefCell::default();
 }
 
-/// A straight line down a cell.
+/// The lattice points along x at one y, and between two z.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Face {
-    pub(super) low: Block<f32>,
-    pub(super) rise: Block<f32>,
-    high: Block<f32>,
+pub(super) struct Line {
+    /// The row that first needs it.
+    pub(super) row: usize,
+    pub(super) y: i32,
+    pub(super) z: [i32; 2],
+    pub(super) depth: f32,
+}
+
+pub(super) struct Strip {
+    pub(super) layer: Layer,
+    pub(super) term: Term,
+    pub(super) width: usize,
+    pub(super) time: f32,
+    pub(super) cells: Block<f32>,
+    pub(super) fractions: Block<f32>,
+    pub(super) weights: Block<f32>,
+    pub(super) corners: Corners,
+    /// For each row, the factors that its pixels take. Where they go straight into the sum, they hold the weight.
+    pub(super) rows: [Block<f32>; 3],
+    /// Those that the rows need, in order.
+    pub(super) lines: Vec<Line>,
+    pub(super) taken: usize,
+    /// The row that needs the next line.
+    pub(super) due: usize,
+    /// What each kind of noise keeps of the last two lines.
+    pub(super) kept: Kept,
 }
 
 impl Strip {
-    pub(super) fn new(level: Level, layer: &Layer, x: Input, width: usize, time: f32) -> Self {
-        let blocks = width.div_ceil(BLOCK);
-        let mut columns = vec![Spans::ORIGIN; blocks];
-        for (start, spans) in (0..width).step_by(BLOCK).zip(&mut columns) {
-            locate(spans, level, layer, 0, x.skip(start), width - start);
+    pub(super) fn new(
+        level: Level,
+        layer: &Layer,
+        term: Term,
+        x: Input,
+        width: usize,
+        time: f32,
+    ) -> Box<Self> {
+        let mut strip = SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| Self::blank(layer));
+        (strip.layer, strip.term, strip.width, strip.time) = (*layer, term, width, time);
+        let Self { cells, fractions, weights, corners, .. } = &mut *strip;
+        locate(level, layer, 0, x, width, [cells, fractions]);
+        match layer.kernel.pattern {
+            Pattern::Cells => weights.0[..width].fill(0.0),
+            Pattern::Perlin(_) => dispatch!(level, simd => smooth(simd, fractions, width, weights)),
+            _ => weights.0[..width].copy_from_slice(&fractions.0[..width]),
         }
-        let zeros = Block([0.0; BLOCK]);
-        let faces = |blocks| vec![Face { low: zeros, rise: zeros, high: zeros }; blocks];
-        let has_far =
-            is_perlin(layer) || (layer.kernel.dimensions == 3 && layer.kernel.pattern != Pattern::Cells);
-        Self {
-            level,
+        corners.set_columns(level, layer, cells, width);
+        strip
+    }
+
+    #[cold]
+    fn blank(layer: &Layer) -> Box<Self> {
+        Box::new(Self {
             layer: *layer,
-            width,
-            time,
-            columns,
-            rows: Box::new([Spans::ORIGIN; 2]),
-            to_far: Box::new(zeros),
-            depths: Box::new(zeros),
-            cell: None,
-            weights: Default::default(),
-            near: faces(blocks),
-            far: faces(if has_far { blocks } else { 0 }),
-        }
+            term: Term::default(),
+            width: 0,
+            time: 0.0,
+            cells: Block::ZERO,
+            fractions: Block::ZERO,
+            weights: Block::ZERO,
+            corners: Corners::blank(),
+            rows: [Block::ZERO; 3],
+            lines: Vec::new(),
+            taken: 0,
+            due: 0,
+            kept: Kept::ZERO,
+        })
     }
 
-    pub(super) fn set_rows(&mut self, y: Input, z: Input, count: usize) {
-        for (axis, (spans, at)) in (1..self.layer.kernel.dimensions).zip(self.rows.iter_mut().zip([y, z])) {
-            locate(spans, self.level, &self.layer, axis, at, count);
-        }
-        let [y, z] = &*self.rows;
-        if !is_perlin(&self.layer) {
-            *self.to_far = z.weight;
-            return;
-        }
-        *self.depths = z.weight;
-        dispatch!(self.level, simd => fade(simd, &y.weight, count, &mut self.to_far));
+    pub(super) fn recycle(self: Box<Self>) {
+        SPARE.with_borrow_mut(|spare| spare.extend((spare.len() < MOST_SPARE).then_some(self)));
     }
 
-    #[inline]
-    fn cell_of(&self, row: usize) -> [i32; 3] {
-        [self.rows[0].low.0[row], self.rows[1].low.0[row], self.depths.0[row].to_bits().cast_signed()]
-    }
-
-    /// Moves to a row, and returns how many from it on lie in its cell and can be summed together.
-    #[inline]
-    pub(super) fn seek(&mut self, first: usize) -> usize {
-        let cell = self.cell_of(first);
-        if self.cell.is_none_or(|(current, _)| current != cell) {
-            SCRATCH.with_borrow_mut(|scratch| self.enter(first, scratch));
-        }
-        let count = (first..BLOCK).take(ROWS_TOGETHER).take_while(|&row| self.cell_of(row) == cell).count();
-        for (weights, row) in self.weights.iter_mut().zip(first..BLOCK) {
-            *weights = [self.rows[0].weight.0[row], self.to_far.0[row]];
-        }
-        count
-    }
-
-    /// Computes the faces of the cell that `row` is in.
-    fn enter(&mut self, row: usize, passes: &mut Passes) {
-        let (cell, below) = (self.cell_of(row), self.rows[0].high.0[row]);
-        let is_next_down =
-            self.cell.replace((cell, below)).is_some_and(|([_, z, depth], below)| [below, z, depth] == cell);
-        self.layer.locate_clocks(self.level, Input::Same(self.time), self.width, &mut passes.clocks);
-        if is_perlin(&self.layer) {
-            self.enter_perlin(row, is_next_down, passes)
-        } else {
-            self.enter_value(row, is_next_down, passes)
-        }
-    }
-
-    fn enter_perlin(
-        &mut self,
-        row: usize,
-        is_next_down: bool,
-        Passes { clocks, values: [height, slope, _], .. }: &mut Passes,
-    ) {
-        let (level, [y, z]) = (self.level, &*self.rows);
-        let edge = |y| PerlinRow { y, z: [z.low.0[row], z.high.0[row]], depth: z.weight.0[row] };
-        for (((near, far), x), start) in
-            self.near.iter_mut().zip(&mut self.far).zip(&self.columns).zip((0..).step_by(BLOCK))
-        {
-            let len = self.width - start;
-            if !is_next_down {
-                perlin_lines(
-                    level,
-                    &self.layer,
-                    clocks,
-                    x,
-                    edge(y.low.0[row]),
-                    len,
-                    [&mut far.high, &mut far.rise],
-                );
+    pub(super) fn set_rows(&mut self, level: Level, [y, z]: [Input; 2], count: usize) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let Scratch { cells: [cells, ..], fractions: [depths, ..], points: [ys, zs], .. } =
+                &mut **scratch;
+            let (layer @ Layer { kernel, .. }, rows) = (&self.layer, &mut self.rows);
+            locate(
+                level,
+                layer,
+                1,
+                if kernel.reads(1) { y } else { Input::Same(0.0) },
+                count,
+                [cells, &mut rows[0]],
+            );
+            wrap(level, layer.lattice_axis(1).period, cells, count, ys);
+            match kernel.pattern {
+                Pattern::Cells => rows[0].0[..count].fill(0.0),
+                _ => dispatch!(level, simd => weigh_rows(simd, kernel.pattern, self.term, count, rows)),
             }
-            perlin_lines(level, &self.layer, clocks, x, edge(y.high.0[row]), len, [height, slope]);
-            dispatch!(level, simd => move_lines_down(simd, [near, far], [height, slope], len));
-        }
-    }
 
-    fn enter_value(
-        &mut self,
-        row: usize,
-        is_next_down: bool,
-        Passes { clocks, values: [values, ..], .. }: &mut Passes,
-    ) {
-        let (level, layer) = (self.level, &self.layer);
-        let [[low_y, high_y], [low_z, high_z]] =
-            self.rows.each_ref().map(|spans| [spans.low.0[row], spans.high.0[row]]);
-        let blends_in_y = layer.kernel.dimensions > 1 && layer.kernel.pattern != Pattern::Cells;
-        for (faces, z) in [(&mut self.near, low_z), (&mut self.far, high_z)] {
-            for ((face, x), start) in faces.iter_mut().zip(&self.columns).zip((0..).step_by(BLOCK)) {
-                let len = self.width - start;
-                let edge = |y, out: &mut _| blend_edge(level, layer, x, [y, z], clocks, len, out);
-                if !blends_in_y {
-                    edge(low_y, &mut face.low);
-                    continue;
+            // Most often z is the same for all the rows, and is located only once.
+            let z = if kernel.reads(2) { z } else { Input::Same(0.0) };
+            let depth_rows = if matches!(z, Input::Same(_)) { 1 } else { count };
+            locate(level, layer, 2, z, depth_rows, [cells, depths]);
+            wrap(level, layer.axes[2].period, cells, depth_rows, zs);
+            let depth = |row: usize| match (kernel.pattern, row.min(depth_rows - 1)) {
+                (Pattern::Cells, row) => ([zs[0].0[row], zs[1].0[row]], 0.0),
+                (_, row) => ([zs[0].0[row], zs[1].0[row]], depths.0[row]),
+            };
+
+            self.lines.clear();
+            let (tops, mut row) = (&ys[0].0[..count], 0);
+            while row < count {
+                let (z, depth) = depth(row);
+                let top = Line { row, y: tops[row], z, depth };
+                if self.lines.last().is_none_or(|line| (line.y, line.z, line.depth) != (top.y, z, depth)) {
+                    self.lines.push(top);
                 }
-                if !is_next_down {
-                    edge(low_y, &mut face.high);
-                }
-                edge(high_y, values);
-                dispatch!(level, simd => face.move_down(simd, values, len));
+                self.lines.push(Line { y: ys[1].0[row], ..top });
+                let is_level = |row: usize| {
+                    depth_rows == 1 || (zs[0].0[row] == z[0] && depths.0[row] == depths.0[top.row])
+                };
+                row += (row..count).take_while(|&row| tops[row] == top.y && is_level(row)).count();
             }
-        }
+        });
+        (self.taken, self.due) = (0, 0);
+        self.corners.start_lines();
     }
-}
-
-impl Face {
-    #[inline(always)]
-    fn move_down<S: Simd>(&mut self, simd: S, next: &Block<f32>, len: usize) {
-        for start in vectors(simd, len) {
-            let (low, high): (S::f32s, S::f32s) = (self.high.load(simd, start), next.load(simd, start));
-            self.low.store(start, low);
-            self.rise.store(start, high - low);
-            self.high.store(start, high);
-        }
-    }
-}
-
-fn is_perlin(layer: &Layer) -> bool {
-    matches!(layer.kernel.pattern, Pattern::Perlin(_))
-}
-
-fn locate(spans: &mut Spans, level: Level, layer: &Layer, axis: usize, at: Input, len: usize) {
-    let (axis, blend) = (layer.axes[axis], layer.kernel.pattern.blend());
-    if !is_perlin(layer) {
-        return spans.locate(level, at, len, axis, 0.0, blend);
-    }
-    // Its coordinates stop nearer the origin than those of value noise do.
-    let positions = place(level, axis, at, len);
-    spans.locate(
-        level,
-        Input::Each(&positions.0),
-        len,
-        Axis { period: axis.period, ..Axis::IDENTITY },
-        0.0,
-        blend,
-    );
 }
 
 #[inline(always)]
-fn fade<S: Simd>(simd: S, ts: &Block<f32>, len: usize, out: &mut Block<f32>) {
+fn smooth<S: Simd>(simd: S, fractions: &Block<f32>, len: usize, weights: &mut Block<f32>) {
     for start in vectors(simd, len) {
-        out.store(start, Blend::Smoother.weight(simd, ts.load(simd, start)));
+        weights.store(start, Blend::Smoother.weight(simd, fractions.load(simd, start)));
     }
 }
 
-/// The bottom line becomes the top one. The new bottom line is continued up to the top of the cell.
 #[inline(always)]
-fn move_lines_down<S: Simd>(
-    simd: S,
-    [top, bottom]: [&mut Face; 2],
-    [height, slope]: [&Block<f32>; 2],
-    len: usize,
-) {
+fn weigh_rows<S: Simd>(simd: S, pattern: Pattern, term: Term, len: usize, rows: &mut [Block<f32>; 3]) {
+    let is_perlin = matches!(pattern, Pattern::Perlin(_));
+    let weight = if term.is_split || (is_perlin && !term.turbulent) { term.weight } else { 1.0 };
     for start in vectors(simd, len) {
-        top.low.store::<S, S::f32s>(start, bottom.high.load(simd, start));
-        top.rise.store::<S, S::f32s>(start, bottom.rise.load(simd, start));
-        let (height, slope): (S::f32s, S::f32s) = (height.load(simd, start), slope.load(simd, start));
-        bottom.high.store(start, height);
-        bottom.low.store(start, height - slope);
-        bottom.rise.store(start, slope);
+        let t: S::f32s = rows[0].load(simd, start);
+        let factors = if is_perlin { perlin::factors(simd, t) } else { [t; 3] };
+        for (row, &factor) in rows.iter_mut().zip(&factors) {
+            row.store(start, factor * weight);
+        }
     }
 }

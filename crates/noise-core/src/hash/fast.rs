@@ -21,6 +21,7 @@ impl Fast {
 
 impl Hasher for Fast {
     const UNIT: f32 = 1.0 / (1_u64 << 32) as f32;
+    const MIDDLE: f32 = 0.5;
 
     #[inline(always)]
     fn start(self) -> u32 {
@@ -46,10 +47,5 @@ impl Hasher for Fast {
     #[inline(always)]
     fn magnitude<S: Simd>(self, simd: S, bits: S::u32s) -> S::f32s {
         to_float(simd, bits)
-    }
-
-    #[inline(always)]
-    fn to_unit<S: Simd, V: SimdFloat<S, Element = f32>>(magnitude: V) -> V {
-        magnitude.mul_add_precise(Self::UNIT, 0.5)
     }
 }

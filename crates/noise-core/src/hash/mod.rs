@@ -79,6 +79,14 @@ impl Hash {
         self.bits_of_slice(&point, seed)
     }
 
+    /// The factor and the term that bring its magnitudes into 0..1.
+    pub(crate) fn to_unit(self) -> [f32; 2] {
+        fn of<H: Hasher>(_: H) -> [f32; 2] {
+            [H::UNIT, H::MIDDLE]
+        }
+        with_hasher!(self, 0, hasher => of(hasher))
+    }
+
     fn bits_of_slice(self, point: &[i32], seed: u32) -> u32 {
         dispatch!(Level::new(), simd => with_hasher!(self, seed, hasher => one_point(simd, hasher, point)))
     }
@@ -95,8 +103,9 @@ fn one_point<S: Simd, H: Hasher>(simd: S, hasher: H, point: &[i32]) -> u32 {
 
 /// A seeded hash that takes one coordinate at a time, so that corners share their common work.
 pub(crate) trait Hasher: Copy {
-    /// Brings a `magnitude` into 0..1. That is linear, so it can wait until corners are blended.
+    /// A `magnitude` times `UNIT`, plus `MIDDLE`, is in 0..1. That is linear, so it can wait until corners are blended.
     const UNIT: f32 = 1.0 / (1 << 24) as f32;
+    const MIDDLE: f32 = 0.0;
 
     fn start(self) -> u32;
 
@@ -109,11 +118,6 @@ pub(crate) trait Hasher: Copy {
     #[inline(always)]
     fn magnitude<S: Simd>(self, simd: S, bits: S::u32s) -> S::f32s {
         to_float(simd, bits >> 8)
-    }
-
-    #[inline(always)]
-    fn to_unit<S: Simd, V: SimdFloat<S, Element = f32>>(magnitude: V) -> V {
-        magnitude * Self::UNIT
     }
 }
 

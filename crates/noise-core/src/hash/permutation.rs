@@ -22,7 +22,7 @@ impl Permutation {
 /// Vectors have no integer division, but floats are exact below 2^24.
 #[inline(always)]
 fn reduce<S: Simd>(simd: S, value: S::i32s) -> S::i32s {
-    modulo(simd, S::f32s::float_from(value), PERIOD as f32).to_int()
+    modulo(S::f32s::float_from(value), S::f32s::splat(simd, PERIOD as f32)).to_int()
 }
 
 impl Hasher for Permutation {
@@ -49,7 +49,8 @@ impl Hasher for Permutation {
 
     #[inline(always)]
     fn magnitude<S: Simd>(self, simd: S, bits: S::u32s) -> S::f32s {
-        let mut value = modulo(simd, S::f32s::float_from(bits.cast_signed()), LEVELS) / LEVELS;
+        let mut value =
+            modulo(S::f32s::float_from(bits.cast_signed()), S::f32s::splat(simd, LEVELS)) / LEVELS;
         for exception in ROUNDED_UP {
             value = bits.simd_eq(exception).select(S::f32s::splat(simd, 1.0), value);
         }

@@ -5,12 +5,15 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::field::{Draw, Field};
-use super::{Formula, Point, Vector, dot, position};
+use super::dot;
+use crate::batch::Pass;
+use crate::block::vectors;
+use crate::formula::Outcome;
 use crate::kernel::{Feature, Metric};
-use crate::lanes::{at_least, at_most, load};
-use crate::lattice::{Block, Spans, vectors};
-use crate::layer::Layer;
+use crate::lanes::{Vector, at_least, at_most};
+use crate::lattice::Period;
+use crate::runs::{Runs, Window};
+use crate::table::{Cells, Table};
 
 /// Further than any point that is visited.
 const FAR: f32 = 64.0;
@@ -46,204 +49,201 @@ impl Metric {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Cellular {
-    pub(super) metric: Metric,
-    pub(super) feature: Feature,
-    pub(super) jitter: f32,
-    pub(super) smoothness: f32,
-}
+/// The points along each axis of the first search, and of the wider one.
+const SIDES: [usize; 2] = [3, 5];
 
-impl Formula for Cellular {
-    #[inline(always)]
-    fn at<S: Simd, const D: usize>(self, field: &Field<S, D>, position: Vector<S, D>) -> Vector<S, D> {
-        let (simd, around) = (field.simd, Around::new(field, position, self));
-        let distances = match self.feature {
-            Feature::Nearest => around.two_nearest(0),
-            Feature::TwoNearest => around.two_nearest(1),
-            Feature::Edge => [around.edge(); 2],
-            Feature::Smooth => [around.smooth(); 2],
-            Feature::Offset | Feature::Cell => {
-                let (offset, cell) = around.nearest_point();
-                return if self.feature == Feature::Offset { offset } else { cell };
-            }
-        };
-        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        per_axis!(D, |index| at_most(at_least(distances[index % 2] * self.metric.scale(D), zero), one))
-    }
-}
-
-/// For a block of columns in a row of 2D cells, the nine points around each, row by row: the way to it
-/// along x, and how far it strays along y before the jitter.
-pub(crate) fn neighbours(
+/// Puts a feature of the points around each sample. `tables` are for the two searches.
+pub(crate) fn search(
     level: Level,
-    layer: &Layer,
-    clocks: &[Spans; 2],
-    xs: &[f32],
-    row: f32,
-    out: &mut [[Block<f32>; 2]; 9],
+    metric: Metric,
+    feature: Feature,
+    pass: Pass,
+    runs: &Runs,
+    tables: [&mut Table; 2],
 ) {
-    match layer.is_plain() {
-        true => dispatch!(level, simd => neighbours_on::<_, true>(simd, layer, clocks, xs, row, out)),
-        false => dispatch!(level, simd => neighbours_on::<_, false>(simd, layer, clocks, xs, row, out)),
+    let wide = usize::from(feature == Feature::Smooth);
+    tables[wide].draw(level, pass.cells, 0..runs.count, SIDES[wide]);
+    macro_rules! search {
+        ($dimensions:literal, $metric:expr) => {
+            dispatch!(level, simd => search_on::<_, $dimensions>(simd, $metric, feature, pass, runs, tables))
+        };
+    }
+    match (pass.cells.layer.kernel.dimensions, metric) {
+        (2, Metric::Euclidean) => search!(2, Metric::Euclidean),
+        (_, Metric::Euclidean) => search!(3, Metric::Euclidean),
+        (2, _) => search!(2, metric),
+        _ => search!(3, metric),
     }
 }
 
 #[inline(always)]
-fn neighbours_on<S: Simd, const PLAIN: bool>(
+fn search_on<S: Simd, const D: usize>(
     simd: S,
-    layer: &Layer,
-    clocks: &[Spans; 2],
-    xs: &[f32],
-    row: f32,
-    out: &mut [[Block<f32>; 2]; 9],
+    metric: Metric,
+    feature: Feature,
+    pass: Pass,
+    runs: &Runs,
+    tables: [&mut Table; 2],
 ) {
-    let field = Field::<S, 2>::of::<PLAIN>(simd, layer, clocks, 0);
-    let noise = Cellular {
-        metric: Metric::Euclidean,
-        feature: Feature::Nearest,
-        jitter: layer.controls[0],
-        smoothness: 0.0,
-    };
-    for start in vectors(simd, xs.len()) {
-        let around = Around::new(
-            &field,
-            [position(simd, layer.axes[0], load(simd, &xs[start..])), S::f32s::splat(simd, row)],
-            noise,
-        );
-        for (y, out) in (1..4).zip(out.as_chunks_mut::<3>().0) {
-            for (x, [across, strays]) in (1..4).zip(out) {
-                let (offset, cell) = around.point([x, y, 0]);
-                across.store(start, offset[0]);
-                strays.store(start, field.vector(cell, Draw::Offset)[1]);
-            }
+    let Pass { cells, sample_cells, fractions, len, term, values } = pass;
+    let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+    let mut points = Points { cells, runs, tables, drawn_wide: 0 };
+    for start in vectors(simd, len) {
+        let t: Vector<S, D> = per_axis!(D, |axis| fractions[axis].load(simd, start));
+        let off_center = Metric::Chebyshev.rank(simd, per_axis!(D, |axis| t[axis] - 0.5));
+        let horizon = -off_center + (1.999 - 0.5 * cells.layer.controls[0]);
+        let mut around =
+            Around { simd, metric, points: &mut points, window: runs.window(simd, start), t, horizon };
+        macro_rules! scaled {
+            ($distance:expr) => {
+                at_most(at_least($distance * metric.scale(D), zero), one)
+            };
         }
+        let outcome = match feature {
+            Feature::Nearest => Outcome::Value(scaled!(around.two_nearest::<0>()[0])),
+            Feature::TwoNearest => {
+                let [first, second] = around.two_nearest::<1>();
+                Outcome::Components([scaled!(first), scaled!(second), zero])
+            }
+            Feature::Smooth => Outcome::Value(scaled!(around.smooth())),
+            Feature::Edge | Feature::Offset | Feature::Cell => match (feature, around.nearest_point()) {
+                (Feature::Edge, (nearest, _)) => Outcome::Value(scaled!(around.edge(nearest))),
+                (Feature::Offset, (nearest, _)) => {
+                    Outcome::Components(per_axis!(3, |axis| nearest[axis % D]))
+                }
+                (_, (_, hop)) => {
+                    let cell = per_axis!(D, |axis| {
+                        let period = Period::new(simd, cells.layer.axes[axis].period);
+                        S::f32s::float_from(
+                            period.point(hop[axis] + sample_cells[axis].load::<S, S::f32s>(simd, start)),
+                        )
+                    });
+                    Outcome::Components(per_axis!(3, |axis| cell[axis % D]))
+                }
+            },
+        };
+        term.put(simd, outcome, values, start);
     }
 }
 
+/// The points around each run's cell.
+struct Points<'a> {
+    cells: Cells<'a>,
+    runs: &'a Runs,
+    tables: [&'a mut Table; 2],
+    /// The wider table is drawn only where it is needed. This is the run that it has reached.
+    drawn_wide: usize,
+}
+
 /// The points near each lane's position.
-struct Around<'a, S: Simd, const D: usize> {
-    field: &'a Field<S, D>,
-    noise: Cellular,
-    /// Along each axis, from two cells before the position's to two after.
-    cells: [[S::i32s; 5]; D],
-    /// From the position to the centre of its cell.
-    to_center: Vector<S, D>,
+struct Around<'a, 'b, S: Simd, const D: usize> {
+    simd: S,
+    metric: Metric,
+    points: &'a mut Points<'b>,
+    window: Window<S>,
+    t: Vector<S, D>,
     /// No point outside the adjacent cells is as near as this.
     horizon: S::f32s,
 }
 
-/// Runs `$body` for the point of each cell within `$reach`, with the offset to it.
+/// Runs `$body` with the offset to each point of the first search or the wider one, as `$wide` is 0 or 1.
 macro_rules! each_point {
-    ($around:expr, $reach:expr, |$offset:ident, $cell:pat_param| $body:block) => {
-        for z in if D == 3 { 2 - $reach..3 + $reach } else { 0..1 } {
-            for y in 2 - $reach..3 + $reach {
-                for x in 2 - $reach..3 + $reach {
-                    let ($offset, $cell) = $around.point([x, y, z]);
-                    $body
-                }
-            }
+    ($around:expr, $wide:expr, |$offset:ident| $body:block) => {
+        for point in $around.points.tables[$wide].points::<D>(SIDES[$wide].pow(D as u32)) {
+            let $offset = per_axis!(D, |axis| $around.window.spread(&point[axis]) - $around.t[axis]);
+            $body
         }
     };
 }
 
-impl<'a, S: Simd, const D: usize> Around<'a, S, D> {
+impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
+    /// Whether a search that depends on points up to `distance` away is final. If not, readies the wider one.
     #[inline(always)]
-    fn new(field: &'a Field<S, D>, position: Vector<S, D>, noise: Cellular) -> Self {
-        let floor = per_axis!(D, |axis| position[axis].floor());
-        let to_center = per_axis!(D, |axis| floor[axis] - position[axis] + 0.5);
-        let cells = per_axis!(D, |axis| {
-            let mut cells = [field.point(floor[axis] - 2.0, axis); 5];
-            for index in 1..5 {
-                cells[index] = field.next(cells[index - 1], axis);
-            }
-            cells
-        });
-        let horizon = -Metric::Chebyshev.rank(field.simd, to_center) + (1.999 - 0.5 * noise.jitter);
-        Self { field, noise, cells, to_center, horizon }
+    fn is_settled(&mut self, wide: usize, distance: S::f32s) -> bool {
+        if wide == 1 || distance.simd_lt(self.horizon).all_true() {
+            return true;
+        }
+        let (points, first) = (&mut *self.points, self.window.first);
+        if self.window.last() >= points.drawn_wide {
+            points.drawn_wide = points.runs.count.min(first + S::f32s::LEN);
+            points.tables[1].draw(self.simd.level(), points.cells, first..points.drawn_wide, SIDES[1]);
+        }
+        false
     }
 
+    /// F1 and F2, of which those up to the index `NEEDED` are right.
     #[inline(always)]
-    fn point(&self, index: [usize; 3]) -> (Vector<S, D>, Point<S, D>) {
-        let cell = per_axis!(D, |axis| self.cells[axis][index[axis]]);
-        let strayed = self.field.vector(cell, Draw::Offset);
-        let offset = per_axis!(D, |axis| {
-            strayed[axis]
-                .mul_add_precise(self.noise.jitter, self.to_center[axis] + (index[axis] as f32 - 2.0))
-        });
-        (offset, cell)
-    }
-
-    #[inline(always)]
-    fn is_settled(&self, reach: usize, distance: S::f32s) -> bool {
-        reach == 2 || distance.simd_lt(self.horizon).all_true()
-    }
-
-    /// F1 and F2, of which those up to the index `needed` are right.
-    #[inline(always)]
-    fn two_nearest(&self, needed: usize) -> [S::f32s; 2] {
-        let (simd, metric, mut reach) = (self.field.simd, self.noise.metric, 1);
+    fn two_nearest<const NEEDED: usize>(&mut self) -> [S::f32s; 2] {
+        let (simd, metric, mut wide) = (self.simd, self.metric, 0);
         loop {
             let [mut first, mut second] = [S::f32s::splat(simd, FAR); 2];
-            each_point!(self, reach, |offset, _| {
+            each_point!(self, wide, |offset| {
                 let rank = metric.rank(simd, offset);
                 (first, second) = (at_most(first, rank), at_most(second, at_least(first, rank)));
             });
             let distances = [metric.distance(simd, first), metric.distance(simd, second)];
-            if self.is_settled(reach, distances[needed]) {
+            if self.is_settled(wide, distances[NEEDED]) {
                 return distances;
             }
-            reach += 1;
+            wide = 1;
         }
     }
 
-    /// The offset to it, and its cell.
+    /// The offset to it, and the way to its cell.
     #[inline(always)]
-    fn nearest_point(&self) -> (Vector<S, D>, Vector<S, D>) {
-        let (simd, metric, mut reach) = (self.field.simd, self.noise.metric, 1);
+    fn nearest_point(&mut self) -> (Vector<S, D>, Vector<S, D>) {
+        let (simd, metric, mut wide) = (self.simd, self.metric, 0);
         loop {
-            let mut least = S::f32s::splat(simd, FAR);
-            let (mut nearest, mut home) = ([least; D], [S::i32s::splat(simd, 0); D]);
-            each_point!(self, reach, |offset, cell| {
+            let (mut least, mut index) = (S::f32s::splat(simd, FAR), S::f32s::splat(simd, 0.0));
+            let (mut nearest, mut winner) = ([least; D], index);
+            each_point!(self, wide, |offset| {
                 let rank = metric.rank(simd, offset);
                 let is_nearer = rank.simd_lt(least);
-                least = at_most(least, rank);
                 nearest = per_axis!(D, |axis| is_nearer.select(offset[axis], nearest[axis]));
-                home = per_axis!(D, |axis| is_nearer.select(cell[axis], home[axis]));
+                (least, winner, index) = (at_most(least, rank), is_nearer.select(index, winner), index + 1.0);
             });
-            if self.is_settled(reach, metric.distance(simd, least)) {
-                return (nearest, per_axis!(D, |axis| S::f32s::float_from(home[axis])));
+            if self.is_settled(wide, metric.distance(simd, least)) {
+                // The index's digits in base `side`. The half keeps rounding away from whole numbers.
+                let side = SIDES[wide] as f32;
+                let mut hop = [winner; D];
+                for along in &mut hop {
+                    let rest = ((winner + 0.5) * (1.0 / side)).floor();
+                    (*along, winner) = (rest.mul_add_precise(-side, winner) - 0.5 * (side - 1.0), rest);
+                }
+                return (nearest, hop);
             }
-            reach += 1;
+            wide = 1;
         }
     }
 
     /// Twice the distance to the nearest plane half way between the nearest point and another.
     #[inline(always)]
-    fn edge(&self) -> S::f32s {
-        let (simd, (nearest, _), mut reach) = (self.field.simd, self.nearest_point(), 1);
+    fn edge(&mut self, nearest: Vector<S, D>) -> S::f32s {
+        let (simd, mut wide) = (self.simd, 0);
         loop {
+            // Squares are compared, so that there is one root in place of one per point.
             let mut least = S::f32s::splat(simd, FAR);
-            each_point!(self, reach, |offset, _| {
+            each_point!(self, wide, |offset| {
                 let apart = per_axis!(D, |axis| offset[axis] - nearest[axis]);
-                let square = dot(simd, apart, apart);
-                let across =
-                    dot(simd, per_axis!(D, |axis| offset[axis] + nearest[axis]), apart) / square.sqrt();
-                least = square.simd_gt(SAME_POINT).select(at_most(least, across), least);
+                let (square, across) = (
+                    dot(simd, apart, apart),
+                    dot(simd, per_axis!(D, |axis| offset[axis] + nearest[axis]), apart),
+                );
+                least = square.simd_gt(SAME_POINT).select(at_most(least, across * across / square), least);
             });
-            if self.is_settled(reach, least + dot(simd, nearest, nearest).sqrt()) {
-                return least;
+            if self.is_settled(wide, least.sqrt() + dot(simd, nearest, nearest).sqrt()) {
+                return least.sqrt();
             }
-            reach += 1;
+            wide = 1;
         }
     }
 
     /// The quadratic smooth minimum of the distances.
     #[inline(always)]
     fn smooth(&self) -> S::f32s {
-        let (simd, metric, width) = (self.field.simd, self.noise.metric, self.noise.smoothness.max(1e-6));
+        let (simd, metric, width) = (self.simd, self.metric, self.points.cells.layer.controls[1].max(1e-6));
         let mut least = S::f32s::splat(simd, FAR);
-        each_point!(self, 2, |offset, _| {
+        each_point!(self, 1, |offset| {
             let distance = metric.distance(simd, metric.rank(simd, offset));
             let overlap = at_least(-(distance - least).abs() + width, S::f32s::splat(simd, 0.0));
             least = (overlap * overlap).mul_add_precise(-0.25 / width, at_most(least, distance));

@@ -1,175 +1,124 @@
 //! Perlin noise: a random slope through each lattice point, blended in between.
 //!
-//! The corners blend along x, then z, then y. After the first two, each of the cell's top and bottom is
-//! a straight line in y, which a grid keeps for all the rows of the cell.
+//! The corners blend along z, then x, then y. After the first, each is a plane over x and y. After the
+//! second, the cell's top and bottom are each a straight line in y, which a grid keeps for all the cell's rows.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::field::{Draw, Field};
-use super::{Formula, Point, Vector, dot};
-use crate::lanes::lerp;
-use crate::lattice::{Blend, Block, Spans, vectors};
-use crate::layer::Layer;
+use super::dot;
+use crate::field::Draw;
+use crate::formula::{Blended, Corners, Outcome};
+use crate::lanes::{Vector, lerp};
+use crate::lattice::Blend;
 
-/// In 2D and 3D, just under a half over the largest value that the gradients can make.
+/// In 2D and 3D, just under a half over the largest value that gradients of size 1 can make.
 const SCALES: [f32; 2] = [0.934, 0.888];
+const MIDDLE: f32 = 0.5;
 
-/// The cell around each lane's position.
-struct Cell<S: Simd, const D: usize> {
-    corners: [Point<S, D>; 2],
-    t: Vector<S, D>,
-    weight: Vector<S, D>,
-}
-
-impl<S: Simd, const D: usize> Cell<S, D> {
-    #[inline(always)]
-    fn around(field: &Field<S, D>, position: Vector<S, D>) -> Self {
-        let floor = per_axis!(D, |axis| position[axis].floor());
-        let low = per_axis!(D, |axis| field.point(floor[axis], axis));
-        let t = per_axis!(D, |axis| position[axis] - floor[axis]);
-        Self::new(field.simd, [low, per_axis!(D, |axis| field.next(low[axis], axis))], t)
-    }
-
-    #[inline(always)]
-    fn new(simd: S, corners: [Point<S, D>; 2], t: Vector<S, D>) -> Self {
-        Self { corners, t, weight: per_axis!(D, |axis| Blend::Smoother.weight(simd, t[axis])) }
-    }
-
-    /// A corner's gradient, and the way from the corner to the position.
-    #[inline(always)]
-    fn corner(&self, field: &Field<S, D>, sides: [usize; 3]) -> [Vector<S, D>; 2] {
-        let point = per_axis!(D, |axis| self.corners[sides[axis]][axis]);
-        [field.vector(point, Draw::Gradient), per_axis!(D, |axis| self.t[axis] - sides[axis] as f32)]
-    }
-
-    /// The height where y is that of the edge, and the slope along y.
-    #[inline(always)]
-    fn edge(&self, field: &Field<S, D>, y: usize, z: usize) -> [S::f32s; 2] {
-        let ([low, from_low], [high, from_high]) =
-            (self.corner(field, [0, y, z]), self.corner(field, [1, y, z]));
-        let mut heights = [low[0] * from_low[0], high[0] * from_high[0]];
-        if D == 3 {
-            heights[0] = low[D - 1].mul_add_precise(from_low[D - 1], heights[0]);
-            heights[1] = high[D - 1].mul_add_precise(from_high[D - 1], heights[1]);
-        }
-        [lerp(heights[0], heights[1], self.weight[0]), lerp(low[1], high[1], self.weight[0])]
-    }
-
-    /// The same for the whole top or bottom of the cell, in the noise's own range.
-    #[inline(always)]
-    fn line(&self, field: &Field<S, D>, y: usize) -> [S::f32s; 2] {
-        let [mut height, mut slope] = self.edge(field, y, 0);
-        if D == 3 {
-            let far = self.edge(field, y, 1);
-            (height, slope) =
-                (lerp(height, far[0], self.weight[D - 1]), lerp(slope, far[1], self.weight[D - 1]));
-        }
-        [height.mul_add_precise(SCALES[D - 2], 0.5), slope * SCALES[D - 2]]
-    }
-}
-
-/// A line of lattice points along x.
-#[derive(Clone, Copy)]
-pub(crate) struct PerlinRow {
-    pub(crate) y: i32,
-    /// The points on either side, and how far it is from the first.
-    pub(crate) z: [i32; 2],
-    pub(crate) depth: f32,
-}
-
-/// The height and the slope for a block of columns, whose weights are linear.
-pub(crate) fn perlin_lines(
-    level: Level,
-    layer: &Layer,
-    clocks: &[Spans; 2],
-    x: &Spans,
-    row: PerlinRow,
-    len: usize,
-    out: [&mut Block<f32>; 2],
-) {
-    // The points are wrapped already, so only time tells the layers apart.
-    match (layer.kernel.dimensions, layer.kernel.reads(3)) {
-        (3, false) => dispatch!(level, simd => lines_on::<_, 3, true>(simd, layer, clocks, x, row, len, out)),
-        (3, true) => dispatch!(level, simd => lines_on::<_, 3, false>(simd, layer, clocks, x, row, len, out)),
-        (_, false) => dispatch!(level, simd => lines_on::<_, 2, true>(simd, layer, clocks, x, row, len, out)),
-        (_, true) => dispatch!(level, simd => lines_on::<_, 2, false>(simd, layer, clocks, x, row, len, out)),
-    }
-}
-
+/// The slope along x and y, and the height, at a corner of a flat cell.
 #[inline(always)]
-fn lines_on<S: Simd, const D: usize, const STILL: bool>(
-    simd: S,
-    layer: &Layer,
-    clocks: &[Spans; 2],
-    x: &Spans,
-    PerlinRow { y, z, depth }: PerlinRow,
-    len: usize,
-    [heights, slopes]: [&mut Block<f32>; 2],
-) {
-    let (field, y, depth) = (
-        Field::<S, D>::of::<STILL>(simd, layer, clocks, 0),
-        S::i32s::splat(simd, y),
-        S::f32s::splat(simd, depth),
-    );
-    for start in vectors(simd, len) {
-        let x = x.load(simd, start);
-        let corners = [
-            per_axis!(D, |axis| [x.low, y, S::i32s::splat(simd, z[0])][axis]),
-            per_axis!(D, |axis| [x.high, y, S::i32s::splat(simd, z[1])][axis]),
-        ];
-        let [height, slope] =
-            Cell::new(simd, corners, per_axis!(D, |axis| [x.weight, depth, depth][axis])).line(&field, 0);
-        heights.store(start, height);
-        slopes.store(start, slope);
+pub(crate) fn plane<S: Simd>(simd: S, [x, y]: [S::f32s; 2]) -> [S::f32s; 3] {
+    [x, y, S::f32s::splat(simd, MIDDLE)]
+}
+
+/// The same at `depth` between two gradients.
+#[inline(always)]
+pub(crate) fn plane_between<S: Simd>(simd: S, [near, far]: [&[S::f32s]; 2], depth: S::f32s) -> [S::f32s; 3] {
+    let weight = Blend::Smoother.weight(simd, depth);
+    let heights = [near[2].mul_add_precise(depth, MIDDLE), far[2].mul_add_precise(depth - 1.0, MIDDLE)];
+    [lerp(near[0], far[0], weight), lerp(near[1], far[1], weight), lerp(heights[0], heights[1], weight)]
+}
+
+/// The height and the slope along y, at `t` between two planes.
+#[inline(always)]
+pub(crate) fn line<S: Simd>(
+    _: S,
+    [left, right]: [[S::f32s; 3]; 2],
+    t: S::f32s,
+    weight: S::f32s,
+) -> [S::f32s; 2] {
+    let heights = [left[0].mul_add_precise(t, left[2]), right[0].mul_add_precise(t - 1.0, right[2])];
+    [lerp(heights[0], heights[1], weight), lerp(left[1], right[1], weight)]
+}
+
+/// What the top line adds to the bottom one, as a line from the bottom.
+#[inline(always)]
+pub(crate) fn difference<S: Simd>(_: S, [height, slope]: [S::f32s; 2], bottom: [S::f32s; 2]) -> [S::f32s; 2] {
+    [height + slope - bottom[0], slope - bottom[1]]
+}
+
+/// The factors of the bottom line's slope, and of the difference's height and slope, at `t` down the cell.
+#[inline(always)]
+pub(crate) fn factors<S: Simd>(simd: S, t: S::f32s) -> [S::f32s; 3] {
+    let top_weight = S::f32s::splat(simd, 1.0) - Blend::Smoother.weight(simd, t);
+    [t - 1.0, top_weight, (t - 1.0) * top_weight]
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Perlin;
+
+impl Blended for Perlin {
+    #[inline(always)]
+    fn draw(dimensions: usize) -> Draw {
+        Draw::Gradient(SCALES[dimensions / 3])
+    }
+
+    #[inline(always)]
+    fn blend<S: Simd, const D: usize>(
+        self,
+        simd: S,
+        corners: &impl Corners<S, D>,
+        t: Vector<S, D>,
+    ) -> Outcome<S> {
+        let [top, bottom] = per_axis!(2, |y| {
+            let planes = per_axis!(2, |x| match corners.at([x, y, 0]) {
+                near if D == 3 => plane_between(simd, [&near, &corners.at([x, y, 1])], t[D - 1]),
+                gradient => plane(simd, [gradient[0], gradient[D - 1]]),
+            });
+            line(simd, planes, t[0], Blend::Smoother.weight(simd, t[0]))
+        });
+        let ([height, slope], factors) = (difference(simd, top, bottom), factors(simd, t[1 % D]));
+        Outcome::Products(bottom[0], [[bottom[1], factors[0]], [height, factors[1]], [slope, factors[2]]])
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Perlin;
+pub(crate) struct PerlinSlope;
 
-impl Formula for Perlin {
+impl Blended for PerlinSlope {
     #[inline(always)]
-    fn at<S: Simd, const D: usize>(self, field: &Field<S, D>, position: Vector<S, D>) -> Vector<S, D> {
-        let cell = Cell::around(field, position);
-        let ([top, top_slope], [bottom, bottom_slope]) = (cell.line(field, 0), cell.line(field, 1));
-        let (from_top, from_bottom) = (
-            top_slope.mul_add_precise(cell.t[1], top),
-            bottom_slope.mul_add_precise(cell.t[1], bottom - bottom_slope),
-        );
-        [lerp(from_top, from_bottom, cell.weight[1]); D]
+    fn draw(dimensions: usize) -> Draw {
+        Perlin::draw(dimensions)
     }
-}
 
-#[derive(Clone, Copy)]
-pub(super) struct PerlinSlope;
-
-impl Formula for PerlinSlope {
     #[inline(always)]
-    fn at<S: Simd, const D: usize>(self, field: &Field<S, D>, position: Vector<S, D>) -> Vector<S, D> {
-        let cell = Cell::around(field, position);
+    fn blend<S: Simd, const D: usize>(
+        self,
+        simd: S,
+        corners: &impl Corners<S, D>,
+        t: Vector<S, D>,
+    ) -> Outcome<S> {
+        let weight = per_axis!(D, |axis| Blend::Smoother.weight(simd, t[axis]));
         let rise = per_axis!(D, |axis| {
-            let hump = cell.t[axis] * (cell.t[axis] - 1.0);
+            let hump = t[axis] * (t[axis] - 1.0);
             hump * hump * 30.0
         });
-        let mut slope = [S::f32s::splat(field.simd, 0.0); D];
+        let mut slope = [S::f32s::splat(simd, 0.0); 3];
         for corner in 0..1 << D {
             let sides = [corner & 1, corner >> 1 & 1, corner >> 2];
-            let [gradient, offset] = cell.corner(field, sides);
-            let height = dot(field.simd, gradient, offset);
-            let shares = per_axis!(D, |axis| if sides[axis] == 1 {
-                cell.weight[axis]
-            } else {
-                -cell.weight[axis] + 1.0
-            });
-            for (axis, slope) in slope.iter_mut().enumerate() {
+            let gradient = corners.at(sides);
+            let height = dot(simd, gradient, per_axis!(D, |axis| t[axis] - sides[axis] as f32));
+            let shares =
+                per_axis!(D, |axis| if sides[axis] == 1 { weight[axis] } else { -weight[axis] + 1.0 });
+            for (axis, slope) in slope[..D].iter_mut().enumerate() {
                 let rise = if sides[axis] == 1 { rise[axis] } else { -rise[axis] };
                 let mut term = shares[axis].mul_add_precise(gradient[axis], rise * height);
                 for other in 1..D {
                     term *= shares[(axis + other) % D];
                 }
-                *slope = term.mul_add_precise(SCALES[D - 2], *slope);
+                *slope += term;
             }
         }
-        slope
+        Outcome::Components(slope)
     }
 }

@@ -1,4 +1,4 @@
-//! The WGSL twin of `corners`, spelled out for one kernel's choices.
+//! The WGSL twin of hash noise and value noise, spelled out for one kernel's choices.
 
 use crate::kernel::{Animation, Kernel, Pattern};
 use crate::lattice::Blend;

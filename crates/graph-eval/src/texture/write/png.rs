@@ -2,6 +2,7 @@
 
 use std::io;
 
+use fearless_simd::{Level, dispatch};
 use png::{BitDepth, ColorType, chunk};
 
 use super::Out;
@@ -21,7 +22,9 @@ pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
     let mut open_stream = None;
     image.stream(
         |band| {
-            let lines = filter(&image.bytes(&band, ByteOrder::Big), image.width * pixel_bytes, pixel_bytes);
+            let samples = image.bytes(&band, ByteOrder::Big);
+            let lines =
+                dispatch!(Level::new(), _ => filter(&samples, image.width * pixel_bytes, pixel_bytes));
             (band.page, band.rows, Piece::new(&lines))
         },
         |(page, rows, piece)| {
@@ -74,27 +77,33 @@ fn frame_control(image: &Image, number: [u8; 4], seconds: f64) -> Vec<u8> {
 }
 
 /// Each row as its difference from a prediction. The first is predicted without the band above.
+#[inline(always)]
 fn filter(samples: &[u8], stride: usize, pixel: usize) -> Vec<u8> {
-    let mut lines = Vec::with_capacity(samples.len() + samples.len() / stride);
-    let first = &samples[..stride];
-    lines.push(FILTER_SUB);
-    lines.extend(&first[..pixel]);
-    lines.extend(first[pixel..].iter().zip(first).map(|(here, left)| here.wrapping_sub(*left)));
-    for (above, row) in samples.chunks_exact(stride).zip(samples.chunks_exact(stride).skip(1)) {
-        lines.push(FILTER_PAETH);
-        lines.extend(row[..pixel].iter().zip(above).map(|(here, up)| here.wrapping_sub(*up)));
-        let neighbours = row[pixel..].iter().zip(row).zip(above[pixel..].iter().zip(above));
-        lines.extend(
-            neighbours.map(|((here, &left), (&up, &corner))| here.wrapping_sub(paeth(left, up, corner))),
-        );
+    let (mut lines, zeros) = (vec![FILTER_PAETH; samples.len() + samples.len() / stride], vec![0; stride]);
+    let mut above = &zeros[..];
+    for (row, line) in samples.chunks_exact(stride).zip(lines.chunks_exact_mut(stride + 1)) {
+        let (first, rest) = line[1..].split_at_mut(pixel);
+        for index in 0..pixel {
+            first[index] = row[index].wrapping_sub(above[index]);
+        }
+        let len = rest.len();
+        let (heres, lefts, ups, corners) =
+            (&row[pixel..][..len], &row[..len], &above[pixel..][..len], &above[..len]);
+        for index in 0..len {
+            rest[index] = heres[index].wrapping_sub(paeth(lefts[index], ups[index], corners[index]));
+        }
+        above = row;
     }
+    // Under a row of zeros, Paeth's prediction is the left neighbour.
+    lines[0] = FILTER_SUB;
     lines
 }
 
-/// The neighbour that is nearest to left + up - corner.
+/// The neighbour that is nearest to left + up - corner. It works in bytes, so that a vector holds the most.
+#[inline(always)]
 fn paeth(left: u8, up: u8, corner: u8) -> u8 {
-    let [across, down] = [up, left].map(|side| i16::from(side) - i16::from(corner));
-    let [from_left, from_up, from_corner] = [across.abs(), down.abs(), (across + down).abs()];
+    let (from_left, from_up) = (up.abs_diff(corner), left.abs_diff(corner));
+    let from_corner = if (up < corner) == (left < corner) { u8::MAX } else { from_left.abs_diff(from_up) };
     let other = if from_up <= from_corner { up } else { corner };
     if from_left <= from_up.min(from_corner) { left } else { other }
 }

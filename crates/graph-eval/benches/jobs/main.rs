@@ -1,0 +1,170 @@
+//! Whole jobs: files, threads, memory, growth and the gallery. Arguments such as `growth` pick among them.
+
+mod peer;
+#[path = "../timing.rs"]
+mod timing;
+
+use std::error::Error;
+use std::hint::black_box;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use graph_eval::texture::{Options, Plan};
+use graph_eval::{Graph, examples};
+use image::codecs::png::FilterType;
+use rayon::ThreadPoolBuilder;
+
+use crate::timing::{best_seconds, is_wanted};
+
+type Outcome = Result<(), Box<dyn Error>>;
+
+const SIDE: u32 = 4096;
+
+fn main() -> Outcome {
+    let folder = tempfile::tempdir()?;
+    let file = folder.path().join("out.png");
+    // Memory is first, while the peak is still its own.
+    let jobs: [(&str, fn(&Path) -> Outcome); 5] = [
+        ("memory", memory),
+        ("job", whole_job),
+        ("threads", threads),
+        ("growth", growth),
+        ("gallery", gallery),
+    ];
+    jobs.into_iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, job)| job(&file))
+}
+
+fn graph_file(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/graphs").join(name).with_extension("ron")
+}
+
+/// From a graph's file to an image's, as `noiseloom render` does it.
+fn render(name: &str, side: u32, depth: u8, file: &Path) {
+    let mut options = Options::default();
+    (options.size, options.depth) = (Some([side, side, 1]), Some(depth));
+    let plan = Graph::load(graph_file(name)).and_then(|graph| Plan::new(&graph, name, file, &options));
+    plan.and_then(|plan| plan.run(|_| ControlFlow::Continue(()))).expect("it renders");
+}
+
+fn memory(file: &Path) -> Outcome {
+    render("layers", 16_384, 16, file);
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    match status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse::<u32>().ok())
+    {
+        Some(peak) => println!("memory: peak={}MiB", peak.div_ceil(1024)),
+        None => println!("memory: only Linux reports the peak"),
+    }
+    Ok(())
+}
+
+/// W2 as a PNG. The peer tries its encoder's default filter and ours, and the faster counts.
+fn whole_job(file: &Path) -> Outcome {
+    let files = [file.to_owned(), file.with_file_name("adaptive.png"), file.with_file_name("paeth.png")];
+    for depth in [8, 16] {
+        let seconds = best_seconds(3, |runner| match runner {
+            0 => render("layers", SIDE, depth, file),
+            _ => peer::render(
+                SIDE,
+                depth,
+                [FilterType::Adaptive, FilterType::Paeth][runner - 1],
+                &files[runner],
+            )
+            .expect("it renders"),
+        });
+        let peer = if seconds[1] < seconds[2] { 1 } else { 2 };
+        println!(
+            "job {depth}-bit: ours={:.0}ms peer={:.0}ms times_as_long={:.2} times_as_large={:.2}",
+            seconds[0] * 1e3,
+            seconds[peer] * 1e3,
+            seconds[0] / seconds[peer],
+            file.metadata()?.len() as f64 / files[peer].metadata()?.len() as f64,
+        );
+    }
+    Ok(())
+}
+
+fn threads(file: &Path) -> Outcome {
+    let pools =
+        [ThreadPoolBuilder::new().num_threads(1).build()?, ThreadPoolBuilder::new().num_threads(2).build()?];
+    let files = [file.to_owned(), file.with_file_name("two.png")];
+    for (workload, name) in [("W4", "simplex"), ("W6", "warp")] {
+        let seconds =
+            best_seconds(2, |runner| pools[runner].install(|| render(name, SIDE, 16, &files[runner])));
+        assert!(std::fs::read(&files[0])? == std::fs::read(&files[1])?, "the files differ");
+        println!(
+            "threads {workload}: one={:.0}ms two={:.0}ms speed_up={:.2}",
+            seconds[0] * 1e3,
+            seconds[1] * 1e3,
+            seconds[0] / seconds[1]
+        );
+    }
+    Ok(())
+}
+
+/// A chain that mixes in one more noise with every second node.
+fn chain(nodes: usize) -> String {
+    let links = (1..nodes / 2).map(|index| {
+        format!(r#""n{index}": Perlin(seed: {index}), "m{index}": Mix(a: Link("m{}"), b: Link("n{index}"), factor: 0.1),"#, index - 1)
+    });
+    format!(
+        r#"(version: 1, nodes: {{"m0": Perlin(), {} "value": Output(value: Link("m{}"))}})"#,
+        links.collect::<String>(),
+        nodes / 2 - 1
+    )
+}
+
+fn growth(file: &Path) -> Outcome {
+    let report = |what: &str, seconds: Vec<f64>| {
+        println!(
+            "growth {what}: small={:.1}ms times_as_long={:.1}",
+            seconds[0] * 1e3,
+            seconds[1] / seconds[0]
+        )
+    };
+    // 4096 over the root of ten.
+    report("pixels", best_seconds(2, |runner| render("warp", [1295, SIDE][runner], 16, file)));
+    for fewer in [90, 900] {
+        let texts = [chain(fewer), chain(10 * fewer)];
+        let graphs = [Graph::parse(&texts[0])?, Graph::parse(&texts[1])?];
+        let compile = |index: usize| graphs[index].compile_for_size("value", [256, 256]);
+        let (programs, mut out) = ([compile(0)?, compile(1)?], vec![0.0; 256 * 256]);
+        report(
+            &format!("from {fewer} nodes, loading"),
+            best_seconds(2, |runner| _ = black_box(Graph::parse(&texts[runner]))),
+        );
+        report(
+            &format!("from {fewer} nodes, compiling"),
+            best_seconds(2, |runner| _ = black_box(compile(runner))),
+        );
+        report(
+            &format!("from {fewer} nodes, rendering"),
+            best_seconds(2, |runner| programs[runner].fill(0.0, black_box(&mut out))),
+        );
+    }
+    Ok(())
+}
+
+/// Nanoseconds a pixel for all of an example's outputs, over 64 rows of 1024, with the slowest first.
+fn gallery(_: &Path) -> Outcome {
+    let mut costs = Vec::new();
+    for example in examples() {
+        let (graph, mut cost) = (Graph::example(example.name)?, 0.0);
+        for output in graph.outputs() {
+            let program = graph.compile_for_size(output, [1024, 1024])?;
+            let mut out = vec![0.0; 1024 * 64 * program.value_type().components()];
+            let seconds = (0..3).map(|_| {
+                let start = Instant::now();
+                program.fill_region(0..1024, 480..544, 0.3, black_box(&mut out));
+                start.elapsed().as_secs_f64()
+            });
+            cost += seconds.fold(f64::MAX, f64::min) * 1e9 / (1024.0 * 64.0);
+        }
+        costs.push((cost, example.name));
+    }
+    costs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    costs.iter().for_each(|(cost, name)| println!("gallery {name}: {cost:.0}ns"));
+    Ok(())
+}

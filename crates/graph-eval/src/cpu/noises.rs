@@ -1,0 +1,53 @@
+//! Hands a task's noise to its kernel. `read` gives the values of an operand.
+
+use fearless_simd::Level;
+use noise_core::internal::{Input, Kernel, Layer, Sum};
+
+use super::schedule::{Operand, Task};
+
+/// The x, y, z and time of the layer with an index.
+pub(super) fn coordinates<'a>(
+    task: &Task,
+    read: impl Fn(Operand) -> Input<'a>,
+) -> impl Fn(usize) -> [Input<'a>; 4] {
+    move |layer| std::array::from_fn(|axis| read(task.operands[4 * layer + axis]))
+}
+
+/// Seeds, periods and controls that vary do so in steps, so each run of equal ones is a batch.
+pub(super) fn run_noise<'a>(
+    level: Level,
+    kernel: Kernel,
+    task: &Task,
+    read: impl Fn(Operand) -> Input<'a>,
+    mut out: [&mut [f32]; 3],
+) {
+    let (at, len) = (coordinates(task, &read)(0), out[0].len());
+    let numbers: [Input; 7] = std::array::from_fn(|index| read(task.operands[4 + index]));
+    let mut start = 0;
+    while start < len {
+        let end = numbers.iter().fold(len, |end, number| match number {
+            Input::Same(_) => end,
+            Input::Each(values) => start + run_length(&values[start..end]),
+        });
+        let [periods @ .., seed, jitter, smoothness] = numbers.map(|number| number.get(start));
+        let mut layer = Layer { controls: [jitter, smoothness], ..Layer::new(kernel, seed.to_bits()) };
+        layer.axes.iter_mut().zip(periods).for_each(|(axis, period)| axis.period = period);
+        let (at, mut out) =
+            (at.map(|input| input.skip(start)), out.each_mut().map(|out| &mut out[start..end]));
+        match kernel.width() {
+            1 => Sum::of(&layer).sample(level, |_| at, out[0]),
+            width => layer.sample_components(level, &at, &mut out[..width]),
+        }
+        start = end;
+    }
+}
+
+/// How many values have the bits of the first. Whole vectors of them are compared at once.
+fn run_length(values: &[f32]) -> usize {
+    const VECTOR: usize = 16;
+    let is_same = |value: &f32| value.to_bits() == values[0].to_bits();
+    let vectors = values.as_chunks::<VECTOR>().0.iter();
+    let whole = VECTOR
+        * vectors.take_while(|vector| vector.iter().fold(true, |all, value| all & is_same(value))).count();
+    whole + values[whole..].iter().take_while(|value| is_same(value)).count()
+}
