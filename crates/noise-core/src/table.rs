@@ -66,7 +66,10 @@ impl Table {
                 field.set_time(layer, time.load(simd, start));
             }
             for (axis, points) in points[..D].iter_mut().enumerate() {
-                points[0] = field.point(cells[axis].load::<S, S::f32s>(simd, start) - before, axis);
+                // Both of cellular noise's searches count from one point, because far out the subtraction rounds.
+                let first =
+                    field.point(cells[axis].load::<S, S::f32s>(simd, start) - before.min(1.0) * 2.0, axis);
+                points[0] = if side == 3 { field.next(first, axis) } else { first };
                 for hop in 1..sides[axis] {
                     points[hop] = field.next(points[hop - 1], axis);
                 }
@@ -75,8 +78,8 @@ impl Table {
                 let partial = field.absorb(field.start(), points[0][x], 0);
                 for y in 0..sides[1] {
                     let partial = field.absorb(partial, points[1][y], 1);
-                    for z in 0..sides[2] {
-                        let vector = field.finish(field.absorb(partial, points[2][z], 2), draw);
+                    for (z, &point) in points[2][..sides[2]].iter().enumerate() {
+                        let vector = field.finish(field.absorb(partial, point, 2), draw);
                         let blocks = &mut self.0[((z * side + y) * side + x) * width..][..width];
                         for (axis, (block, &(mut component))) in blocks.iter_mut().zip(&vector).enumerate() {
                             if draw == Draw::Offset {

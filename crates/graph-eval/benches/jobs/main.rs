@@ -18,6 +18,8 @@ use rayon::ThreadPoolBuilder;
 use crate::timing::{best_seconds, is_wanted};
 
 type Outcome = Result<(), Box<dyn Error>>;
+/// It is given a file to write.
+type Job = fn(&Path) -> Outcome;
 
 const SIDE: u32 = 4096;
 
@@ -25,7 +27,7 @@ fn main() -> Outcome {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("out.png");
     // Memory is first, while the peak is still its own.
-    let jobs: [(&str, fn(&Path) -> Outcome); 5] = [
+    let jobs: [(&str, Job); 5] = [
         ("memory", memory),
         ("job", whole_job),
         ("threads", threads),

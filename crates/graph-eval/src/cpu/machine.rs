@@ -27,6 +27,8 @@ pub(super) struct Machine<'a> {
     memory: &'a mut [f32],
     /// The second and third components of the last noise.
     spare: [&'a mut [f32]; 2],
+    /// The sample stage's tasks of the current phase, and their grid kernels.
+    phase: &'a [Task],
     grids: Vec<Grid>,
     ends_in_result: bool,
 }
@@ -43,15 +45,25 @@ impl Machine<'_> {
         with_memory(layout.floats + 2 * longest, |memory| {
             let (memory, spare) = memory.split_at_mut(layout.floats);
             let (spare, ends_in_result) = (spare.split_at_mut(longest).into(), schedule.ends_in_result());
-            work(&mut Machine { level, schedule, layout, memory, spare, grids: Vec::new(), ends_in_result });
+            work(&mut Machine {
+                level,
+                schedule,
+                layout,
+                memory,
+                spare,
+                phase: &schedule.stages[Rate::Sample as usize],
+                grids: Vec::new(),
+                ends_in_result,
+            });
         });
     }
 
-    /// Starts the grid kernels on the columns that the registers now hold.
-    pub(super) fn start_grids(&mut self, width: usize) {
+    /// Starts a phase's grid kernels on the columns that the registers now hold.
+    pub(super) fn start_phase(&mut self, phase: Range<usize>, width: usize) {
+        self.phase = &self.schedule.stages[Rate::Sample as usize][phase];
         let reader = Reader { layout: &self.layout, before: self.memory, after: &[], row: None };
         self.grids.clear();
-        for task in &self.schedule.stages[Rate::Sample as usize] {
+        for task in self.phase {
             if let (Work::Sum(sum), Some(_)) = (&task.work, task.grid) {
                 self.grids.push(Grid::new(
                     self.level,
@@ -65,7 +77,7 @@ impl Machine<'_> {
 
     pub(super) fn set_rows(&mut self, count: usize) {
         let reader = Reader { layout: &self.layout, before: self.memory, after: &[], row: None };
-        let tasks = self.schedule.stages[Rate::Sample as usize].iter().filter(|task| task.grid.is_some());
+        let tasks = self.phase.iter().filter(|task| task.grid.is_some());
         for (grid, task) in self.grids.iter_mut().zip(tasks) {
             grid.set_rows(count, coordinates(task, |operand| reader.read(operand)));
         }
@@ -93,9 +105,16 @@ impl Machine<'_> {
         }
     }
 
-    /// Runs the last stage, and writes the results with their components side by side.
+    /// Runs a phase that is not the last.
+    pub(super) fn run_phase(&mut self, samples: Samples) {
+        self.layout.set_row(samples.row.unwrap_or(0));
+        self.run(self.phase, samples);
+    }
+
+    /// Runs the last phase, and writes the results with their components side by side.
     pub(super) fn run_samples(&mut self, samples: Samples, out: &mut [f32]) {
-        let tasks = &self.schedule.stages[Rate::Sample as usize];
+        self.layout.set_row(samples.row.unwrap_or(0));
+        let tasks = self.phase;
         if let (true, Some((last, others))) = (self.ends_in_result, tasks.split_last()) {
             self.run(others, samples);
             return self.run_other(last, samples, Some(out));

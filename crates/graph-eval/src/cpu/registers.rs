@@ -28,6 +28,9 @@ pub(super) fn with_memory<T>(floats: usize, work: impl FnOnce(&mut [f32]) -> T) 
 pub(super) struct Layout {
     starts: [usize; RATES],
     lengths: [usize; RATES],
+    /// Between phases each row needs registers of its own. They are this far apart.
+    row_floats: usize,
+    first_row: usize,
     pub(super) floats: usize,
 }
 
@@ -44,7 +47,15 @@ impl Layout {
     pub(super) fn new(schedule: &Schedule, lengths: [usize; RATES]) -> Self {
         let floats_before =
             |rate: usize| (0..rate).map(|earlier| schedule.registers[earlier] * lengths[earlier]).sum();
-        Self { starts: std::array::from_fn(floats_before), lengths, floats: floats_before(RATES) }
+        let (starts, sample): ([usize; RATES], _) =
+            (std::array::from_fn(floats_before), Rate::Sample as usize);
+        let row_floats = if schedule.has_phases() { schedule.registers[sample] * lengths[sample] } else { 0 };
+        let floats = floats_before(RATES) + row_floats * lengths[Rate::Row as usize];
+        Self { starts, lengths, row_floats, first_row: starts[sample], floats }
+    }
+
+    pub(super) fn set_row(&mut self, row: usize) {
+        self.starts[Rate::Sample as usize] = self.first_row + row * self.row_floats;
     }
 
     #[inline(always)]

@@ -14,6 +14,8 @@ const MOST_FLOATS: usize = 1 << 22;
 /// The samples for which the values of pairs are worked out ahead, if that is enough rows to share most.
 const PAIRED_SAMPLES: usize = 1 << 16;
 const FEWEST_PAIRED_ROWS: usize = 16;
+/// Enough that starting a phase's grid kernels costs little beside running them.
+const PHASE_ROWS: usize = 128;
 
 impl Tape {
     /// `at` is x, y, z and time, and time is the same for all points.
@@ -66,11 +68,8 @@ impl Tape {
 
     /// Works down one strip of columns at a time.
     fn fill_from(&self, planes: &[Plane], [columns, rows, slices]: [&[f32]; 3], time: f32, out: &mut [f32]) {
-        let (components, [_, per_column, per_row, per_sample, per_cell]) =
-            (self.grid.results.len(), self.grid.registers);
-        let (width, height) =
-            (even_block(columns.len(), per_column + per_sample + per_cell), even_block(rows.len(), per_row));
-        let stride = columns.len() * components;
+        let ([width, height], stride) =
+            (self.strip_size(columns.len(), rows.len()), columns.len() * self.grid.results.len());
         let mut inputs = vec![Input::Same(time); COORDINATES + 2 * planes.len()];
         Machine::with(self.level, &self.grid, [LANES, width, height, width, width], |machine| {
             for (left, xs) in (0..).step_by(width).zip(columns.chunks(width)) {
@@ -78,32 +77,77 @@ impl Tape {
                     (inputs[0], inputs[2]) = (Input::Each(xs), Input::Same(z));
                     machine.run_stage(Rate::Once, 1, &inputs);
                     machine.run_stage(Rate::Column, xs.len(), &inputs);
-                    if slice == 0 || self.grid.columns_read_z {
-                        machine.start_grids(xs.len());
-                    }
                     for ((top, ys), out) in
                         (0..).step_by(height).zip(rows.chunks(height)).zip(out.chunks_mut(height * stride))
                     {
                         inputs[1] = Input::Each(ys);
                         machine.run_stage(Rate::Row, ys.len(), &inputs);
-                        machine.set_rows(ys.len());
-                        let out = &mut out[left * components..];
-                        if machine.write_rows(0..ys.len(), out, stride) {
-                            continue;
-                        }
-                        for (row, out) in out.chunks_mut(stride).enumerate() {
-                            for (index, input) in inputs[COORDINATES..].iter_mut().enumerate() {
-                                *input = Input::Each(&planes[index / 2].row(index % 2, top + row)[left..]);
-                            }
-                            let samples = Samples { len: xs.len(), row: Some(row), inputs: &inputs };
-                            machine.enter_cells(row, samples);
-                            machine.run_samples(samples, &mut out[..xs.len() * components]);
-                        }
+                        let has_new_columns = top == 0 && (slice == 0 || self.grid.columns_read_z);
+                        let tile =
+                            Tile { left, top, width: xs.len(), height: ys.len(), stride, has_new_columns };
+                        self.fill_tile(
+                            machine,
+                            tile,
+                            planes,
+                            &mut inputs,
+                            &mut out[left * self.grid.results.len()..],
+                        );
                     }
                 }
             }
         });
     }
+
+    fn fill_tile<'a>(
+        &self,
+        machine: &mut Machine,
+        tile: Tile,
+        planes: &'a [Plane],
+        inputs: &mut [Input<'a>],
+        out: &mut [f32],
+    ) {
+        for (index, phase) in self.grid.phases.iter().enumerate() {
+            if tile.has_new_columns || self.grid.has_phases() {
+                machine.start_phase(phase.clone(), tile.width);
+            }
+            machine.set_rows(tile.height);
+            if machine.write_rows(0..tile.height, out, tile.stride) {
+                return;
+            }
+            for (row, out) in out.chunks_mut(tile.stride).enumerate() {
+                for (index, input) in inputs[COORDINATES..].iter_mut().enumerate() {
+                    *input = Input::Each(&planes[index / 2].row(index % 2, tile.top + row)[tile.left..]);
+                }
+                let samples = Samples { len: tile.width, row: Some(row), inputs };
+                machine.enter_cells(row, samples);
+                match index + 1 == self.grid.phases.len() {
+                    true => machine.run_samples(samples, &mut out[..tile.width * self.grid.results.len()]),
+                    false => machine.run_phase(samples),
+                }
+            }
+        }
+    }
+
+    fn strip_size(&self, columns: usize, rows: usize) -> [usize; 2] {
+        let [_, per_column, per_row, per_sample, per_cell] = self.grid.registers;
+        let height = even_block(rows, per_row);
+        let (height, rows_kept) =
+            if self.grid.has_phases() { (height.min(PHASE_ROWS), PHASE_ROWS) } else { (height, 1) };
+        [even_block(columns, per_column + per_sample * rows_kept + per_cell), height]
+    }
+}
+
+/// Some rows of a strip.
+#[derive(Clone, Copy)]
+struct Tile {
+    left: usize,
+    top: usize,
+    width: usize,
+    height: usize,
+    /// The floats from one row of the output to the next.
+    stride: usize,
+    /// Otherwise the grid kernels can go on from the tile before.
+    has_new_columns: bool,
 }
 
 /// The length, in whole vectors, that cuts `count` samples into the fewest blocks of about one size.

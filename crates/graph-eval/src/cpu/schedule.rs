@@ -1,14 +1,17 @@
 //! Sorts steps into stages by how often their values change, and gives them registers.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use noise_core::internal::Abreast;
 
 use super::step::{COORDINATES, Id, Step, Steps, Work};
 use crate::ir::Primitive;
 
-/// Each keeps tens of kilobytes, and past this many they would be too far out of cache to pay.
-const MOST_STRIPS: usize = 256;
+/// Each layer on a grid keeps tens of kilobytes. Past this many, they take turns in phases.
+const MOST_STRIPS: usize = 128;
+/// Few enough to stay in cache.
+const STRIPS_PER_PHASE: usize = 32;
 
 /// In the first four, bit 0 is set if a value changes along a row, and bit 1 if it changes down a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +44,8 @@ pub(super) struct Task {
     pub(super) operands: Vec<Operand>,
     /// Never one of the operands.
     pub(super) to: Register,
-    /// For a sum whose x depends only on the column, and whose y and z only on the row: which grid kernel runs it.
+    /// For a sum whose x depends only on the column, and whose y and z only on the row: which of its
+    /// phase's grid kernels runs it.
     pub(super) grid: Option<usize>,
     /// The same sum, for a single point.
     pub(super) abreast: Option<Box<Abreast>>,
@@ -59,6 +63,8 @@ pub(super) struct Schedule {
     /// Indexed by the first four rates.
     pub(super) stages: [Vec<Task>; 4],
     pub(super) cell_stages: Vec<CellStage>,
+    /// Parts of the sample stage. Each runs over many rows before the next does. Nearly always there is one.
+    pub(super) phases: Vec<Range<usize>>,
     /// How many registers each rate has.
     pub(super) registers: [usize; RATES],
     pub(super) results: Vec<Operand>,
@@ -70,6 +76,16 @@ pub(super) struct Schedule {
 impl Schedule {
     /// `coordinates` are the rates of x, y, z and time.
     pub(super) fn new(steps: &Steps, coordinates: [Rate; COORDINATES]) -> Self {
+        let whole = Self::build(steps, coordinates, false);
+        let on_grid = whole.stages[Rate::Sample as usize].iter().filter(|task| task.grid.is_some());
+        match on_grid.map(|task| task.work.layers().len()).sum() {
+            ..=MOST_STRIPS => whole,
+            _ => Self::build(steps, coordinates, true),
+        }
+    }
+
+    /// Phases pass over each row several times, so they have no cell stages.
+    fn build(steps: &Steps, coordinates: [Rate; COORDINATES], in_phases: bool) -> Self {
         let rate = |id: Id| {
             let axes = (0..COORDINATES).filter(|axis| steps.axes[id] >> axis & 1 == 1);
             [Rate::Once, Rate::Column, Rate::Row, Rate::Sample]
@@ -86,7 +102,7 @@ impl Schedule {
         // Cell stages run at different times, so none may reuse another's registers.
         let mut free: HashMap<(usize, Option<Id>), Vec<u32>> = HashMap::new();
         let mut cell_stages: HashMap<Id, usize> = HashMap::new();
-        let (mut grids, mut strips) = (0.., 0);
+        let (mut grids, mut strips, mut phase_start) = (0.., 0, 0);
 
         for (id, Step { work, operands }) in steps.steps.iter().enumerate() {
             if let Work::Constant(value) = *work {
@@ -96,12 +112,16 @@ impl Schedule {
             if unread[id] == 0 {
                 continue;
             }
-            let floor = floors[id].filter(|_| rate(id) == Rate::Sample);
+            let floor = floors[id].filter(|_| rate(id) == Rate::Sample && !in_phases);
             let rate = if floor.is_some() { Rate::Cell } else { rate(id) };
             let on_grid = rate == Rate::Sample
                 && work.layers().first().is_some_and(|layer| layer.kernel.grid_kind().is_some())
-                && operands.chunks(4).all(suits_grid)
-                && strips < MOST_STRIPS;
+                && operands.chunks(4).all(suits_grid);
+            if on_grid && in_phases && strips >= STRIPS_PER_PHASE {
+                let end = schedule.stages[Rate::Sample as usize].len();
+                schedule.phases.push(phase_start..end);
+                (grids, strips, phase_start) = (0.., 0, end);
+            }
             if on_grid {
                 strips += work.layers().len();
                 schedule.columns_read_z |=
@@ -150,9 +170,14 @@ impl Schedule {
             });
             schedule.cell_stages[stage].tasks.push(task);
         }
+        schedule.phases.push(phase_start..schedule.stages[Rate::Sample as usize].len());
         schedule.reads_time = steps.results.iter().any(|&id| steps.axes[id] >> 3 == 1);
         schedule.results = steps.results.iter().map(|&id| placed[id]).collect();
         schedule
+    }
+
+    pub(super) fn has_phases(&self) -> bool {
+        self.phases.len() > 1
     }
 
     /// Whether the last task alone makes the result and cannot overflow, and so may write it in place.

@@ -22,6 +22,8 @@ const BAND_PIXELS: usize = 1 << 16;
 pub(super) const BAND_UNIT: usize = 16;
 /// Small images are cut into this many bands, to keep threads busy.
 const FEWEST_BANDS: usize = 16;
+/// In a batch. Threads wait for each other at the end of one.
+const BANDS_PER_THREAD: usize = 16;
 /// Bounds the memory of a batch of bands, however many threads there are.
 const MOST_BATCH_FLOATS: usize = 12 << 20;
 
@@ -99,7 +101,7 @@ impl<'a> Image<'a> {
         let band_rows = self.band_rows();
         let band_floats = band_rows * self.width * self.encoding.ty.components();
         let (threads, most_bands) = (rayon::current_num_threads(), (MOST_BATCH_FLOATS / band_floats).max(1));
-        let batch_bands = most_bands.min(4 * threads);
+        let batch_bands = most_bands.min(BANDS_PER_THREAD * threads);
         // Allocators keep what each thread frees, so huge bands must not wander over many threads.
         let few_threads =
             (threads > most_bands).then(|| ThreadPoolBuilder::new().num_threads(most_bands).build());

@@ -130,8 +130,9 @@ float marble_TilingCellularEdge2(vec2 position, uint seed, vec2 period, vec2 con
     return clamp(least * 0.8, 0.0, 1.0);
 }
 
-float marble_FastHash2(ivec2 cell, uint seed) {
-    return float(int(marble_FastMixOnce(marble_FastState2(cell, seed)))) / 4294967296.0 + 0.5;
+// From -2^31 to 2^31.
+float marble_FastMagnitude2(ivec2 cell, uint seed) {
+    return float(int(marble_FastMixOnce(marble_FastState2(cell, seed))));
 }
 
 float marble_TilingValueNoise2Fast(vec2 position, uint seed, vec2 period) {
@@ -140,11 +141,11 @@ float marble_TilingValueNoise2Fast(vec2 position, uint seed, vec2 period) {
     vec2 weight = t * t * (3.0 - 2.0 * t);
     ivec2 low = marble_Wrap2(ivec2(cell), period);
     ivec2 high = marble_Wrap2(ivec2(cell) + 1, period);
-    float v00 = marble_FastHash2(ivec2(low.x, low.y), seed);
-    float v10 = marble_FastHash2(ivec2(high.x, low.y), seed);
-    float v01 = marble_FastHash2(ivec2(low.x, high.y), seed);
-    float v11 = marble_FastHash2(ivec2(high.x, high.y), seed);
-    return mix(mix(v00, v10, weight.x), mix(v01, v11, weight.x), weight.y);
+    float v00 = marble_FastMagnitude2(ivec2(low.x, low.y), seed);
+    float v10 = marble_FastMagnitude2(ivec2(high.x, low.y), seed);
+    float v01 = marble_FastMagnitude2(ivec2(low.x, high.y), seed);
+    float v11 = marble_FastMagnitude2(ivec2(high.x, high.y), seed);
+    return mix(mix(v00, v10, weight.x), mix(v01, v11, weight.x), weight.y) / 4294967296.0 + 0.5;
 }
 
 // How many cells fit a period, so that it has no seam.

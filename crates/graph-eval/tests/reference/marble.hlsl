@@ -134,8 +134,9 @@ float marble_TilingCellularEdge2(float2 position, uint seed, float2 period, floa
     return saturate(least * 0.8);
 }
 
-float marble_FastHash2(int2 cell, uint seed) {
-    return float(int(marble_FastMixOnce(marble_FastState2(cell, seed)))) / 4294967296.0 + 0.5;
+// From -2^31 to 2^31.
+float marble_FastMagnitude2(int2 cell, uint seed) {
+    return float(int(marble_FastMixOnce(marble_FastState2(cell, seed))));
 }
 
 float marble_TilingValueNoise2Fast(float2 position, uint seed, float2 period) {
@@ -144,11 +145,11 @@ float marble_TilingValueNoise2Fast(float2 position, uint seed, float2 period) {
     float2 weight = t * t * (3.0 - 2.0 * t);
     int2 low = marble_Wrap2(int2(cell), period);
     int2 high = marble_Wrap2(int2(cell) + 1, period);
-    float v00 = marble_FastHash2(int2(low.x, low.y), seed);
-    float v10 = marble_FastHash2(int2(high.x, low.y), seed);
-    float v01 = marble_FastHash2(int2(low.x, high.y), seed);
-    float v11 = marble_FastHash2(int2(high.x, high.y), seed);
-    return lerp(lerp(v00, v10, weight.x), lerp(v01, v11, weight.x), weight.y);
+    float v00 = marble_FastMagnitude2(int2(low.x, low.y), seed);
+    float v10 = marble_FastMagnitude2(int2(high.x, low.y), seed);
+    float v01 = marble_FastMagnitude2(int2(low.x, high.y), seed);
+    float v11 = marble_FastMagnitude2(int2(high.x, high.y), seed);
+    return lerp(lerp(v00, v10, weight.x), lerp(v01, v11, weight.x), weight.y) / 4294967296.0 + 0.5;
 }
 
 // How many cells fit a period, so that it has no seam.

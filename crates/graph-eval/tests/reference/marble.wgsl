@@ -260,8 +260,9 @@ fn marble_TilingCellularEdge2(position: vec2f, seed: u32, period: vec2f, control
     return saturate(least * 0.8);
 }
 
-fn marble_FastHash2(cell: vec2i, seed: u32) -> f32 {
-    return f32(i32(marble_FastMixOnce(marble_FastState2(cell, seed)))) / 4294967296.0 + 0.5;
+// From -2^31 to 2^31.
+fn marble_FastMagnitude2(cell: vec2i, seed: u32) -> f32 {
+    return f32(i32(marble_FastMixOnce(marble_FastState2(cell, seed))));
 }
 
 fn marble_TilingValueNoise2Fast(position: vec2f, seed: u32, period: vec2f) -> f32 {
@@ -270,9 +271,9 @@ fn marble_TilingValueNoise2Fast(position: vec2f, seed: u32, period: vec2f) -> f3
     let weight = t * t * (3.0 - 2.0 * t);
     let low = marble_Wrap2(vec2i(cell), period);
     let high = marble_Wrap2(vec2i(cell) + 1, period);
-    let v00 = marble_FastHash2(vec2i(low.x, low.y), seed);
-    let v10 = marble_FastHash2(vec2i(high.x, low.y), seed);
-    let v01 = marble_FastHash2(vec2i(low.x, high.y), seed);
-    let v11 = marble_FastHash2(vec2i(high.x, high.y), seed);
-    return mix(mix(v00, v10, weight.x), mix(v01, v11, weight.x), weight.y);
+    let v00 = marble_FastMagnitude2(vec2i(low.x, low.y), seed);
+    let v10 = marble_FastMagnitude2(vec2i(high.x, low.y), seed);
+    let v01 = marble_FastMagnitude2(vec2i(low.x, high.y), seed);
+    let v11 = marble_FastMagnitude2(vec2i(high.x, high.y), seed);
+    return mix(mix(v00, v10, weight.x), mix(v01, v11, weight.x), weight.y) / 4294967296.0 + 0.5;
 }

@@ -113,3 +113,13 @@ fn a_point_allocates_nothing() {
         assert!(sum > 0.0);
     }
 }
+
+#[test]
+fn hundreds_of_layers_all_keep_the_grid() {
+    let nodes = r#""noise": ValueNoise(), "inner": Turbulence(source: Link("noise"), count: 7, lacunarity: 1.1),
+        "outer": Octaves(source: Link("inner"), count: 20, lacunarity: 1.1, gain: 1, seed_step: 1), "spots": Spots(),
+        "it": Combine(type: Vec2, x: Link("outer"), y: Link("spots"))"#;
+    let program = program("", nodes);
+    assert!(matches!(program.layer_counts(), [grid, 0] if grid >= 140));
+    assert_paths_agree(&program, nodes);
+}

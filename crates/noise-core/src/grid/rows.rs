@@ -25,7 +25,6 @@ const SPLIT: u8 = 3;
 const ALONE: u8 = 4;
 
 pub(super) struct Layers {
-    #[expect(clippy::vec_box, reason = "they are too large to move")]
     pub(super) strips: Vec<Box<Strip>>,
     pub(super) start: f32,
     pub(super) scale: f32,

@@ -16,11 +16,10 @@ use crate::locate::locate;
 use crate::points::perlin;
 use crate::sum::Term;
 
-const MOST_SPARE: usize = 64;
+const MOST_SPARE: usize = 128;
 
 thread_local! {
     /// Clearing a strip would take as long as summing many rows does.
-    #[expect(clippy::vec_box, reason = "they are too large to move")]
     static SPARE: RefCell<Vec<Box<Strip>>> = RefCell::default();
 }
 

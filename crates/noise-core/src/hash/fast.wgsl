@@ -24,16 +24,31 @@ fn lib_FastMixTwice(state: u32) -> u32 {
     return (bits ^ (bits >> 15u)) * 0x735a2d97u;
 }
 
+// From -2^31 to 2^31.
+fn lib_FastMagnitude1(cell: i32, seed: u32) -> f32 {
+    return f32(i32(lib_FastMixTwice(lib_FastState1(cell, seed))));
+}
+
+// From -2^31 to 2^31.
+fn lib_FastMagnitude2(cell: vec2i, seed: u32) -> f32 {
+    return f32(i32(lib_FastMixOnce(lib_FastState2(cell, seed))));
+}
+
+// From -2^31 to 2^31.
+fn lib_FastMagnitude3(cell: vec3i, seed: u32) -> f32 {
+    return f32(i32(lib_FastMixTwice(lib_FastState3(cell, seed))));
+}
+
 fn lib_FastHash1(cell: i32, seed: u32) -> f32 {
-    return f32(i32(lib_FastMixTwice(lib_FastState1(cell, seed)))) / 4294967296.0 + 0.5;
+    return lib_FastMagnitude1(cell, seed) / 4294967296.0 + 0.5;
 }
 
 fn lib_FastHash2(cell: vec2i, seed: u32) -> f32 {
-    return f32(i32(lib_FastMixOnce(lib_FastState2(cell, seed)))) / 4294967296.0 + 0.5;
+    return lib_FastMagnitude2(cell, seed) / 4294967296.0 + 0.5;
 }
 
 fn lib_FastHash3(cell: vec3i, seed: u32) -> f32 {
-    return f32(i32(lib_FastMixTwice(lib_FastState3(cell, seed)))) / 4294967296.0 + 0.5;
+    return lib_FastMagnitude3(cell, seed) / 4294967296.0 + 0.5;
 }
 
 fn lib_FastHash4(cell: vec4i, seed: u32) -> f32 {

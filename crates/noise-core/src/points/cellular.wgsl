@@ -17,16 +17,22 @@ fn lib_Chebyshev$D(offset: $vec) -> f32 {
     return $[max(abs(offset.x), abs(offset.y))|max(max(abs(offset.x), abs(offset.y)), abs(offset.z))];
 }
 
+// Each call gives a constant reach, so that a driver can unroll the loops.
+fn lib_$Variant$MetricSearchNearest$D(position: $vec, $parameters, controls: vec2f, reach: i32) -> f32 {
+    var least = 64.0;
+    $each
+        least = min(least, $rank);
+    $end
+    return $root(least);
+}
+
 // `controls` are jitter and smoothness. A wider search is rarely needed.
 fn lib_$Variant$MetricCellularNearest$D(position: $vec, $parameters, controls: vec2f) -> f32 {
-    var least = 64.0;
-    for (var reach = 1; reach <= 2; reach++) {
-        $each
-            least = min(least, $rank);
-        $end
-        if $root(least) < lib_CellHorizon$D(position, controls.x) { break; }
+    var least = lib_$Variant$MetricSearchNearest$D(position, $arguments, controls, 1);
+    if least >= lib_CellHorizon$D(position, controls.x) {
+        least = lib_$Variant$MetricSearchNearest$D(position, $arguments, controls, 2);
     }
-    return saturate($root(least) * $scale);
+    return saturate(least * $scale);
 }
 
 // `controls` are jitter and smoothness. A wider search is rarely needed.

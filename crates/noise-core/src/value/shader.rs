@@ -1,5 +1,6 @@
 //! The WGSL twin of hash noise and value noise, spelled out for one kernel's choices.
 
+use crate::Hash;
 use crate::kernel::{Animation, Kernel, Pattern};
 use crate::lattice::Blend;
 use crate::wgsl::{WgslLibrary, float_type, integer_type};
@@ -10,7 +11,12 @@ const AXES: [&str; 3] = ["x", "y", "z"];
 pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
     let dimensions = kernel.dimensions;
     let (position, cell) = (float_type(dimensions), integer_type(dimensions));
-    let corner = define_corner(library, kernel);
+    // The default noise brings its corners into 0..1 only once they are blended.
+    let is_default = kernel.hash == Hash::Fast && !kernel.reads(3) && kernel.pattern != Pattern::Cells;
+    let (corner, to_unit) = match is_default {
+        true => (format!("lib_FastMagnitude{dimensions}"), " / 4294967296.0 + 0.5"),
+        false => (define_corner(library, kernel), ""),
+    };
     let (clock_parameters, clock_arguments) = kernel.wgsl_clock();
     let period = if kernel.tiles { format!(", period: {position}") } else { String::new() };
     let wrap = |point: &str| match kernel.tiles {
@@ -32,7 +38,7 @@ pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
                 wrap(&format!("{cell}(cell)")),
                 wrap(&if kernel.tiles { format!("{cell}(cell) + 1") } else { "low + 1".to_owned() }),
             );
-            body += &blend_corners(dimensions, &value_at);
+            body += &blend_corners(dimensions, &value_at, to_unit);
             let blend = if blend == Blend::Smooth { String::new() } else { format!("{blend:?}") };
             (format!("{blend}ValueNoise"), body)
         }
@@ -54,9 +60,9 @@ fn weight(blend: Blend, ty: &str) -> String {
     }
 }
 
-fn blend_corners(dimensions: usize, value_at: &dyn Fn(&str) -> String) -> String {
+fn blend_corners(dimensions: usize, value_at: &dyn Fn(&str) -> String, to_unit: &str) -> String {
     if dimensions == 1 {
-        return format!("    return mix({}, {}, weight);\n", value_at("low"), value_at("high"));
+        return format!("    return mix({}, {}, weight){to_unit};\n", value_at("low"), value_at("high"));
     }
     let mut text = String::new();
     for corner in 0..1 << dimensions {
@@ -70,9 +76,9 @@ fn blend_corners(dimensions: usize, value_at: &dyn Fn(&str) -> String) -> String
     let face =
         |z: &str| format!("mix(mix(v00{z}, v10{z}, weight.x), mix(v01{z}, v11{z}, weight.x), weight.y)");
     text + &match dimensions {
-        2 => format!("    return {};\n", face("")),
+        2 => format!("    return {}{to_unit};\n", face("")),
         _ => format!(
-            "    let near = {};\n    let far = {};\n    return mix(near, far, weight.z);\n",
+            "    let near = {};\n    let far = {};\n    return mix(near, far, weight.z){to_unit};\n",
             face("0"),
             face("1")
         ),
