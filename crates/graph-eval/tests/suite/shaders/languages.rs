@@ -94,7 +94,7 @@ fn a_long_chain_translates_without_recursion() {
 
 /// Each noise as a node's kind, its fields and a port.
 fn noises() -> Vec<(&'static str, String, &'static str)> {
-    let mut noises = Vec::new();
+    let mut noises = vec![("HashNoise", "dimensions: 1".to_owned(), "value")];
     for (index, hash) in Hash::ALL.iter().enumerate() {
         for dimensions in 1..=3 {
             let fields = format!("hash: {hash:?}, dimensions: {dimensions}, stagger: {}", index % 2 == 0);
