@@ -88,20 +88,24 @@ fn whole_job(file: &Path) -> Outcome {
     Ok(())
 }
 
+/// The limit is what two renders on a thread each, side by side, gain over one after the other.
 fn threads(file: &Path) -> Outcome {
-    let pools =
-        [ThreadPoolBuilder::new().num_threads(1).build()?, ThreadPoolBuilder::new().num_threads(2).build()?];
-    let files = [file.to_owned(), file.with_file_name("two.png")];
+    let pool = |threads| ThreadPoolBuilder::new().num_threads(threads).build();
+    let (pools, files) = (
+        [pool(1)?, pool(2)?, pool(1)?],
+        ["one", "two", "other"].map(|name| file.with_file_name(name).with_extension("png")),
+    );
     for (workload, name) in [("W4", "simplex"), ("W6", "warp")] {
-        let seconds =
-            best_seconds(2, |runner| pools[runner].install(|| render(name, SIDE, 16, &files[runner])));
+        let on_pool = |index: usize| pools[index].install(|| render(name, SIDE, 16, &files[index]));
+        let seconds = best_seconds(3, |runner| match runner {
+            2 => std::thread::scope(|scope| {
+                [0, 2].into_iter().for_each(|index| _ = scope.spawn(move || on_pool(index)))
+            }),
+            _ => on_pool(runner),
+        });
         assert!(std::fs::read(&files[0])? == std::fs::read(&files[1])?, "the files differ");
-        println!(
-            "threads {workload}: one={:.0}ms two={:.0}ms speed_up={:.2}",
-            seconds[0] * 1e3,
-            seconds[1] * 1e3,
-            seconds[0] / seconds[1]
-        );
+        let (speed_up, limit) = (seconds[0] / seconds[1], 2.0 * seconds[0] / seconds[2]);
+        println!("threads {workload}: one={:.0}ms speed_up={speed_up:.2} limit={limit:.2}", seconds[0] * 1e3);
     }
     Ok(())
 }

@@ -16,7 +16,7 @@ use super::{Plan, Projection};
 use crate::files::{ByteOrder, Depth, Encoding};
 use crate::{Error, Type};
 
-const BAND_PIXELS: usize = 1 << 16;
+const BAND_FLOATS: usize = 1 << 18;
 /// A band has a multiple of this many rows. Fewer would spend their time setting up grid kernels, and it is
 /// the height of a block in an EXR file.
 pub(super) const BAND_UNIT: usize = 16;
@@ -88,7 +88,10 @@ impl<'a> Image<'a> {
 
     /// It does not depend on the number of threads, so neither do a file's bytes.
     pub(super) fn band_rows(&self) -> usize {
-        (BAND_PIXELS / self.width).min(self.height / FEWEST_BANDS).max(1).next_multiple_of(BAND_UNIT)
+        (BAND_FLOATS / self.encoding.ty.components() / self.width)
+            .min(self.height / FEWEST_BANDS)
+            .max(1)
+            .next_multiple_of(BAND_UNIT)
     }
 
     /// Runs `pack` on every band in parallel, and gives the results to `write` in order, on this thread.
