@@ -16,14 +16,17 @@ use super::{Plan, Projection};
 use crate::files::{ByteOrder, Depth, Encoding};
 use crate::{Error, Type};
 
-const BAND_FLOATS: usize = 1 << 18;
+const BAND_PIXELS: usize = 1 << 16;
+/// Wide images get up to this many rows, if they fit in `TALL_BAND_FLOATS`, to spread the cost of starting grid kernels.
+const TALL_BAND_ROWS: usize = 64;
+const TALL_BAND_FLOATS: usize = 1 << 18;
 /// A band has a multiple of this many rows. Fewer would spend their time setting up grid kernels, and it is
 /// the height of a block in an EXR file.
 pub(super) const BAND_UNIT: usize = 16;
 /// Small images are cut into this many bands, to keep threads busy.
 const FEWEST_BANDS: usize = 16;
-/// In a batch. Threads wait for each other at the end of one.
-const BANDS_PER_THREAD: usize = 16;
+/// In a batch, all of which is held in memory.
+const BANDS_PER_THREAD: usize = 4;
 /// Bounds the memory of a batch of bands, however many threads there are.
 const MOST_BATCH_FLOATS: usize = 12 << 20;
 
@@ -88,7 +91,9 @@ impl<'a> Image<'a> {
 
     /// It does not depend on the number of threads, so neither do a file's bytes.
     pub(super) fn band_rows(&self) -> usize {
-        (BAND_FLOATS / self.encoding.ty.components() / self.width)
+        let tall = (TALL_BAND_FLOATS / self.encoding.ty.components() / self.width).min(TALL_BAND_ROWS);
+        (BAND_PIXELS / self.width)
+            .max(tall)
             .min(self.height / FEWEST_BANDS)
             .max(1)
             .next_multiple_of(BAND_UNIT)
