@@ -30,6 +30,7 @@ function read(path) {
   const layout = channels.map((channel) => channel + 8 * file.typeSize).join("");
   assert.equal(file.vkFormat, ktx[`VK_FORMAT_${layout}_${isSrgb && file.typeSize === 1 ? "SRGB" : suffix}`]);
   assert.ok(isSrgb || descriptor.transferFunction === ktx.KHR_DF_TRANSFER_LINEAR);
+  assert.ok(!isSrgb || descriptor.samples[3].channelType & ktx.KHR_DF_SAMPLE_DATATYPE_LINEAR, "alpha is linear");
   assert.equal(descriptor.flags, ktx.KHR_DF_FLAG_ALPHA_STRAIGHT);
   assert.equal(descriptor.bytesPlane[0], pixelBytes);
   assert.equal(file.layerCount, 0);

@@ -1,5 +1,8 @@
 //! The `noiseloom-editor` program.
 
+// Otherwise Windows opens a console beside the window.
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -9,7 +12,13 @@ use eframe::egui;
 
 /// Edits Noiseloom graphs, with a live preview.
 #[derive(Parser)]
-#[command(name = "noiseloom-editor", version)]
+#[command(
+    name = "noiseloom-editor",
+    version,
+    after_help = "Examples:
+  noiseloom-editor rock.ron
+  noiseloom-editor fire"
+)]
 struct Arguments {
     /// A RON file or, failing that, the name of a built-in example
     graph: Option<PathBuf>,
@@ -21,7 +30,15 @@ fn main() -> ExitCode {
         .with_app_id("noiseloom")
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([800.0, 520.0]);
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        // The system's own menu would take Cmd+Q, and quit without asking about unsaved work.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     let home = dirs::config_dir().map(|folder| folder.join("noiseloom"));
     let create: eframe::AppCreator =
         Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, arguments.graph.as_deref(), home))));

@@ -1,14 +1,13 @@
 use std::path::Path;
 
 use crate::check::{Checked, Input, Literal, Source};
-use crate::cpu::Tape;
 use crate::error::suggestion;
-use crate::format::{Document, Value};
+use crate::format::{Document, Value, stray_character};
 use crate::lower::{Lowered, Numbers, lower};
-use crate::place::Place;
-use crate::shader::WgslOptions;
+use crate::nodes::FieldKind;
+use crate::place::{Place, settled};
 use crate::subgraph::{Loader, Reference, Texts, relocate};
-use crate::{Error, Problem, Program, Type, examples, limits, nodes, shader};
+use crate::{Error, Problem, Program, Type, examples, limits, nodes};
 
 /// A graph of nodes, with the text that it was read from.
 ///
@@ -77,11 +76,13 @@ impl Graph {
 
     /// Changes a Param, or a field given as `node.field`, to a value written as in a file.
     pub fn set(&mut self, target: &str, value: &str) -> Result<(), Error> {
-        let value = Value::typed(value);
-        match target.rsplit_once('.').filter(|_| self.params().all(|(name, _)| name != target)) {
+        let (text, value) = (value, Value::typed(value));
+        let outcome = match target.rsplit_once('.').filter(|_| self.params().all(|(name, _)| name != target))
+        {
             Some((node, field)) => self.set_field(node, field, &value),
             None => self.set_param_to(target, &value),
-        }
+        };
+        outcome.map_err(|error| stray_character(text).map_or(error, |stray| Error::Request(stray.to_owned())))
     }
 
     /// Compiles an output for the CPU, at the graph's own size.
@@ -92,13 +93,6 @@ impl Graph {
     /// Compiles an output for an image of another size. A tiling graph then repeats at that image's edges.
     pub fn compile_for_size(&self, output: &str, size: [u32; 2]) -> Result<Program, Error> {
         self.compile_source(self.output(output)?, size)
-    }
-
-    /// Every output as a WGSL function.
-    pub fn to_wgsl(&self, options: &WgslOptions) -> Result<String, Error> {
-        let outputs = self.all_outputs()?;
-        let types: Vec<Type> = outputs.iter().map(|&output| self.type_of(output)).collect();
-        Ok(shader::export(&self.lower(&outputs, self.size(), Numbers::Exported)?.module, &types, options))
     }
 
     fn set_param_to(&mut self, name: &str, value: &Value) -> Result<(), Error> {
@@ -129,6 +123,10 @@ impl Graph {
             self.checked.nodes[index].as_ref().ok_or_else(|| Error::Request(nodes::unknown_kind(kind)))?;
         let field = node.field(node.find_field(field).map_err(Error::Request)?);
         let name = field.name.to_owned();
+        // Taking the first component, as of a wire, would read `4,5` as 4.
+        if field.kind == FieldKind::Typed(Type::Float) && matches!(value, Value::Tuple(_)) {
+            return Err(Error::Request(format!("`{name}` {}", value.is_not("a number"))));
+        }
         if !matches!(value, Value::Link(_)) {
             Input::read(&field, value).map_err(|reason| Error::Request(format!("`{name}` {reason}")))?;
         }
@@ -159,12 +157,7 @@ impl Graph {
     fn program(&self, source: Source, size: [u32; 2], optimise: bool) -> Result<Program, Error> {
         let lowered =
             self.lower(&[source], size, if optimise { Numbers::Folded } else { Numbers::Uploaded })?;
-        Ok(Program {
-            tape: Tape::new(&lowered.module, optimise),
-            ty: self.type_of(source),
-            size,
-            cost: lowered.costs[0],
-        })
+        Ok(Program::new(&lowered, self.type_of(source), size, optimise))
     }
 }
 
@@ -209,14 +202,10 @@ impl Graph {
 
     /// The same graph, as it must be written in another file. With none, all subgraphs are inline.
     pub fn moved_to(&self, file: Option<&Path>) -> Result<Self, Error> {
-        let settled_folder = |file: &Path| {
-            let folder = std::path::absolute(file)?.with_file_name("");
-            Ok(folder.canonicalize().unwrap_or(folder))
-        };
-        let folder =
-            file.map(|file| settled_folder(file).map_err(|error| Error::Write(file.to_owned(), error)));
+        // The file may be a link to another folder, or not exist yet.
+        let folder = file.map(|file| settled(&settled(file).with_file_name("")));
         let mut document = self.document.clone();
-        relocate(&mut document, &self.place, folder.transpose()?.as_deref(), 0)?;
+        relocate(&mut document, &self.place, folder.as_deref(), 0)?;
         Self::parse_at(document.text(), file.map_or(Place::Nowhere, |file| Place::File(file.to_owned())))
     }
 
@@ -269,7 +258,7 @@ impl Graph {
 }
 
 /// Refuses an image with no pixels, or with too many a side.
-pub fn check_size(size: [u32; 2]) -> Result<(), Error> {
+pub(crate) fn check_size(size: [u32; 2]) -> Result<(), Error> {
     match size.into_iter().find(|side| !(1..=limits::PIXELS_A_SIDE).contains(side)) {
         None => Ok(()),
         Some(0) => Err(Error::Request("an image must be at least 1 pixel a side".to_owned())),

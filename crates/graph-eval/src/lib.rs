@@ -58,22 +58,19 @@ pub use types::Type;
 /// What Noiseloom's own programs and tests build on. Like every hidden item, not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::check::{BYPASS, Checked, CheckedNode, Input, Literal, Seam, Seams, Signal, Source, Stop};
+    pub use crate::check::{BYPASS, CheckedNode, Input, Literal, Seam, Signal, Source, Stop};
     pub use crate::color::{from_hex, from_srgb_bytes, to_hex, to_srgb_bytes};
     pub use crate::error::suggestion;
     pub use crate::examples::DEFAULT_EXAMPLE;
     #[cfg(feature = "files")]
-    pub use crate::files::{Depth, Encoding, TEMPORARY_PREFIX, file_name, write_text};
-    pub use crate::format::{Document, Link, Node, Note, Settings, Value};
+    pub use crate::files::{CLIP_MARGIN, Depth, Encoding, TEMPORARY_PREFIX, write_text};
+    pub use crate::format::{DECIMAL_COMMA, Document, Link, Node, Note, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{Gpu, GpuProgram};
-    pub use crate::graph::check_size;
-    pub use crate::ir::Cost;
     pub use crate::limits::PIXELS_A_SIDE;
     pub use crate::nodes::{
-        Category, Descriptor, Field, FieldKind, Port, PortType, REGISTRY, Wiring, find as find_kind,
-        unknown_kind,
+        Category, Descriptor, Field, FieldKind, Port, REGISTRY, Wiring, find as find_kind, unknown_kind,
     };
-    pub use crate::place::Place;
+    pub use crate::place::{Place, has_extension, settled};
     pub use crate::program::pixel_centers;
 }

@@ -39,12 +39,9 @@ impl Place {
         }
     }
 
-    /// The one name that a file has, whatever links led to it and wherever the program goes next.
     pub(crate) fn settled(self) -> Self {
         match self {
-            Self::File(path) => {
-                Self::File(path.canonicalize().or_else(|_| std::path::absolute(&path)).unwrap_or(path))
-            }
+            Self::File(path) => Self::File(settled(&path)),
             other => other,
         }
     }
@@ -65,6 +62,15 @@ impl Place {
             Self::Nowhere => Err(format!("{file:?} is a relative path, and this graph is not in a file yet")),
         }
     }
+}
+
+/// The one name that a file has, whatever links led to it and wherever the program goes next.
+pub fn settled(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 fn read_file(path: &Path) -> Result<String, Error> {

@@ -5,6 +5,7 @@ use noise_core::internal::Input;
 use crate::Type;
 use crate::cpu::Tape;
 use crate::ir::Cost;
+use crate::lower::Lowered;
 
 /// One output of a graph, compiled for the CPU.
 ///
@@ -13,10 +14,10 @@ use crate::ir::Cost;
 /// [`components`](Type::components) floats per sample, side by side.
 #[derive(Clone, Debug)]
 pub struct Program {
-    pub(crate) tape: Tape,
-    pub(crate) ty: Type,
-    pub(crate) size: [u32; 2],
-    pub(crate) cost: Cost,
+    tape: Tape,
+    ty: Type,
+    size: [u32; 2],
+    cost: Cost,
 }
 
 impl Program {
@@ -86,6 +87,10 @@ impl Program {
         let voxels = columns.len() * rows.len() * slices.len();
         assert_eq!(voxels * self.ty.components(), out.len(), "one value per column, row and slice");
         self.tape.fill(columns, rows, slices, time, out);
+    }
+
+    pub(crate) fn new(lowered: &Lowered, ty: Type, size: [u32; 2], optimise: bool) -> Self {
+        Self { tape: Tape::new(&lowered.module, optimise), ty, size, cost: lowered.costs[0] }
     }
 
     pub(crate) fn pixel_centers(&self, pixels: Range<i32>) -> Vec<f32> {

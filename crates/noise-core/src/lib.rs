@@ -12,7 +12,7 @@
 //! let noise = Noise::value(Blend::Smoother).hash(Hash::Murmur2).frequency([8.0; 3]);
 //! let centres: Vec<f32> = (0..64).map(|pixel| (pixel as f32 + 0.5) / 64.0).collect();
 //! let mut image = vec![0.0; 64 * 64];
-//! noise.sample_grid(&centres, &centres, 0.0, 0.0, &mut image);
+//! noise.fill_grid(&centres, &centres, 0.0, 0.0, &mut image);
 //! assert_eq!(image[64 * 5 + 9], noise.sample([centres[9], centres[5], 0.0], 0.0));
 //! ```
 

@@ -26,7 +26,7 @@ impl Noise {
     }
 
     /// Hash noise: one flat random value per cell.
-    pub fn cells() -> Self {
+    pub fn hashed() -> Self {
         Self::new(Pattern::Cells)
     }
 
@@ -155,7 +155,7 @@ impl Noise {
     ///
     /// # Panics
     /// Unless `out` has one value per pair.
-    pub fn sample_grid(&self, columns: &[f32], rows: &[f32], z: f32, time: f32, out: &mut [f32]) {
+    pub fn fill_grid(&self, columns: &[f32], rows: &[f32], z: f32, time: f32, out: &mut [f32]) {
         assert_eq!(columns.len() * rows.len(), out.len(), "one value per column and row");
         let layer = self.layer();
         if layer.kernel.grid_kind().is_none() {

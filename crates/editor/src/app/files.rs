@@ -6,7 +6,7 @@ use std::sync::Arc;
 use eframe::egui::ViewportCommand;
 use graph_eval::Error;
 use graph_eval::internal::{Place, write_text};
-use graph_eval::shader::{Target, WgslOptions};
+use graph_eval::shader::{self, Target};
 use graph_eval::texture::{Options, Plan};
 
 use super::App;
@@ -64,6 +64,9 @@ impl App {
 
     pub(super) fn save_then(&mut self, destination: Option<Destination>) -> Result<(), Error> {
         match self.document.path().map(Path::to_owned) {
+            Some(_) if matches!(self.document.changed_on_disk(), Ok(Some(_))) => {
+                self.dialog = Some(Dialog::Conflict)
+            }
             Some(path) => self.use_path(FileTask::SaveAs(destination), &path)?,
             None => self.ask_for_path(FileTask::SaveAs(destination)),
         }
@@ -113,7 +116,7 @@ impl App {
     pub(super) fn export_shader(&mut self, path: PathBuf, target: Target) {
         let graph = Arc::clone(self.document.graph());
         self.derived.export = Some(Export::start(move |_| {
-            let options = WgslOptions::new(path.file_stem().unwrap_or_default().to_string_lossy());
+            let options = shader::Options::new(path.file_stem().unwrap_or_default().to_string_lossy());
             write_text(&path, &graph.export(target, &options)?)?;
             Ok(format!("Exported {}", path.display()))
         }));
@@ -132,13 +135,17 @@ impl App {
         if self.dialog.is_some() || !actions.is_empty() || !self.watch.was_touched() {
             return;
         }
-        match self.document.reload_subgraphs().and_then(|()| self.document.changed_on_disk()) {
-            Ok(Some(_)) if self.document.has_changes() => self.dialog = Some(Dialog::Conflict),
-            Ok(Some(_)) => actions.push(Action::Reconcile { takes_file: true }),
-            Ok(None) => {}
-            Err(error) => {
-                self.status = Status::Refused(format!("The file has changed, and cannot be read: {error}"))
-            }
+        let outcome =
+            self.document.reload_subgraphs().and_then(|()| match self.document.changed_on_disk()? {
+                Some(_) if self.document.has_changes() => {
+                    self.dialog = Some(Dialog::Conflict);
+                    Ok(())
+                }
+                Some(_) => self.reconcile(true),
+                None => Ok(()),
+            });
+        if let Err(error) = outcome {
+            self.status = Status::Refused(format!("The file has changed, and cannot be read: {error}"));
         }
         actions.push(Action::Show(self.scope.path()));
     }
@@ -146,12 +153,12 @@ impl App {
     pub(super) fn reconcile(&mut self, takes_file: bool) -> Result<(), Error> {
         match self.document.changed_on_disk()? {
             Some(on_disk) if takes_file => {
-                self.document.reload(on_disk);
+                self.document.reload(on_disk)?;
                 self.status = Status::Done(
                     "Reloaded, because the file changed. Undo brings back what was here.".to_owned(),
                 );
             }
-            Some(on_disk) => self.document.acknowledge(&on_disk),
+            Some(on_disk) => self.document.acknowledge(on_disk),
             None => {}
         }
         Ok(())

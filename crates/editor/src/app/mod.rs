@@ -33,6 +33,7 @@ pub struct App {
     recovery: Option<Recovery>,
     watch: Watch,
     title: String,
+    is_asked_to_close: bool,
     may_close: bool,
 }
 
@@ -60,6 +61,7 @@ impl App {
             preferences,
             watch: Watch::default(),
             title: String::new(),
+            is_asked_to_close: false,
             may_close: false,
         };
         let argument = argument.unwrap_or(Path::new(DEFAULT_EXAMPLE));
@@ -83,6 +85,8 @@ impl App {
             self.show(&self.scope.path());
             self.watch.follow(&self.context, self.document.graph());
         }
+        self.derived.fonts.cover(self.scope.graph.text());
+        self.derived.fonts.cover(&self.document.name());
         self.context.request_repaint();
     }
 
@@ -176,8 +180,7 @@ impl App {
 
     fn follow_window(&mut self, actions: &mut Vec<Action>) {
         let context = &self.context;
-        if context.input(|input| input.viewport().close_requested()) && !self.may_close {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
+        if std::mem::take(&mut self.is_asked_to_close) {
             actions.push(Action::Leave(Destination::Quit));
         }
         if let Some(path) =
@@ -208,6 +211,21 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// Unlike `ui`, this runs while the window is minimised too.
+    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
+        if self.may_close || !context.input(|input| input.viewport().close_requested()) {
+            return;
+        }
+        if self.document.has_changes() || self.derived.export.is_some() || context.text_edit_focused() {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            context.send_viewport_cmd(ViewportCommand::Minimized(false));
+            context.memory_mut(egui::Memory::stop_text_input);
+            self.is_asked_to_close = true;
+        } else {
+            self.carry_out(Action::Go(Destination::Quit));
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.frame(ui);
     }
@@ -219,11 +237,15 @@ impl App {
         ui.ctx().set_theme(if self.preferences.is_light { egui::Theme::Light } else { egui::Theme::Dark });
         self.derived.preview.collect(ui.ctx());
         self.derived.thumbnails.collect(ui.ctx());
+        self.derived.fonts.collect(ui.ctx());
         self.show_panels(ui, &mut actions);
         self.derived.thumbnails.end_frame();
         self.follow_window(&mut actions);
         self.follow_disk(&mut actions);
         self.finish_export();
+        // Text that was being typed becomes an edit later in the frame than the key that saves it.
+        actions
+            .sort_by_key(|action| matches!(action, Action::Command(command) if command.interrupts_typing()));
         for action in actions {
             self.carry_out(action);
         }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use eframe::egui;
 use graph_eval::Graph;
-use graph_eval::shader::WgslOptions;
+use graph_eval::shader::{Options, Target};
 
 use super::Worker;
 
@@ -16,7 +16,7 @@ pub struct Code {
 impl Code {
     pub fn new(context: &egui::Context) -> Self {
         let worker = Worker::spawn(context, |(): &mut (), (graph, prefix): (Arc<Graph>, String), post| {
-            post.send(graph.to_wgsl(&WgslOptions::new(prefix)).map_err(|error| error.to_string()));
+            post.send(graph.export(Target::Wgsl, &Options::new(prefix)).map_err(|error| error.to_string()));
         });
         Self { worker, requested: None, written: Ok(String::new()) }
     }

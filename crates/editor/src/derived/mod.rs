@@ -3,6 +3,7 @@
 mod code;
 mod export;
 mod fingerprint;
+mod fonts;
 mod material;
 mod picture;
 mod preview;
@@ -16,6 +17,7 @@ use eframe::egui;
 
 pub use self::code::Code;
 pub use self::export::Export;
+pub use self::fonts::Fonts;
 pub use self::material::{Orbit, Shape};
 pub use self::picture::{BINS, Filter, Picture, Values};
 pub use self::preview::{Drawn, Look, Preview, Shot};
@@ -28,6 +30,7 @@ pub struct Derived {
     pub preview: Preview,
     pub thumbnails: Thumbnails,
     pub code: Code,
+    pub fonts: Fonts,
     pub export: Option<Export>,
 }
 
@@ -37,11 +40,16 @@ impl Derived {
             preview: Preview::new(context),
             thumbnails: Thumbnails::new(context),
             code: Code::new(context),
+            fonts: Fonts::new(context),
             export: None,
         }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.preview.is_busy() || self.thumbnails.is_busy() || self.code.is_busy() || self.export.is_some()
+        self.preview.is_busy()
+            || self.thumbnails.is_busy()
+            || self.code.is_busy()
+            || self.fonts.is_busy()
+            || self.export.is_some()
     }
 }

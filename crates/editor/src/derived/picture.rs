@@ -2,13 +2,11 @@
 
 use eframe::egui::{Color32, ColorImage, Rect};
 use graph_eval::Type;
-use graph_eval::internal::{Depth, Encoding};
+use graph_eval::internal::{CLIP_MARGIN, Depth, Encoding};
 
 pub const BINS: usize = 64;
 const ABOVE_ONE: Color32 = Color32::from_rgb(0xff, 0x40, 0x30);
 const BELOW_ZERO: Color32 = Color32::from_rgb(0x30, 0x70, 0xff);
-/// Rounding can carry a value this far past 0..1.
-const CLIP_MARGIN: f32 = 1e-4;
 
 /// Samples, row by row.
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use graph_eval::Error;
 use graph_eval::internal::Gpu;
 
 use super::material::{Orbit, Stage};
-use super::sampler::{Grid, Sampler, on_device};
+use super::sampler::{Grid, Sampler};
 use super::worker::{Post, Worker};
 use super::{Filter, Picture, Subject};
 
@@ -115,8 +115,9 @@ impl Studio {
 
     fn run(&mut self, shot: Shot, post: &Post<Shot, Drawn>) {
         let mut outcome = self.draw(&shot, post);
-        // A lost device is replaced. If that fails too, the CPU gives the same picture.
-        for replacement in [Self::default, || Self::on(None)] {
+        // A lost device is replaced. If that fails too, the CPU gives the same flat picture.
+        let replacements = [Self::default, || Self::on(None)];
+        for replacement in &replacements[..if matches!(shot.look, Look::Flat { .. }) { 2 } else { 1 }] {
             if matches!(outcome, Err(Error::Gpu(_))) {
                 *self = replacement();
                 outcome = self.draw(&shot, post);
@@ -208,11 +209,7 @@ impl Studio {
                 }
             }
             let Some(gpu) = &self.sampler.gpu else { break };
-            on_device(|| {
-                gpu.guarded(|| {
-                    self.stage.get_or_insert_with(|| Stage::new(gpu)).dress(&drawn, grid.rows.len())
-                })
-            })?;
+            gpu.guarded(|| self.stage.get_or_insert_with(|| Stage::new(gpu)).dress(&drawn, grid.rows.len()))?;
             self.staged = wanted.filter(|_| stride == 1);
             self.photograph(shot, orbit, is_animated, post)?;
         }
@@ -227,7 +224,7 @@ impl Studio {
         post: &Post<Shot, Drawn>,
     ) -> Result<(), Error> {
         let Some((gpu, stage)) = self.sampler.gpu.as_ref().zip(self.stage.as_ref()) else { return Ok(()) };
-        let image = on_device(|| gpu.guarded(|| stage.photograph(orbit, shot.pixels))?)?;
+        let image = gpu.guarded(|| stage.photograph(orbit, shot.pixels))??;
         post.send(Drawn {
             image: Some(image.into()),
             is_animated,

@@ -12,7 +12,7 @@ pub fn response_curve(graph: &Graph, node: usize) -> Option<Values> {
     let alone = graph.document().node_text(node, |_| None);
     let mut probe = Graph::parse(&format!(r#"(nodes: {{"node": {alone}, "x": Position()}})"#)).ok()?;
     probe.set(&format!("node.{}", checked.field(checked.main_input()?).name), r#"Link("x")"#).ok()?;
-    probe.edit(|document| document.clear_field(0, graph_eval::internal::BYPASS)).ok()?;
+    probe.edit(|document| document.clear_field(&[0], graph_eval::internal::BYPASS)).ok()?;
 
     let program = probe.compile_source(Source { node: 0, port: 0 }, [1, 1]).ok()?;
     let (ty, steps) = (program.value_type(), (0..=STEPS).map(|step| step as f32 / STEPS as f32));

@@ -1,7 +1,6 @@
 //! Evaluates pictures on a wgpu device of its own, in bands short enough to give up between.
 
 use std::collections::VecDeque;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -16,6 +15,8 @@ const STEP_SECONDS: f64 = 0.05;
 const FIRST_PACE: f64 = 2e8;
 /// As many as the 3D view has maps, and one.
 const KEPT_PROGRAMS: usize = 5;
+/// A driver can take minutes to compile a larger graph, which the CPU begins to draw at once.
+const MOST_GPU_NODES: usize = 1000;
 
 pub struct Sampler {
     pub gpu: Option<Gpu>,
@@ -54,12 +55,11 @@ impl Sampler {
         }
         let (graph, source) = subject.hosted()?;
         let program = graph.compile_source(source, graph.size())?;
-        let on_gpu = self.gpu.as_mut().map(|gpu| {
-            on_device(|| {
-                let on_gpu = gpu.compile(graph, source, graph.size())?;
-                // Drivers finish compiling on first use, which would spoil the measured pace.
-                on_gpu.sample(&[[0.0; 4]]).map(|_| on_gpu)
-            })
+        let is_small = graph.checked().nodes.len() <= MOST_GPU_NODES;
+        let on_gpu = self.gpu.as_mut().filter(|_| is_small).map(|gpu| {
+            let on_gpu = gpu.compile(graph, source, graph.size())?;
+            // Drivers finish compiling on first use, which would spoil the measured pace.
+            on_gpu.sample(&[[0.0; 4]]).map(|_| on_gpu)
         });
         let compiled = Rc::new(Compiled { program, on_gpu: on_gpu.transpose()? });
         self.compiled.push_front((subject.key, Rc::clone(&compiled)));
@@ -110,13 +110,8 @@ fn evaluate(
 ) -> Result<Vec<f32>, Error> {
     let mut numbers = vec![0.0; columns.len() * rows.len() * compiled.program.value_type().components()];
     match &compiled.on_gpu {
-        Some(on_gpu) => on_device(|| on_gpu.fill_slice(columns, rows, *z, *time, &mut numbers))?,
+        Some(on_gpu) => on_gpu.fill_slice(columns, rows, *z, *time, &mut numbers)?,
         None => compiled.program.fill_grid(columns, rows, *z, *time, &mut numbers),
     }
     Ok(numbers)
-}
-
-/// Some of wgpu's calls panic on a lost device, where others return an error.
-pub fn on_device<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::Gpu("the GPU was lost".to_owned())))
 }

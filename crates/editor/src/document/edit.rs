@@ -1,7 +1,7 @@
 use graph_eval::internal::{BYPASS, Descriptor, Link, Note, Value};
 use graph_eval::{Error, Graph};
 
-use super::{clipboard, group, index_of, wiring};
+use super::{clipboard, group, index_of, indices_of, wiring};
 
 /// A change to a graph. Nodes are named rather than indexed, so a list of edits can add and then use one.
 #[derive(Clone, Debug)]
@@ -112,7 +112,7 @@ impl Edit {
             }
             Self::Reset(Slot { node, field }) => {
                 let node = index_of(graph, node)?;
-                graph.edit(|document| document.clear_field(node, field))
+                graph.edit(|document| document.clear_field(&[node], field))
             }
         }
         .map(|()| Vec::new())
@@ -120,7 +120,7 @@ impl Edit {
 }
 
 fn bypass(graph: &mut Graph, names: &[String]) -> Result<(), Error> {
-    let nodes = names.iter().filter_map(|name| graph.checked().nodes[graph.document().find(name)?].as_ref());
+    let nodes = indices_of(graph, names).into_iter().filter_map(|node| graph.checked().nodes[node].as_ref());
     let able = nodes.filter(|node| {
         node.is_bypassed
             || (wiring::main_wire(graph, node.index).is_some() && !node.is_output() && !node.is_input())
@@ -129,10 +129,9 @@ fn bypass(graph: &mut Graph, names: &[String]) -> Result<(), Error> {
     if nodes.is_empty() {
         return Err(Error::Request("Only a node that works on a wired picture can be bypassed.".to_owned()));
     }
-    graph.edit(|document| {
-        nodes.iter().try_for_each(|&node| match states.contains(&false) {
-            true => document.set_field(node, BYPASS, &Value::Word("true".to_owned())),
-            false => document.clear_field(node, BYPASS),
-        })
+    let on = |&node: &usize| (node, BYPASS, Value::Word("true".to_owned()));
+    graph.edit(|document| match states.contains(&false) {
+        true => document.set_fields(&nodes.iter().map(on).collect::<Vec<_>>()),
+        false => document.clear_field(&nodes, BYPASS),
     })
 }

@@ -58,10 +58,8 @@ pub(super) fn group(graph: &mut Graph, names: &[String]) -> Result<Vec<String>, 
 
     let node = index_of(graph, &name)?;
     let fields = own_fields(graph, node);
-    let mut wires = fields.iter().zip(incoming);
-    graph.edit(|document| {
-        wires.try_for_each(|(field, link)| document.set_field(node, field, &Value::Link(link)))
-    })?;
+    let wires = fields.iter().zip(incoming).map(|(field, link)| (node, field.as_str(), Value::Link(link)));
+    graph.edit(|document| document.set_fields(&wires.collect::<Vec<_>>()))?;
     Ok(vec![name])
 }
 
@@ -187,7 +185,7 @@ pub(super) fn embed(graph: &mut Graph, name: &str) -> Result<(), Error> {
     let text = self_contained(graph, node)?.document().bare_text().replace('\n', "\n        ");
     graph.edit(|document| {
         document
-            .clear_field(node, "file")
+            .clear_field(&[node], "file")
             .and_then(|()| document.set_field(node, "graph", &Value::Other(text)))
     })
 }

@@ -69,23 +69,26 @@ impl OpenGraph {
         Ok(Self { saved_text, ..Self::new(Graph::parse_at(text, place)?, name, path) })
     }
 
-    /// The file, if something else has changed it since it was opened or saved.
-    pub fn changed_on_disk(&self) -> Result<Option<Graph>, Error> {
-        let on_disk = self.path().filter(|path| path.exists()).map(Graph::load).transpose()?;
-        Ok(on_disk.filter(|graph| graph.text() != self.saved_text))
+    /// The file's text, if something else has changed it since it was opened or saved.
+    pub fn changed_on_disk(&self) -> Result<Option<String>, Error> {
+        let file = self.path.clone().filter(|path| path.exists()).map(Place::File);
+        let on_disk = file.map(|file| file.read()).transpose()?;
+        Ok(on_disk.map(|text| text.replace("\r\n", "\n")).filter(|text| *text != self.saved_text))
     }
 
     /// Takes note of what the file now holds.
-    pub fn acknowledge(&mut self, on_disk: &Graph) {
-        on_disk.text().clone_into(&mut self.saved_text);
+    pub fn acknowledge(&mut self, on_disk: String) {
+        self.saved_text = on_disk;
     }
 
     /// Undo brings back what it replaces.
-    pub fn reload(&mut self, on_disk: Graph) {
-        self.acknowledge(&on_disk);
+    pub fn reload(&mut self, on_disk: String) -> Result<(), Error> {
+        let graph = Graph::parse_at(&on_disk, self.graph.place().clone())?;
+        self.acknowledge(on_disk);
         self.end_gesture();
-        self.replace(on_disk);
+        self.replace(graph);
         self.end_gesture();
+        Ok(())
     }
 
     pub fn reload_subgraphs(&mut self) -> Result<(), Error> {
@@ -104,7 +107,8 @@ impl OpenGraph {
         if self.path() != Some(path) {
             let move_text =
                 |text: &str| Graph::parse_at(text, self.graph.place().clone())?.moved_to(Some(path));
-            for text in self.undo.iter_mut().chain(&mut self.redo) {
+            let may_name_files = |text: &&mut String| text.to_ascii_lowercase().contains("subgraph");
+            for text in self.undo.iter_mut().chain(&mut self.redo).filter(may_name_files) {
                 if let Ok(moved) = move_text(text) {
                     moved.text().clone_into(text);
                 }

@@ -40,7 +40,7 @@ fn follow_fields(graph: &mut Graph, node: usize, before: &[String]) -> Result<()
             continue;
         };
         graph.edit(|document| {
-            document.clear_field(node, lost)?;
+            document.clear_field(&[node], lost)?;
             if after.len() == before.len() { document.set_field(node, &after[slot], &value) } else { Ok(()) }
         })?;
     }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use graph_eval::internal::{Descriptor, Input, Link, Value, Wiring};
 use graph_eval::{Error, Graph};
+use heck::ToTitleCase;
 
 use super::{Join, Names, Slot, index_of};
 
@@ -57,9 +58,7 @@ pub fn add(
 
 /// `NormalMap` as "normal map".
 pub fn words_of(kind: &str) -> String {
-    let spaced =
-        kind.chars().flat_map(|c| c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase()));
-    spaced.skip(1).collect()
+    kind.to_title_case().to_lowercase()
 }
 
 /// Where a wire goes when it is given to a node as a whole.

@@ -6,7 +6,8 @@ use eframe::egui::{self, DragValue};
 use graph_eval::shader::Target;
 use graph_eval::texture::{Format, Options, Plan, Projection};
 
-use super::dialog::{Offer, PathBox, verb_for};
+use super::dialog::{Offer, verb_for};
+use super::path_box::PathBox;
 use super::widgets::{choice, named, row};
 use super::{settings, theme};
 use crate::action::Action;
@@ -133,13 +134,17 @@ fn shape(ui: &mut egui::Ui, options: &mut Options) {
 
 fn animation(ui: &mut egui::Ui, options: &mut Options, loop_seconds: Option<f32>) {
     let (mut frames, mut seconds) =
-        (options.frames.unwrap_or(1), options.duration.or(loop_seconds).unwrap_or(4.0));
+        (options.frames.unwrap_or(1), options.duration.or(loop_seconds).unwrap_or(settings::USUAL_SECONDS));
     row(ui, "frames", "More than one spreads them over the duration.", |ui| {
         ui.spacing_mut().interact_size.x = 76.0;
         named(ui.add(DragValue::new(&mut frames).range(1..=4096).speed(0.2)), "frames");
         ui.add_enabled(
             frames > 1,
-            DragValue::new(&mut seconds).range(0.01..=86_400.0).speed(0.05).prefix("over ").suffix(" s"),
+            DragValue::new(&mut seconds)
+                .range(0.01..=settings::MOST_SECONDS)
+                .speed(0.05)
+                .prefix("over ")
+                .suffix(" s"),
         );
         let cells = frames * options.size.map_or(1, |size| size[2]);
         let mut is_sheet = options.sheet.is_some();

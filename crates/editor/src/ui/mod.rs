@@ -1,4 +1,4 @@
-//! The widgets. They are driven by node descriptors: none of them knows a kind of node.
+//! The widgets. They are driven by node descriptors, so a new kind of node needs none of its own.
 
 mod canvas;
 mod code;
@@ -12,6 +12,7 @@ mod library;
 mod menu;
 mod palette;
 mod panels;
+mod path_box;
 mod preview;
 mod problems;
 mod ramp;

@@ -7,6 +7,10 @@ use super::widgets::{heading, named, row};
 use super::{Desk, fields, inspector};
 use crate::document::Edit;
 
+/// How long an animation is at first, and the longest that a drag makes it.
+pub const USUAL_SECONDS: f32 = 4.0;
+pub const MOST_SECONDS: f32 = 86_400.0;
+
 pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
     let checked = desk.scope.graph.checked();
     if checked.params().next().is_some() {
@@ -46,7 +50,7 @@ fn settings(ui: &mut egui::Ui, desk: &mut Desk) {
         let mut seconds = settings.loop_seconds.unwrap_or(0.0);
         ui.spacing_mut().interact_size.x = 76.0;
         let drag = DragValue::new(&mut seconds)
-            .range(0.0..=86_400.0)
+            .range(0.0..=MOST_SECONDS)
             .clamp_existing_to_range(false)
             .speed(0.05)
             .suffix(" s");

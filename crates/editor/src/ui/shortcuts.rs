@@ -14,7 +14,14 @@ const POINTER: [(&str, &str); 10] = [
     ("Insert a node", "Drop it on a wire"),
     ("Add a reroute", "Double-click a wire"),
     ("Enter a subgraph", "Double-click it"),
-    ("Select", "Click, Ctrl+click, or drag a box"),
+    (
+        "Select",
+        if cfg!(target_os = "macos") {
+            "Click, Cmd+click, or drag a box"
+        } else {
+            "Click, Ctrl+click, or drag a box"
+        },
+    ),
     ("Pan", "Middle- or right-drag"),
     ("Zoom", "Wheel, or pinch"),
 ];
@@ -53,6 +60,7 @@ pub fn shortcuts(context: &egui::Context, desk: &mut Desk) {
             desk.view.palette = Some(Palette::new(desk.view.canvas.target(context), Join::Nothing));
             (is_typing, is_letter_taken) = (true, true);
         } else if desk.can_run(command) && !is_astray {
+            context.memory_mut(egui::Memory::stop_text_input);
             desk.run(command);
         }
         // Tab would also move the focus.

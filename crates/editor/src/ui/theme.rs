@@ -87,7 +87,6 @@ fn paint_with(visuals: &mut egui::Visuals, colors: &Colors) {
     (visuals.error_fg_color, visuals.warn_fg_color, visuals.weak_text_color) =
         (colors.problem, colors.accent, Some(colors.faint));
     visuals.window_stroke = Stroke::new(1.0, colors.line);
-    visuals.slider_trailing_fill = true;
     (visuals.selection.bg_fill, visuals.selection.stroke.color) = (colors.selection, colors.strong);
 
     let widgets = &mut visuals.widgets;

@@ -251,3 +251,24 @@ fn a_pinch_zooms_alike_over_a_node_and_beside_it() {
         assert!((width(&editor) / before - 0.5).abs() < 0.01);
     }
 }
+
+#[test]
+fn a_chain_of_9000_nodes_that_share_a_param_opens_in_columns() {
+    let link = |index| format!("\"n{}\": Mix(a: Link(\"n{index}\"), factor: Link(\"p\")),\n", index + 1);
+    let links: String = (0..9000).map(link).collect();
+    let ends = r#""p": Param(value: 0), "n0": Perlin(), "out": Output(value: Link("n9000"))"#;
+    let editor = Editor::on(&format!("(nodes: {{{links} {ends}}})"));
+    let areas =
+        ["p", "n1", "n2", "n9000", "out"].map(|name| editor.app().view.canvas.card_area(name).unwrap());
+    assert!(areas.windows(2).all(|pair| pair[0].right() < pair[1].left()), "{areas:?}");
+    editor.assert_preview_shows(editor.graph(), "out");
+}
+
+#[test]
+fn names_in_other_scripts_get_a_font_from_the_system() {
+    let has_letters = |editor: Editor| {
+        let font = eframe::egui::FontId::proportional(12.0);
+        editor.harness.ctx.fonts_mut(|fonts| fonts.has_glyphs(&font, "高さ"))
+    };
+    assert!(!has_letters(Editor::on(CHAIN)) && has_letters(Editor::on(&CHAIN.replace("noise", "高さ"))));
+}

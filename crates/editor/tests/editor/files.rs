@@ -207,3 +207,26 @@ fn a_batch_of_seeds_exports_a_region_and_skips_what_is_there() {
     let sizes = [1, 2, 8].map(|seed| fs::read(editor.path(&format!("{seed}.r16"))).unwrap().len());
     assert!(sizes == [64 * 3 * 2, 4, 64 * 3 * 2] && editor.shows("7 of 8"));
 }
+
+#[test]
+fn a_save_includes_what_was_being_typed() {
+    let mut editor = Editor::on(CHAIN);
+    editor.select("noise");
+    editor.key(Key::F2);
+    editor.keys(CONTROL, Key::A);
+    editor.send(eframe::egui::Event::Text("grain".to_owned()));
+    editor.keys(CONTROL, Key::S);
+    assert_eq!(
+        fs::read_to_string(editor.path("graph.ron")).unwrap(),
+        CHAIN.replace("\"noise\"", "\"grain\"")
+    );
+}
+
+#[test]
+fn a_save_does_not_overwrite_a_change_on_disk_that_cannot_be_read() {
+    let mut editor = edited();
+    fs::write(editor.path("graph.ron"), "(nodes: { // half typed").unwrap();
+    editor.keys(CONTROL, Key::S);
+    assert!(editor.shows("Keep mine"));
+    assert_eq!(fs::read_to_string(editor.path("graph.ron")).unwrap(), "(nodes: { // half typed");
+}

@@ -7,7 +7,7 @@ use std::error::Error;
 
 use graph_eval::Graph;
 use graph_eval::internal::Gpu;
-use graph_eval::shader::WgslOptions;
+use graph_eval::shader::{Options, Target};
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
 
@@ -53,7 +53,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (name, graph, function) in workloads.into_iter().filter(|(name, ..)| is_wanted(name)) {
         let shaders = [
             (
-                Graph::parse(graph)?.to_wgsl(&WgslOptions::new("graph"))?,
+                Graph::parse(graph)?.export(Target::Wgsl, &Options::new("graph"))?,
                 "graph_value(vec3f(at, 0.0), 0.0, GraphParams(seed))".to_owned(),
             ),
             (include_str!("careful.wgsl").to_owned(), format!("{function}(at, mix_seed(seed))")),

@@ -14,7 +14,7 @@ pub fn write_atomically<T>(
 ) -> Result<T, Error> {
     let failed = |error| Error::Write(path.to_owned(), error);
     // Writing through a symbolic link keeps the link.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let existing = fs::metadata(&target).ok();
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     match &existing {

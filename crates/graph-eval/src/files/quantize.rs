@@ -8,7 +8,7 @@ use noise_core::internal::{at_least, at_most};
 use crate::{Type, color};
 
 /// Rounding can carry a value this far past 0..1 without the artist having asked for it.
-const CLIP_MARGIN: f32 = 1e-4;
+pub const CLIP_MARGIN: f32 = 1e-4;
 /// Values converted at once: a whole number of colours.
 const LANES: usize = 16;
 const SRGB_STEPS: usize = 8192;

@@ -1,28 +1,39 @@
 //! The edits that a document takes. One that fails changes nothing.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::splice::{Flow, Splice};
-use super::syntax;
+use super::syntax::{self, quoted};
 use super::{Document, Link, Note, Value};
 use crate::Error;
 
 impl Document {
     pub fn set_field(&mut self, node: usize, field: &str, value: &Value) -> Result<(), Error> {
-        let node = &self.nodes[node];
-        self.apply(match &node.members {
-            Some(members) => self.set_member(members, field, value),
-            None => vec![Splice::insert(node.kind_span.end, format!("({field}: {value})"))],
-        })
+        self.set_fields(&[(node, field, value.clone())])
     }
 
-    /// Returns a field to its default.
-    pub fn clear_field(&mut self, node: usize, field: &str) -> Result<(), Error> {
-        let members = self.nodes[node].members.as_ref();
+    /// Reads the text again only once. The fields of one node must stand together.
+    pub fn set_fields(&mut self, changes: &[(usize, &str, Value)]) -> Result<(), Error> {
+        let splices = changes.chunk_by(|a, b| a.0 == b.0).flat_map(|changes| {
+            let (node, fields) =
+                (&self.nodes[changes[0].0], changes.iter().map(|(_, field, value)| (*field, value)));
+            match &node.members {
+                Some(members) => self.set_members(members, fields),
+                None => {
+                    let fields: Vec<String> =
+                        fields.map(|(field, value)| format!("{field}: {value}")).collect();
+                    vec![Splice::insert(node.kind_span.end, format!("({})", fields.join(", ")))]
+                }
+            }
+        });
+        self.apply(splices.collect())
+    }
+
+    /// Returns a field to its default, in each of these nodes.
+    pub fn clear_field(&mut self, nodes: &[usize], field: &str) -> Result<(), Error> {
+        let members = nodes.iter().filter_map(|&node| self.nodes[node].members.as_ref());
         self.apply(
-            members
-                .map(|members| self.remove(members, |key| key.eq_ignore_ascii_case(field)))
-                .unwrap_or_default(),
+            members.flat_map(|members| self.remove(members, |key| key.eq_ignore_ascii_case(field))).collect(),
         )
     }
 
@@ -30,7 +41,7 @@ impl Document {
         let existing =
             self.root.get("settings").and_then(|entry| syntax::fields(&self.text, entry.value.clone()));
         self.apply(match existing {
-            Some(members) => self.set_member(&members, name, value),
+            Some(members) => self.set_members(&members, [(name, value)]),
             None => self.add_section("settings", &format!("({name}: {value})")),
         })
     }
@@ -50,7 +61,7 @@ impl Document {
             let Value::Link(link) = &field.value else { continue };
             match rewire(link) {
                 Some(value) => {
-                    splices.push(Splice { range: field.value_span.clone(), text: value.to_string() })
+                    splices.extend(self.replace(field.name_span.start, field.value_span.clone(), &value))
                 }
                 None => dropped.push(field.name.as_str()),
             }
@@ -61,22 +72,28 @@ impl Document {
     }
 
     /// Gives a new value to every wire for which `rewire` has one.
-    pub fn rewire(&mut self, mut rewire: impl FnMut(&Link) -> Option<Value>) -> Result<(), Error> {
+    pub fn rewire(&mut self, rewire: impl FnMut(&Link) -> Option<Value>) -> Result<(), Error> {
+        self.apply(self.rewired(rewire))
+    }
+
+    fn rewired(&self, mut rewire: impl FnMut(&Link) -> Option<Value>) -> Vec<Splice> {
         let fields = self.nodes.iter().flat_map(|node| &node.fields);
         let splices = fields.filter_map(|field| match &field.value {
             Value::Link(link) => {
-                Some(Splice { range: field.value_span.clone(), text: rewire(link)?.to_string() })
+                Some(self.replace(field.name_span.start, field.value_span.clone(), &rewire(link)?))
             }
             _ => None,
         });
-        self.apply(splices.collect())
+        splices.flatten().collect()
     }
 
     /// Removes nodes, their places in the layout, and the wires that came from them.
     pub fn remove_nodes(&mut self, is_doomed: impl Fn(&str) -> bool) -> Result<(), Error> {
         let mut splices = Vec::new();
         for members in ["nodes", "layout"].into_iter().filter_map(|section| self.map(section)) {
-            splices.extend(self.remove(&members, &is_doomed));
+            // A name means the first node that has it.
+            let mut seen = HashSet::new();
+            splices.extend(self.remove(&members, |name| is_doomed(name) && seen.insert(name.to_owned())));
         }
         for node in self.nodes.iter().filter(|node| !is_doomed(&node.name)) {
             let is_cut = |key: &str| matches!(node.field(key).map(|field| &field.value), Some(Value::Link(link)) if is_doomed(&link.node));
@@ -95,16 +112,11 @@ impl Document {
             .flat_map(|layout| layout.entries)
             .filter(|entry| entry.key == node.name);
         let keys = placed.map(|entry| entry.key_span).chain([node.name_span.clone()]);
-        let mut splices: Vec<Splice> =
-            keys.map(|range| Splice { range, text: format!("{name:?}") }).collect();
-        for field in self.nodes.iter().flat_map(|other| &other.fields) {
-            if let Value::Link(link) = &field.value
-                && link.node == node.name
-            {
-                let link = Value::Link(Link { node: name.to_owned(), port: link.port.clone() });
-                splices.push(Splice { range: field.value_span.clone(), text: link.to_string() });
-            }
-        }
+        let mut splices: Vec<Splice> = keys.map(|range| Splice { range, text: quoted(name) }).collect();
+        splices.extend(self.rewired(|link| {
+            (link.node == node.name)
+                .then(|| Value::Link(Link { node: name.to_owned(), port: link.port.clone() }))
+        }));
         self.apply(splices)
     }
 
@@ -133,12 +145,10 @@ impl Document {
         for (key, text) in entries {
             match existing.get(key.as_str()) {
                 Some(&range) => splices.push(Splice { range: range.clone(), text: text.clone() }),
-                None => added.push(format!("{key:?}: {text}")),
+                None => added.push(format!("{}: {text}", quoted(key))),
             }
         }
-        if !added.is_empty() {
-            splices.extend(self.append(&members, &added, Flow::LinePerEntry));
-        }
+        splices.extend(self.append(&members, &added, Flow::LinePerEntry));
         self.apply(splices)
     }
 

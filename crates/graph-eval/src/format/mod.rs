@@ -7,6 +7,7 @@ mod edit;
 mod note;
 mod read;
 mod settings;
+mod slips;
 mod splice;
 mod syntax;
 mod value;
@@ -16,6 +17,8 @@ use std::ops::Range;
 
 pub use self::note::Note;
 pub use self::settings::Settings;
+pub use self::slips::DECIMAL_COMMA;
+pub(crate) use self::slips::stray_character;
 use self::syntax::Members;
 pub use self::value::{Link, Value};
 use crate::Problem;
@@ -63,6 +66,11 @@ impl Document {
     /// From its opening bracket to its closing one.
     pub fn bare_text(&self) -> &str {
         &self.text[self.root.span.clone()]
+    }
+
+    /// A field's value, as it is spelt.
+    pub fn value_text(&self, field: &Field) -> &str {
+        &self.text[field.value_span.clone()]
     }
 
     pub fn settings(&self) -> Settings {

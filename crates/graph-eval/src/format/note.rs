@@ -26,7 +26,11 @@ impl Note {
     }
 
     pub(super) fn written(&self) -> String {
-        let text = if self.text.is_empty() { String::new() } else { format!(", text: {:?}", self.text) };
+        let text = if self.text.is_empty() {
+            String::new()
+        } else {
+            format!(", text: {}", syntax::quoted(&self.text))
+        };
         format!("(at: {}, size: {}{text})", Value::on_canvas(self.at), Value::on_canvas(self.size))
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::syntax::{self, Entry, Members};
-use super::{Document, Field, Node, Note, Settings, VERSION, Value};
+use super::{Document, Field, Node, Note, Settings, VERSION, Value, slips};
 use crate::error::suggestion;
 use crate::{Error, Problem, limits};
 
@@ -25,6 +25,7 @@ impl Document {
         let root = syntax::root(text)?;
         check_version(text, &root)?;
         let mut problems = repeated_keys(&root);
+        problems.extend(slips::lost_letter(text));
         for entry in &root.entries {
             if !SECTIONS.iter().any(|section| entry.key.eq_ignore_ascii_case(section)) {
                 let message = format!("unknown section `{}`{}", entry.key, suggestion(&entry.key, SECTIONS));

@@ -52,15 +52,36 @@ impl Document {
         }
     }
 
-    pub(super) fn set_member(&self, members: &Members, key: &str, value: &Value) -> Vec<Splice> {
-        match members.get(key) {
-            Some(entry) => vec![Splice { range: entry.value.clone(), text: value.to_string() }],
-            None => self.append(members, &[format!("{key}: {value}")], Flow::Inline),
+    pub(super) fn set_members<'a>(
+        &self,
+        members: &Members,
+        values: impl IntoIterator<Item = (&'a str, &'a Value)>,
+    ) -> Vec<Splice> {
+        let (mut splices, mut added) = (Vec::new(), Vec::new());
+        for (key, value) in values {
+            match members.get(key) {
+                Some(entry) => splices.extend(self.replace(entry.key_span.start, entry.value.clone(), value)),
+                None => added.push(format!("{key}: {value}")),
+            }
         }
+        splices.extend(self.append(members, &added, Flow::Inline));
+        splices
+    }
+
+    /// A value is written anew, so the comments inside it move to just before its key.
+    pub(super) fn replace(&self, key: usize, old: Range<usize>, value: &Value) -> Vec<Splice> {
+        // An edited inline graph has its comments still.
+        let comments = if matches!(value, Value::Other(_)) { "" } else { &self.text[old.clone()] };
+        let kept = |comment| Splice::insert(key, format!("{comment}\n{}", self.indent_at(key)));
+        let replaced = Splice { range: old, text: value.to_string() };
+        syntax::comments(comments).into_iter().map(kept).chain([replaced]).collect()
     }
 
     /// Adds entries in the style of those that are there.
     pub(super) fn append(&self, members: &Members, entries: &[String], flow: Flow) -> Vec<Splice> {
+        if entries.is_empty() {
+            return Vec::new();
+        }
         let close = members.span.end - 1;
         let outer = self.indent_at(close);
         let last = members.entries.last();
@@ -88,7 +109,7 @@ impl Document {
     }
 
     /// Removes entries with their commas, and their lines if no comment is left on them.
-    pub(super) fn remove(&self, members: &Members, is_doomed: impl Fn(&str) -> bool) -> Vec<Splice> {
+    pub(super) fn remove(&self, members: &Members, mut is_doomed: impl FnMut(&str) -> bool) -> Vec<Splice> {
         let mut ranges = Vec::new();
         let mut last_kept_end = None;
         for entry in &members.entries {
@@ -144,7 +165,9 @@ impl Document {
     }
 
     pub(super) fn apply(&mut self, splices: Vec<Splice>) -> Result<(), Error> {
-        *self = Self::parse(&self.spliced(0..self.text.len(), splices))?;
+        if !splices.is_empty() {
+            *self = Self::parse(&self.spliced(0..self.text.len(), splices))?;
+        }
         Ok(())
     }
 }

@@ -5,8 +5,9 @@ use std::fmt;
 use std::ops::Range;
 
 use ron::value::RawValue;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
+use super::slips;
 use crate::Problem;
 
 /// The `key: value` pairs between two brackets.
@@ -70,7 +71,7 @@ pub(super) fn root(text: &str) -> Result<Members, Problem> {
         let pairs = pairs.and_then(|pairs| deserializer.end().map(|()| pairs));
         pairs.map(|pairs| (pairs, end)).map_err(|error| deserializer.span_error(error))
     };
-    let (pairs, end) = read().map_err(|error| explain(text, &error))?;
+    let (pairs, end) = read().map_err(|error| slips::explain(text, &error))?;
     let entries = pairs.into_iter().map(|(key, value)| entry(text, key.to_owned(), key, value)).collect();
     Ok(Members { span: start..end, entries })
 }
@@ -108,37 +109,38 @@ fn entry(text: &str, key: String, key_text: &str, value: &str) -> Entry {
     Entry { key, key_span: span_of(text, key_text), value: span_of(text, value) }
 }
 
-/// Locates a syntax error, and names the usual slips of a word processor or another locale.
-fn explain(text: &str, error: &ron::error::SpannedError) -> Problem {
-    let offset = |position: ron::error::Position| {
-        let line: usize = text.split_inclusive('\n').take(position.line - 1).map(str::len).sum();
-        text[line..].char_indices().nth(position.col - 1).map_or(text.len(), |(column, _)| line + column)
-    };
-    let at = offset(error.span.end);
-    let (before, after) = text.split_at(at);
-    let is_digit = |c: char| c.is_ascii_digit();
-    let decimal_comma =
-        before.trim_end_matches(is_digit).strip_suffix(',').is_some_and(|whole| whole.ends_with(is_digit))
-            && (before.ends_with(is_digit) || after.starts_with(is_digit));
-    let rest_of_line = after.lines().next().unwrap_or_default();
-
-    let message = if error.code == ron::Error::ExceededRecursionLimit {
-        "brackets are nested past the limit".to_owned()
-    } else if decimal_comma {
-        "this looks like a decimal comma: write numbers with a point, as in 4.5".to_owned()
-    } else if rest_of_line.contains(['“', '”', '„', '‘', '’']) {
-        "curly quotes are not RON: use straight ones (\")".to_owned()
-    } else if after.trim().is_empty() || error.code == ron::Error::ExpectedStringEnd {
-        format!("the file ends too early: {}", lower_first(&error.code.to_string()))
-    } else {
-        format!("not valid RON: {}", lower_first(&error.code.to_string()))
-    };
-    Problem::new(at..at, message)
+/// Each run of comments in a value.
+pub(super) fn comments(mut text: &str) -> Vec<&str> {
+    let mut runs = Vec::new();
+    while let Some(at) = text.find(['/', '"']) {
+        let rest = if text[at..].starts_with('/') {
+            let rest = skip_trivia(&text[at..]);
+            runs.push(text[at..text.len() - rest.len()].trim_end());
+            rest
+        } else {
+            let raw_start = text[..at].trim_end_matches('#').strip_suffix('r').map(str::len);
+            skip_string(&text[raw_start.unwrap_or(at)..])
+        };
+        text = &text[(text.len() - rest.len()).max(at + 1)..];
+    }
+    runs
 }
 
-fn lower_first(sentence: &str) -> String {
-    let mut characters = sentence.chars();
-    characters.next().into_iter().flat_map(char::to_lowercase).chain(characters).collect()
+fn skip_string(text: &str) -> &str {
+    let Ok(mut deserializer) = ron::Deserializer::from_str(text) else { return text };
+    deserializer.deserialize_str(IgnoredAny).map_or(text, |_| deserializer.remainder())
+}
+
+/// A string as RON. Unlike `{:?}`, it leaves the combining letters of Hindi or Thai readable.
+pub(super) fn quoted(text: &str) -> String {
+    let mut quoted = String::from('"');
+    for character in text.chars() {
+        match character.is_control() || "\"\\".contains(character) {
+            true => quoted.extend(character.escape_debug()),
+            false => quoted.push(character),
+        }
+    }
+    quoted + "\""
 }
 
 struct Pairs {
@@ -180,6 +182,9 @@ impl<'text> Visitor<'text> for Items {
 }
 
 fn trimmed(raw: &RawValue) -> &str {
-    // `trim` parses the value again, which only a comment makes necessary.
-    if raw.get_ron().contains('/') { raw.trim().get_ron() } else { raw.get_ron().trim() }
+    // `trim` parses the value again, which only a comment makes necessary. To RON, direction marks are space.
+    match raw.get_ron().contains('/') {
+        true => raw.trim().get_ron(),
+        false => raw.get_ron().trim_matches(|c: char| c.is_whitespace() || "\u{200e}\u{200f}".contains(c)),
+    }
 }

@@ -1,6 +1,7 @@
 use std::fmt;
 
-use super::syntax;
+use super::DECIMAL_COMMA;
+use super::syntax::{self, quoted};
 use crate::{Type, color};
 
 /// A field's value as written. What it means depends on the field.
@@ -124,13 +125,15 @@ impl fmt::Display for Value {
                 write!(formatter, "{number}")
             }
             Self::Number(number) => write!(formatter, "{number:?}"),
-            Self::Text(text) => write!(formatter, "{text:?}"),
+            Self::Text(text) => formatter.write_str(&quoted(text)),
             Self::Word(text) | Self::Other(text) => formatter.write_str(text),
             Self::Tuple(items) => write!(formatter, "({})", joined(items)),
             Self::Color(items) => write!(formatter, "Color({})", joined(items)),
             Self::List(items) => write!(formatter, "[{}]", joined(items)),
-            Self::Link(Link { node, port: None }) => write!(formatter, "Link({node:?})"),
-            Self::Link(Link { node, port: Some(port) }) => write!(formatter, "Link({node:?}, {port:?})"),
+            Self::Link(Link { node, port: None }) => write!(formatter, "Link({})", quoted(node)),
+            Self::Link(Link { node, port: Some(port) }) => {
+                write!(formatter, "Link({}, {})", quoted(node), quoted(port))
+            }
         }
     }
 }
@@ -177,7 +180,15 @@ impl Value {
         const LONGEST_QUOTED: usize = 40;
         let written = self.to_string();
         let line = written.lines().next().unwrap_or_default();
-        let quoted: String = line.chars().take(LONGEST_QUOTED).collect();
-        format!("must be {wanted}, not `{quoted}{}`", if quoted.len() < written.len() { "..." } else { "" })
+        let start: String = line.chars().take(LONGEST_QUOTED).collect();
+        let ellipsis = if start.len() < written.len() { "..." } else { "" };
+        let hint = if self.has_split_number() { format!("; {DECIMAL_COMMA}") } else { String::new() };
+        format!("must be {wanted}, not `{start}{ellipsis}`{hint}")
+    }
+
+    /// Whether it starts with two whole numbers that may have been meant as one, as `(4,5)` does.
+    fn has_split_number(&self) -> bool {
+        let Self::Tuple(items) = self else { return false };
+        matches!(items[..], [Self::Number(whole), Self::Number(part), ..] if whole.fract() == 0.0 && part.fract() == 0.0 && part > 0.0)
     }
 }

@@ -3,6 +3,7 @@
 mod program;
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::program::GpuProgram;
 use crate::check::Source;
@@ -133,10 +134,11 @@ impl Gpu {
 fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T, Error> {
     use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
     let scopes = [Validation, OutOfMemory, Internal].map(|filter| device.push_error_scope(filter));
-    let result = work();
+    // On a lost device, some calls panic even inside a scope.
+    let result = catch_unwind(AssertUnwindSafe(work)).map_err(|_| failed("the device was lost"));
     let errors: Vec<wgpu::Error> =
         scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-    errors.first().map_or(Ok(result), |error| Err(failed(error)))
+    errors.first().map_or(result, |error| Err(failed(error)))
 }
 
 fn failed(reason: impl std::fmt::Display) -> Error {

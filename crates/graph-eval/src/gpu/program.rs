@@ -1,4 +1,4 @@
-use std::sync::mpsc;
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use wgpu::BufferUsages;
 use wgpu::util::DeviceExt;
@@ -24,6 +24,8 @@ pub struct GpuProgram {
     numbers: wgpu::Buffer,
     components: usize,
     tile_samples: usize,
+    /// On OpenGL, wgpu panics if a thread has to wait long for another.
+    turn: Mutex<()>,
 }
 
 impl GpuProgram {
@@ -45,6 +47,7 @@ impl GpuProgram {
             numbers,
             components,
             tile_samples,
+            turn: Mutex::default(),
         })
     }
 
@@ -92,7 +95,7 @@ impl GpuProgram {
     }
 
     fn run_tile(&self, columns: &[[f32; 4]], rows: &[[f32; 4]]) -> Result<Vec<f32>, Error> {
-        let device = &self.device;
+        let (device, _turn) = (&self.device, self.turn.lock().unwrap_or_else(PoisonError::into_inner));
         let size = (columns.len() * rows.len() * self.components * size_of::<f32>()) as u64;
         let buffer = |usage| {
             device.create_buffer(&wgpu::BufferDescriptor {
@@ -128,9 +131,19 @@ impl GpuProgram {
             readback.map_async(wgpu::MapMode::Read, .., move |outcome| drop(mapped.send(outcome)));
             readback
         })?;
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(failed)?;
+        guarded(device, || wait(device))??;
         is_mapped.recv().map_err(failed)?.map_err(failed)?;
         Ok(bytemuck::cast_slice(&readback.get_mapped_range(..).map_err(failed)?).to_vec())
+    }
+}
+
+fn wait(device: &wgpu::Device) -> Result<(), Error> {
+    loop {
+        match device.poll(wgpu::PollType::wait_indefinitely()) {
+            // OpenGL cannot wait for more than about two seconds at a time.
+            Err(wgpu::PollError::Timeout) => {}
+            outcome => return outcome.map(drop).map_err(failed),
+        }
     }
 }
 

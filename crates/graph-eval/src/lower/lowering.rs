@@ -2,6 +2,7 @@
 
 use super::{Context, Lowerer};
 use crate::check::{CheckedNode, Input, Stop};
+use crate::cpu::finite;
 use crate::ir::{Builder, Expr, Op, Table, Ty, bits_of};
 use crate::nodes::FieldKind;
 use crate::{Type, color};
@@ -114,7 +115,7 @@ impl<'b> Lowering<'b> {
         tables.push(Table {
             name: format!("{} {name}", self.node.name),
             ty,
-            rows: rows.map(|row| bits_of(&row)).collect(),
+            rows: rows.map(|row| bits_of(&row.map(finite))).collect(),
         });
         move |index| builder.add(table, &[index], ty)
     }

@@ -43,7 +43,7 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
             "The true distance to the cell's border, in 0..1, for cracks of an even width. Unequal frequencies stretch it.",
         ),
         Port::float("smooth", "F1 with its creases rounded."),
-        Port::float("value", "A random value for each cell."),
+        Port::float("random", "A random value for each cell."),
         Port::fixed("color", Type::Color, "A random colour for each cell."),
         Port::chosen(
             "offset",

@@ -110,7 +110,7 @@ pub(super) const STEP: Descriptor = Descriptor {
     kind: "Step",
     aliases: &["threshold", "cut"],
     help: "A hard cut: 0 below the edge, and 1 from it on.",
-    fields: &[Field::any("value", "0", "What to cut."), Field::any("edge", "0.5", "Where to cut it.")],
+    fields: &[Field::any("value", "0.5", "What to cut."), Field::any("edge", "0.5", "Where to cut it.")],
     outputs: &[Port::like(&["value", "edge"], "0 or 1.")],
     lower: |node| per_component(node, ["value", "edge"], |[value, edge]| value.step(edge)),
     ..Descriptor::PLAIN
@@ -121,7 +121,7 @@ pub(super) const SMOOTHSTEP: Descriptor = Descriptor {
     aliases: &["contrast", "ease"],
     help: "A soft cut, which eases from 0 at one edge to 1 at the other. The edges may come in either order.",
     fields: &[
-        Field::any("value", "0", "What to cut."),
+        Field::any("value", "0.5", "What to cut."),
         Field::any("from", "0", "The value that gives 0."),
         Field::any("to", "1", "The value that gives 1."),
     ],
@@ -139,7 +139,7 @@ pub(super) const REMAP: Descriptor = Descriptor {
     aliases: &["range", "fit", "normalize"],
     help: "Stretches one range of values onto another. Either may run backwards.",
     fields: &[
-        Field::any("value", "0", "What to stretch."),
+        Field::any("value", "0.5", "What to stretch."),
         Field::any("from_min", "0", "The value that gives `to_min`."),
         Field::any("from_max", "1", "The value that gives `to_max`."),
         Field::any("to_min", "0", "The start of the new range."),

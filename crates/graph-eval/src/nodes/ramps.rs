@@ -1,8 +1,7 @@
+use super::shapes::CENTER;
 use super::symmetry::bearing;
 use super::{Category, Descriptor, Field, Port};
 use crate::check::{CheckedNode, Seams};
-
-const CENTER: Field = Field::vec2("center", "0.5", "Where its middle is.");
 
 pub(super) const LINEAR_RAMP: Descriptor = Descriptor {
     kind: "LinearRamp",

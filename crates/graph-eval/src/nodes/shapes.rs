@@ -6,7 +6,7 @@ use super::{Category, Descriptor, Field, Port};
 use crate::ir::Expr;
 use crate::lower::Lowering;
 
-const CENTER: Field = Field::vec2("center", "0.5", "Where its middle is.");
+pub(super) const CENTER: Field = Field::vec2("center", "0.5", "Where its middle is.");
 const ROTATION: Field = Field::angle("rotation", "0", "Degrees clockwise.");
 const ROUNDING: Field = Field::float("rounding", "0", "The radius of its corners.").range(0.0, 0.25);
 const SOFTNESS: Field =

@@ -2,9 +2,9 @@
 //!
 //! ```
 //! use graph_eval::Graph;
-//! use graph_eval::shader::{Target, WgslOptions};
+//! use graph_eval::shader::{Target, Options};
 //!
-//! let glsl = Graph::example("marble")?.export(Target::Glsl, &WgslOptions::new("rock"))?;
+//! let glsl = Graph::example("marble")?.export(Target::Glsl, &Options::new("rock"))?;
 //! assert!(glsl.contains("float rock_height(vec3 position, float time, RockParams params)"));
 //! # Ok::<(), graph_eval::Error>(())
 //! ```
@@ -17,7 +17,7 @@ mod translate;
 mod wgsl;
 
 use self::interface::Interface;
-pub use self::options::{EntryPoint, Target, WgslOptions};
+pub use self::options::{EntryPoint, Options, Target};
 #[cfg(feature = "gpu")]
 pub(crate) use self::wgsl::for_upload;
 use crate::ir::Module;
@@ -28,7 +28,7 @@ impl Graph {
     /// The graph as the text of one source file.
     ///
     /// It holds every output, except that a Shadertoy holds only the one that it shows.
-    pub fn export(&self, target: Target, options: &WgslOptions) -> Result<String, Error> {
+    pub fn export(&self, target: Target, options: &Options) -> Result<String, Error> {
         let mut outputs = self.all_outputs()?;
         let shown = match (target, &options.output) {
             (Target::Shadertoy | Target::Html, Some(name)) => {
@@ -44,7 +44,7 @@ impl Graph {
         let module = &self.lower(&outputs, self.size(), Numbers::Exported)?.module;
         let interface = &Interface::new(module, &types, &options.prefix);
         match target {
-            Target::Wgsl => Ok(export(module, &types, options)),
+            Target::Wgsl => Ok(wgsl_file(module, interface, options.entry)),
             Target::Glsl => targets::glsl(module, interface),
             Target::Hlsl => targets::hlsl(module, interface),
             Target::Shadertoy => targets::shadertoy(module, interface),
@@ -54,12 +54,10 @@ impl Graph {
     }
 }
 
-/// As WGSL. `types` has one for each entry of the module.
-pub(crate) fn export(module: &Module, types: &[Type], options: &WgslOptions) -> String {
-    let interface = Interface::new(module, types, &options.prefix);
-    let mut text = wgsl::Sections::new(module, &interface).joined();
-    if let Some(entry) = options.entry {
-        let Interface { prefix, params, outputs, .. } = &interface;
+fn wgsl_file(module: &Module, interface: &Interface, entry: Option<EntryPoint>) -> String {
+    let mut text = wgsl::Sections::new(module, interface).joined();
+    if let Some(entry) = entry {
+        let Interface { prefix, params, outputs, .. } = interface;
         text += &wgsl::bindings(entry, prefix, params);
         text.extend(
             outputs.iter().map(|output| wgsl::entry_point(entry, prefix, &output.function, output.ty)),

@@ -49,7 +49,7 @@ impl Target {
 /// How a graph is exported. A target passes over the options that are not for it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct WgslOptions {
+pub struct Options {
     /// Starts every top-level name, once made into ASCII snake_case. As given, it is the title of a page.
     pub prefix: String,
     /// For [`Target::Wgsl`]: adds bindings, and an entry point for each output.
@@ -58,7 +58,7 @@ pub struct WgslOptions {
     pub output: Option<String>,
 }
 
-impl WgslOptions {
+impl Options {
     /// With no bindings and no entry point, and showing the first output.
     pub fn new(prefix: impl Into<String>) -> Self {
         Self { prefix: prefix.into(), entry: None, output: None }

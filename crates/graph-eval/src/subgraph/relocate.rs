@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Reference;
 use crate::format::{Document, Value};
-use crate::place::Place;
+use crate::place::{Place, settled};
 use crate::{Error, limits};
 
 /// Rewrites the relative paths of a document from `from` so that they hold in `folder`. A graph that
@@ -18,26 +18,19 @@ pub(crate) fn relocate(
     if depth > limits::SUBGRAPH_DEPTH {
         return Ok(());
     }
-    for index in 0..document.nodes().len() {
-        let (text, place) = match Reference::of(&document.nodes()[index]) {
-            Some(Reference::Inline(text, _)) => (text.to_owned(), from.clone()),
+    let (mut embedded, mut changes) = (Vec::new(), Vec::new());
+    for (index, node) in document.nodes().iter().enumerate() {
+        let (text, place, is_inline) = match Reference::of(node) {
+            Some(Reference::Inline(text, _)) => (text.to_owned(), from.clone(), true),
             Some(Reference::File(file, _)) => match (from.beside(file).map(Place::settled), folder) {
                 (Ok(Place::File(path)), Some(folder)) => {
-                    let still_holds = Place::File(folder.join(file)).settled() == Place::File(path.clone());
-                    if !still_holds {
+                    if settled(&folder.join(file)) != path {
                         let path = pathdiff::diff_paths(&path, folder).unwrap_or(path);
-                        document.set_field(
-                            index,
-                            "file",
-                            &Value::Text(path.to_string_lossy().replace('\\', "/")),
-                        )?;
+                        changes.push((index, "file", Value::Text(path.to_string_lossy().replace('\\', "/"))));
                     }
                     continue;
                 }
-                (Ok(place), _) => {
-                    document.clear_field(index, "file")?;
-                    (place.read()?, place)
-                }
+                (Ok(place), _) => (place.read()?, place, false),
                 (Err(_), _) => continue,
             },
             _ => continue,
@@ -45,7 +38,11 @@ pub(crate) fn relocate(
         // What does not parse names no files, and is kept as it is.
         let Ok(mut inner) = Document::parse(&text) else { continue };
         relocate(&mut inner, &place, folder, depth + 1)?;
-        document.set_field(index, "graph", &Value::Other(inner.bare_text().to_owned()))?;
+        if !is_inline || inner.text() != text {
+            embedded.extend((!is_inline).then_some(index));
+            changes.push((index, "graph", Value::Other(inner.bare_text().to_owned())));
+        }
     }
-    Ok(())
+    document.clear_field(&embedded, "file")?;
+    document.set_fields(&changes)
 }

@@ -16,7 +16,7 @@ use crate::{Error, Graph, limits};
 /// About how many paths are searched for a clash. There may be billions of seeds.
 const PATHS_COMPARED: usize = 4096;
 
-/// The files to write for one graph. Making a plan is quick, and touches no file.
+/// The files to write for one graph. Making a plan checks the request and touches no file.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) graph: Graph,

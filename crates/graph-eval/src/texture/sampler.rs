@@ -7,7 +7,6 @@ use super::average::Averaging;
 use super::meter::Meter;
 use super::space::{Points, Space};
 use crate::check::Source;
-use crate::cpu::Tape;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
 use crate::lower::{Lowered, Numbers, lower_volume};
@@ -43,12 +42,7 @@ fn lower(graph: &Graph, output: Source, space: Space, numbers: Numbers) -> Resul
 impl Sampler {
     pub(super) fn new(graph: &Graph, output: Source, space: Space) -> Result<Self, Error> {
         let (lowered, ty) = (lower(graph, output, space, Numbers::Folded)?, graph.type_of(output));
-        let program = Program {
-            tape: Tape::new(&lowered.module, true),
-            ty,
-            size: space.span().0,
-            cost: lowered.costs[0],
-        };
+        let program = Program::new(&lowered, ty, space.span().0, true);
         Ok(Self {
             averaging: Averaging::new(graph.checked(), output, ty, program.is_opaque()),
             program,
@@ -61,13 +55,13 @@ impl Sampler {
     #[cfg(feature = "gpu")]
     pub(super) fn on_gpu(self, gpu: &mut Gpu, graph: &Graph, output: Source) -> Result<Self, Error> {
         let lowered = lower(graph, output, self.space, Numbers::Uploaded)?;
-        Ok(Self { gpu: Some(gpu.compile_lowered(&lowered, self.program.ty)?), ..self })
+        Ok(Self { gpu: Some(gpu.compile_lowered(&lowered, self.program.value_type())?), ..self })
     }
 
     /// Row by row.
     pub(super) fn values(&self, block: &Block, meter: &Meter) -> Result<Vec<f32>, Error> {
         let samples = self.space.offsets().len();
-        let stride = block.columns.len() * self.program.ty.components();
+        let stride = block.columns.len() * self.program.value_type().components();
         let is_one_grid = samples == 1 && self.space.projection == Projection::Flat;
         let height = if is_one_grid { block.rows.len() } else { BLOCK_PIXELS.div_ceil(block.columns.len()) };
 

@@ -1,75 +1,13 @@
-//! Files as people save them, and files that are wrong.
+//! Files that are wrong.
 
 use graph_eval::{Error, Graph};
 
+use crate::as_typed::CLEAN;
 use crate::support::{Sandbox, text};
-
-const CLEAN: &str = r##"(
-    version: 1,
-    settings: (size: (64, 32), tile: true),
-    nodes: {
-        "höhe": ValueNoise(frequency: (3.0, 3.0, 3.0), hash: Murmur2, animate: true),
-        "tint": Colorize(value: Link("höhe", "value"), stops: [(0.0, "#a0b0c0"), (1.0, "#ffffff")]),
-        "out": Output(value: Link("tint")),
-    },
-)
-"##;
-
-#[test]
-fn files_as_people_save_them_give_the_clean_result() {
-    let sandbox = Sandbox::new();
-    let sample = |bytes: Vec<u8>| {
-        sandbox.write("g.ron", bytes);
-        sandbox.ok("check g.ron");
-        sandbox.ok("sample g.ron --at 0.3,0.7,0,1.5")
-    };
-    let expected = sample(CLEAN.into());
-    let other_case = [
-        "version",
-        "settings",
-        "tile",
-        "true",
-        "nodes",
-        "ValueNoise",
-        "frequency",
-        "Murmur2",
-        "Link",
-        "value",
-        "a0b0c0",
-    ];
-    for variant in [
-        CLEAN.replace('\n', "\r\n"),
-        format!("\u{feff}{CLEAN}"),
-        CLEAN.replace("    ", "\t"),
-        CLEAN.replace(",\n    }", "}").replace(",\n)", ")"),
-        CLEAN.replace("(3.0, 3.0, 3.0)", "3").replace(".0", ""),
-        CLEAN
-            .replace('(', " /* ( */ ( // a, b)\n")
-            .replace(',', " /* , */ ,")
-            .replace(": ", " /**/ : /* c */ ")
-            + "// the end",
-        other_case.iter().fold(CLEAN.to_owned(), |text, word| text.replace(word, &word.to_uppercase())),
-    ] {
-        assert_eq!(sample(variant.clone().into()), expected, "{variant}");
-    }
-    assert_eq!(
-        sample(format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        expected
-    );
-}
 
 #[test]
 fn bad_files_get_the_place_and_the_cause_and_change_nothing() {
     let node = |node: &str| text("", &format!(r#""noise": ValueNoise(), "it": {node}"#));
-    let nested = |depth: usize, count: u32| {
-        let layers: String = (0..depth)
-            .map(|index| format!(r#""n{}": Octaves(source: Link("n{index}"), count: {count}),"#, index + 1))
-            .collect();
-        text("", &format!(r#""n0": Position(), {layers} "it": Mix(a: Link("n{depth}"))"#))
-    };
-    let doubling: String = (0..30)
-        .map(|index| format!(r#""n{}": Warp(source: Link("n{index}"), by: Link("n{index}")),"#, index + 1))
-        .collect();
     let sandbox = Sandbox::new();
     sandbox.write("out.png", "an earlier render");
     for (file, cause) in [
@@ -99,14 +37,9 @@ fn bad_files_get_the_place_and_the_cause_and_change_nothing() {
         (node("Octaves(count: 25)"), "limit of 24"),
         (text("size: 70000", r#""it": Mix()"#), "limit of 65536"),
         (text("tiles: true", r#""it": Mix()"#), "did you mean `tile`?"),
-        (node(&"[".repeat(100_000)), "limit"),
-        (nested(20_000, 1), "limit of 10000 nodes"),
-        (nested(40, 5), "limit of 32768 loop iterations"),
-        (nested(7, 24), r#"node "n4": past the limit"#),
-        (
-            text("", &format!(r#""n0": ValueNoise(), {doubling} "it": Mix(a: Link("n30"))"#)),
-            "limit of 1048576 node evaluations",
-        ),
+        (node("Mix(a: (4,5,0,25,1))"), "decimal comma"),
+        (node("Mix(a:\u{a0}1)"), "no-break"),
+        (node("Mix(a: −1)"), "hyphen"),
     ] {
         sandbox.write("g.ron", &file);
         for verb in ["render g.ron -o out.png", "export g.ron -o out.png", "check g.ron"] {
@@ -140,4 +73,29 @@ fn a_problem_that_no_output_depends_on_only_warns() {
     assert_eq!((run.status, run.stdout.as_str(), run.stderr.matches("warning").count()), (0, "0.25\n", 2));
     sandbox.refused("sample g.ron --output other --at 0,0");
     sandbox.refused("check g.ron");
+}
+
+#[test]
+fn slips_in_flags_are_named() {
+    let sandbox = Sandbox::new();
+    for (flags, status, cause) in [
+        ("--set swirl=4,5", 1, "decimal comma"),
+        ("--set flow.gain=0,5", 1, "decimal comma"),
+        ("--set flow.source=Link(“grain”)", 1, "curly quotes"),
+        ("--set swirl=inf", 1, "infinity"),
+        ("--time 4,5", 2, "decimal comma"),
+    ] {
+        let run = sandbox.run(&format!("render marble {flags}"));
+        assert!(run.status == status && run.stderr.contains(cause), "{flags}: {}", run.stderr);
+    }
+    assert_eq!(sandbox.files(), [""; 0]);
+}
+
+#[test]
+fn a_letter_in_another_encoding_is_pointed_at_and_stops_no_render() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.ron", b"// H\xf6he\n(nodes: {\"out\": Output(value: 0.25)})");
+    let run = sandbox.run("sample g.ron --at 0,0");
+    assert_eq!((run.status, run.stdout.as_str()), (0, "0.25\n"));
+    assert!(run.stderr.contains("g.ron:1:5") && run.stderr.contains("UTF-8"), "{}", run.stderr);
 }

@@ -186,3 +186,47 @@ fn a_file_wins_over_an_example_of_its_name() {
     sandbox.write("marble", text("", r#""it": Param(value: 0.25)"#));
     assert_eq!(sandbox.ok("sample marble --at 0,0"), "0.25\n");
 }
+
+#[test]
+fn there_is_a_version_help_with_examples_and_completions() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.ok("--version"), concat!("noiseloom ", env!("CARGO_PKG_VERSION"), "\n"));
+    for verb in ["render", "export", "sample", "check", "nodes", "completions"] {
+        assert!(sandbox.ok(&format!("{verb} --help")).contains(&format!("Examples:\n  noiseloom {verb}")));
+    }
+    let completed = sandbox.shell(
+        "source <(noiseloom completions bash); COMP_WORDS=(noiseloom render --supe) COMP_CWORD=2
+        _noiseloom noiseloom --supe render; echo $COMPREPLY",
+    );
+    assert_eq!(completed.stdout, "--supersample\n");
+    for shell in ["zsh", "fish", "PowerShell"] {
+        assert!(sandbox.ok(&format!("completions {shell}")).contains("supersample"));
+    }
+}
+
+#[test]
+fn a_terminal_gets_colour_unless_no_color_is_set() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.ron", "(nodes: {");
+    for arguments in ["check g.ron", "--help"] {
+        let is_coloured = |setting: &str| {
+            let script = format!(
+                "env -i PATH=\"$PATH\" TERM=xterm {setting} script -qc 'noiseloom {arguments}' /dev/null"
+            );
+            sandbox.shell(&script).stdout.contains('\x1b')
+        };
+        assert!(is_coloured("") && !is_coloured("NO_COLOR=1"), "{arguments}");
+    }
+}
+
+#[test]
+fn output_into_a_closed_pipe_ends_quietly() {
+    let sandbox = Sandbox::new();
+    for arguments in
+        ["nodes", "examples", "export rey", "sample rey --at 0,0", "check rey", "completions zsh", "-h"]
+    {
+        let (_, closed) = std::io::pipe().unwrap();
+        let output = sandbox.command().args(arguments.split(' ')).stdout(closed).output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{arguments}");
+    }
+}

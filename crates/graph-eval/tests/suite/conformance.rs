@@ -2,7 +2,7 @@
 
 use graph_eval::Graph;
 use graph_eval::internal::{Descriptor, Field, FieldKind, Input, REGISTRY, Wiring};
-use graph_eval::shader::WgslOptions;
+use graph_eval::shader::{Options, Target};
 
 use crate::agreement::{self, TIME, axes, largest_difference, on_grid};
 use crate::support::graph;
@@ -175,7 +175,7 @@ fn extreme_values_give_finite_and_identical_results() {
 fn every_node_exports_valid_wgsl() {
     let graphs = cases(ordinary_values).into_iter().chain(cases(extreme_values));
     let mut shaders: Vec<String> =
-        graphs.map(|graph| graph.to_wgsl(&WgslOptions::new("test")).unwrap()).collect();
+        graphs.map(|graph| graph.export(Target::Wgsl, &Options::new("test")).unwrap()).collect();
     shaders.sort();
     shaders.dedup();
     tint::assert_valid(&shaders);

@@ -51,16 +51,16 @@ fn fields_change_in_place() {
 
 #[test]
 fn clearing_a_field_keeps_comments() {
-    assert_edit(|document| document.clear_field(0, "hash"), &[(", hash: Xx", "")]);
+    assert_edit(|document| document.clear_field(&[0], "hash"), &[(", hash: Xx", "")]);
     assert_edit(
-        |document| document.clear_field(0, "frequency"),
+        |document| document.clear_field(&[0], "frequency"),
         &[("Frequency: 4.0 /* cells */,", "/* cells */")],
     );
     assert_edit(
-        |document| document.clear_field(3, "source"),
+        |document| document.clear_field(&[3], "source"),
         &[("            source: Link(\"noise\"),\n", "")],
     );
-    assert_edit(|document| document.clear_field(3, "gain"), &[("gain: 0.5 ", "")]);
+    assert_edit(|document| document.clear_field(&[3], "gain"), &[("gain: 0.5 ", "")]);
 }
 
 #[test]
@@ -98,4 +98,22 @@ fn a_name_that_is_taken_is_refused() {
             && document.add_nodes(&[("sum".into(), "Mix()".into())]).is_err()
     );
     assert_eq!(document.text(), BEFORE);
+}
+
+#[test]
+fn of_two_nodes_with_one_name_only_the_first_is_removed() {
+    let mut document = Document::parse(r#"(nodes: {"a": Mix(), "a": Perlin()})"#).unwrap();
+    document.remove_nodes(|name| name == "a").unwrap();
+    assert_eq!(document.text(), r#"(nodes: {"a": Perlin()})"#);
+}
+
+#[test]
+fn comments_inside_a_value_outlive_it_and_slashes_in_names_are_none() {
+    let text = r##"(nodes: {"a//b": Mix(), "c": Mix(a: Link("a//b" /* why */), b: Link(r#"a//b"#))})"##;
+    let mut document = Document::parse(text).unwrap();
+    document.rename_node(0, "d").unwrap();
+    assert_eq!(
+        document.text(),
+        "(nodes: {\"d\": Mix(), \"c\": Mix(/* why */\na: Link(\"d\"), b: Link(\"d\"))})"
+    );
 }

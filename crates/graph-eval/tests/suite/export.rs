@@ -1,4 +1,4 @@
-use graph_eval::shader::{EntryPoint, WgslOptions};
+use graph_eval::shader::{EntryPoint, Options, Target};
 use graph_eval::{Graph, examples};
 use noise_core::{Blend, Hash, Noise};
 
@@ -7,9 +7,9 @@ use crate::support::{assert_close, graph, image};
 use crate::{harness, tint};
 
 fn wgsl(graph: &Graph, prefix: &str, entry: Option<EntryPoint>) -> String {
-    let mut options = WgslOptions::new(prefix);
+    let mut options = Options::new(prefix);
     options.entry = entry;
-    graph.to_wgsl(&options).unwrap()
+    graph.export(Target::Wgsl, &options).unwrap()
 }
 
 fn points() -> Vec<[f32; 4]> {
@@ -213,7 +213,7 @@ fn every_kernel_has_a_wgsl_twin() {
                 .hash(hash)
                 .dimensions(dimensions)
                 .seed(dimensions as u32 - 1);
-            let cells = Noise::cells().hash(hash).dimensions(dimensions).seed(u32::MAX);
+            let cells = Noise::hashed().hash(hash).dimensions(dimensions).seed(u32::MAX);
             let noises = [
                 value,
                 value.animate(1.0, true).tile([5, 3, 0]).loop_after(2),

@@ -69,7 +69,7 @@ fn layers_of_each_noise_agree_on_every_path() {
 #[test]
 fn every_output_of_cellular_noise_agrees_on_every_path() {
     for fields in ["frequency: (30, 200)", "frequency: 20, metric: Manhattan, dimensions: 3"] {
-        for port in ["f2", "edge", "smooth", "value", "offset"] {
+        for port in ["f2", "edge", "smooth", "random", "offset"] {
             let nodes =
                 format!(r#""cells": Cellular({fields}), "it": Transform(source: Link("cells", "{port}"))"#);
             assert_paths_agree(&program("tile: true", &nodes), &nodes);

@@ -1,5 +1,5 @@
 use graph_eval::internal::{Depth, Encoding, Gpu, pixel_centers};
-use graph_eval::{Graph, examples};
+use graph_eval::{Error, Graph, examples};
 
 use crate::agreement::{TIME, axes, largest_difference, on_gpu, on_grid};
 use crate::support::{Sandbox, assert_close, graph};
@@ -82,4 +82,14 @@ fn the_most_loop_iterations_allowed_all_run_across_several_tiles() {
     assert!(
         largest_difference(&on_grid(&program, &axes(), TIME), &on_gpu(&graph, "out", &axes(), TIME)) < 1e-5
     );
+}
+
+#[test]
+fn a_lost_device_is_an_error() {
+    let (mut gpu, graph) = (Gpu::new().unwrap(), Graph::example("rey").unwrap());
+    let compile = |gpu: &mut Gpu| gpu.compile(&graph, graph.output("value").unwrap(), graph.size());
+    let program = compile(&mut gpu).unwrap();
+    gpu.device().0.destroy();
+    assert!(matches!(program.sample(&[[0.0; 4]]), Err(Error::Gpu(_))));
+    assert!(matches!(compile(&mut gpu), Err(Error::Gpu(_))));
 }

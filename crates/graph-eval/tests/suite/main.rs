@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod agreement;
+mod as_typed;
 mod bad_input;
 mod command_line;
 mod conformance;
@@ -13,6 +14,7 @@ mod gpu;
 mod harness;
 mod images;
 mod library;
+mod limits;
 mod noises;
 mod random_graphs;
 mod reference;

@@ -166,7 +166,7 @@ fn cellular_outputs_describe_the_same_points() {
             "difference",
             "edge",
             "smooth",
-            "value",
+            "random",
             "offset",
         ]
         .map(|port| {

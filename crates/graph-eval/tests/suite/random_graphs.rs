@@ -2,7 +2,7 @@
 
 use graph_eval::Graph;
 use graph_eval::internal::{Field, FieldKind, REGISTRY, Wiring};
-use graph_eval::shader::WgslOptions;
+use graph_eval::shader::{Options, Target};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -82,7 +82,7 @@ proptest! {
     fn cpu_paths_and_the_optimiser_agree(recipes in recipes(), settings in prop::sample::select(&SETTINGS[..])) {
         let graph = build(&recipes, settings);
         agreement::optimiser(&graph, &agreement::cpu_paths(&graph));
-        tint::assert_naga_accepts(&graph.to_wgsl(&WgslOptions::new("random")).unwrap());
+        tint::assert_naga_accepts(&graph.export(Target::Wgsl, &Options::new("random")).unwrap());
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What each node means, against values worked out another way.
 
+use graph_eval::shader::{Options, Target};
 use graph_eval::{Graph, Type};
 use noise_core::{Blend, Noise};
 
@@ -299,5 +300,5 @@ fn a_chain_of_thousands_of_nested_nodes_needs_no_deep_stack() {
         .collect();
     let graph = graph("", &format!(r#""n0": Position(), {chain} "it": Split(value: Link("n9000"))"#));
     assert_eq!(graph.compile("out").unwrap().sample([0.0; 3], 0.0)[0], -2250.0);
-    assert!(graph.to_wgsl(&graph_eval::shader::WgslOptions::new("chain")).unwrap().len() < 9000 * 300);
+    assert!(graph.export(Target::Wgsl, &Options::new("chain")).unwrap().len() < 9000 * 300);
 }

@@ -6,6 +6,8 @@ use graph_eval::internal::Gpu;
 use graph_eval::{Graph, Program};
 use tempfile::TempDir;
 
+pub const PROGRAM: &str = env!("CARGO_BIN_EXE_noiseloom");
+
 /// Fails the test where there is no adapter.
 pub fn gpu() -> MutexGuard<'static, Gpu> {
     static GPU: LazyLock<Mutex<Gpu>> = LazyLock::new(|| Mutex::new(Gpu::new().unwrap()));
@@ -51,6 +53,18 @@ pub struct Run {
     pub stderr: String,
 }
 
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Self {
+            status: output.status.code().unwrap_or_else(|| panic!("{}: {stderr}", output.status)),
+            stdout,
+            stderr,
+        }
+    }
+}
+
 impl Sandbox {
     pub fn new() -> Self {
         Self(TempDir::new().unwrap())
@@ -84,15 +98,21 @@ impl Sandbox {
     }
 
     pub fn run_with(&self, arguments: &str, environment: &[(&str, &str)]) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_noiseloom"));
-        let output = command
-            .args(arguments.split(' '))
-            .envs(environment.iter().copied())
-            .current_dir(self.path())
-            .output()
-            .unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Run { status: output.status.code().unwrap(), stdout, stderr }
+        Run::of(self.command().args(arguments.split(' ')).envs(environment.iter().copied()))
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(PROGRAM);
+        command.current_dir(self.path());
+        command
+    }
+
+    /// Runs a script that stops at the first failure, with `noiseloom` on its path.
+    pub fn shell(&self, script: &str) -> Run {
+        let path =
+            format!("{}:{}", Path::new(PROGRAM).with_file_name("").display(), std::env::var("PATH").unwrap());
+        let mut command = Command::new("bash");
+        Run::of(command.args(["-eo", "pipefail", "-c", script]).env("PATH", path).current_dir(self.path()))
     }
 
     /// Standard output, of a run that must succeed.

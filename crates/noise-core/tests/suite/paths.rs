@@ -2,7 +2,7 @@ use noise_core::{Blend, Hash, Noise};
 
 fn every_noise() -> Vec<Noise> {
     let mut all = Vec::new();
-    for base in Blend::ALL.iter().map(|&blend| Noise::value(blend)).chain([Noise::cells()]) {
+    for base in Blend::ALL.iter().map(|&blend| Noise::value(blend)).chain([Noise::hashed()]) {
         for &hash in Hash::ALL {
             for dimensions in 1..=3 {
                 let still = base.hash(hash).dimensions(dimensions).seed(9);
@@ -29,7 +29,7 @@ fn points_batches_and_grids_give_the_same_bits() {
         let noise = noise.frequency([-3.3, 2.7, 5.1]);
         for noise in [noise, noise.tile([5, 3, 2]).loop_after(3)] {
             let (mut grid, mut batch) = (vec![9.0; xs.len()], vec![9.0; xs.len()]);
-            noise.sample_grid(&columns, &rows, 0.3, 2.8, &mut grid);
+            noise.fill_grid(&columns, &rows, 0.3, 2.8, &mut grid);
             noise.sample_batch(&[&xs, &ys, &zs], 2.8, &mut batch);
             for index in 0..xs.len() {
                 let point = noise.sample([xs[index], ys[index], 0.3], 2.8);
@@ -113,7 +113,7 @@ fn a_large_grid_gives_the_bits_of_a_batch() {
         for frequency in [[3.0; 3], [70.0; 3], [900.0, -150.0, 2.0]] {
             let (noise, mut grid, mut batch) =
                 (noise.frequency(frequency), vec![9.0; xs.len()], vec![8.0; xs.len()]);
-            noise.sample_grid(&centers, &centers, 0.0, 0.0, &mut grid);
+            noise.fill_grid(&centers, &centers, 0.0, 0.0, &mut grid);
             noise.sample_batch(&[&xs, &ys, &vec![0.0; xs.len()]], 0.0, &mut batch);
             assert!(grid == batch, "{noise:?}");
         }

@@ -150,7 +150,7 @@ fn every_input_bit_flips_half_of_fasts_top_bits() {
 fn seeds_are_unrelated_at_shifts_of_up_to_eight_cells() {
     for &hash in Hash::ALL {
         let picture = |seed: u32| -> Vec<f32> {
-            let noise = noise_core::Noise::cells().hash(hash).seed(seed);
+            let noise = noise_core::Noise::hashed().hash(hash).seed(seed);
             (0..128 * 128)
                 .map(|index| {
                     (noise.sample([(index % 128) as f32, (index / 128) as f32, 0.0], 0.0) - 0.5)
@@ -174,7 +174,7 @@ fn seeds_are_unrelated_at_shifts_of_up_to_eight_cells() {
 #[test]
 fn every_hash_but_permutation_is_uniform() {
     for &hash in Hash::ALL.iter().filter(|&&hash| hash != Hash::Permutation) {
-        let noise = noise_core::Noise::cells().hash(hash);
+        let noise = noise_core::Noise::hashed().hash(hash);
         let mut bins = [0_f32; 16];
         for index in 0..256 * 256 {
             let value = noise.sample([(index % 256) as f32, (index / 256) as f32, 0.0], 0.0);

@@ -55,7 +55,7 @@ fn value_noise_matches_the_tables() {
 
 #[test]
 fn sine_follows_its_formula_at_every_cell_within_64() {
-    let noise = Noise::cells().hash(Hash::Sine);
+    let noise = Noise::hashed().hash(Hash::Sine);
     for (x, y) in (-64..=64).flat_map(|x| (-64..=64).map(move |y| (x, y))) {
         let expected = (5224.0 * f64::from(1000 * x + 6832 * y).sin()).rem_euclid(1.0);
         let value = f64::from(noise.sample([x as f32, y as f32, 0.0], 0.0));

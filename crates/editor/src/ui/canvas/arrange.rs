@@ -1,18 +1,14 @@
 //! Where nodes go.
 
-use std::collections::{HashMap, HashSet};
-
-use eframe::egui::{self, Pos2, Rect, Vec2, vec2};
-use egui_graph::{LayoutNode, LayoutParams};
+use eframe::egui::{Pos2, Rect, Vec2, vec2};
 use graph_eval::internal::{Descriptor, Note};
 
 use super::card::{HEADER, WIDTH};
+use super::columns::{self, COLUMN_GAP, ROW_GAP};
 use super::{Canvas, MARGIN, notes};
 use crate::derived::Scope;
 use crate::document::{Edit, Join, Slot};
 
-const COLUMN_GAP: f32 = 52.0;
-const ROW_GAP: f32 = 20.0;
 /// A card with a picture and a few pins.
 const USUAL_CARD: Vec2 = vec2(WIDTH, 180.0);
 
@@ -52,39 +48,10 @@ impl Canvas {
                 None => unplaced.push(index),
             }
         }
-        for (index, at) in self.in_columns(&unplaced, Pos2::new(0.0, bottom.unwrap_or(0.0))) {
+        for (index, at) in columns::lay_out(&self.board, &unplaced, Pos2::new(0.0, bottom.unwrap_or(0.0))) {
             self.board.cards[index].at = at;
             self.arranged.insert(self.board.cards[index].name.clone(), at);
         }
-    }
-
-    /// Positions for some cards, in columns that follow the wires. They are laid out backwards from the
-    /// Outputs, so that each node lands beside what reads it and not among all the other sources.
-    fn in_columns(&self, cards: &[usize], corner: Pos2) -> HashMap<usize, Pos2> {
-        let (board, members) = (&self.board, cards.iter().copied().collect::<HashSet<usize>>());
-        let nodes = cards.iter().map(|&card| &board.cards[card]).map(|card| {
-            let offsets = |count, is_input| {
-                (0..count).map(|pin| card.pin_position(pin, is_input).y - card.at.y).collect()
-            };
-            let node = LayoutNode::new(card.area().size()).output_offsets(offsets(card.shown_inputs(), true));
-            (card.id, node.input_offsets(offsets(card.outputs.len(), false)))
-        });
-        let wires = board
-            .wires
-            .iter()
-            .filter(|wire| members.contains(&wire.from.card) && members.contains(&wire.to.card));
-        let settings =
-            LayoutParams::new(egui::Direction::RightToLeft).layer_gap(COLUMN_GAP).node_gap(ROW_GAP);
-        let layout = egui_graph::layout(
-            nodes,
-            wires.map(|wire| (board.socket(wire.to), board.socket(wire.from))),
-            settings,
-        );
-        let shift = corner - layout.values().copied().reduce(Pos2::min).unwrap_or_default();
-        cards
-            .iter()
-            .filter_map(|&card| Some((card, (*layout.get(&board.cards[card].id)? + shift).round())))
-            .collect()
     }
 
     /// Arranges the selection or, if that is less than two nodes, all. Frames follow their nodes.
@@ -92,7 +59,8 @@ impl Canvas {
         let cards = &self.board.cards;
         let selected: Vec<usize> = selection.iter().filter_map(|name| self.board.find(name)).collect();
         let moved = if selected.len() > 1 { selected } else { (0..cards.len()).collect() };
-        let places = self.in_columns(
+        let places = columns::lay_out(
+            &self.board,
             &moved,
             moved.iter().map(|&card| cards[card].at).reduce(Pos2::min).unwrap_or_default(),
         );

@@ -124,7 +124,8 @@ impl Board {
     pub fn wire_across(&self, area: Rect) -> Option<Wire> {
         let near = self.wires.iter().copied().filter(|&wire| self.bounds(wire).intersects(area));
         let closest = |wire: Wire| {
-            curve(self.position(wire.from), self.position(wire.to)).closest_point(4.0, area.center())
+            let (from, to) = (self.position(wire.from), self.position(wire.to));
+            curve(from, to).closest_point(step_along(from, to, 4.0, 4096.0), area.center())
         };
         let nearest = near.map(|wire| (wire, closest(wire))).filter(|(_, point)| area.contains(*point));
         nearest
@@ -135,6 +136,11 @@ impl Board {
 
 pub fn curve(from: Pos2, to: Pos2) -> Path {
     EdgeShape::DEFAULT.path((from, eframe::egui::Vec2::RIGHT), &[], (to, eframe::egui::Vec2::LEFT))
+}
+
+/// The distance between points on a wire: `finest`, unless that would take more than about `most_points`.
+pub fn step_along(from: Pos2, to: Pos2, finest: f32, most_points: f32) -> f32 {
+    finest.max(from.distance(to) / most_points)
 }
 
 fn card(scope: &Arc<Scope>, index: usize, read_port: Option<usize>) -> Card {

@@ -4,6 +4,7 @@ mod arrange;
 mod board;
 mod breadcrumb;
 mod card;
+mod columns;
 mod nodes;
 mod notes;
 mod wires;
@@ -186,6 +187,9 @@ pub(super) fn show(ui: &mut egui::Ui, desk: &mut Desk) {
     canvas.area = Some(area);
     ui.painter().rect_filled(area, 0, theme::colors(ui).canvas);
 
+    // `egui_graph` adds to the selection only with Ctrl, where a Mac has Cmd.
+    let modifiers = ui.input(|input| input.modifiers);
+    ui.input_mut(|input| input.modifiers.ctrl |= modifiers.mac_cmd);
     let mut scene = std::mem::take(&mut canvas.scene);
     let response = egui_graph::Graph::new("canvas")
         .background(false)
@@ -201,6 +205,7 @@ pub(super) fn show(ui: &mut egui::Ui, desk: &mut Desk) {
             wires::show(ui, desk, &mut canvas);
         });
     canvas.scene = scene;
+    ui.input_mut(|input| input.modifiers = modifiers);
 
     if response.nodes_moved {
         let edit = canvas.landed(&desk.view.selection);

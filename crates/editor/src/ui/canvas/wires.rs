@@ -4,7 +4,7 @@ use eframe::egui::{self, Pos2, Shape, Stroke, Vec2, vec2};
 use graph_eval::internal::{Value, find_kind};
 
 use super::Canvas;
-use super::board::{Board, End, curve};
+use super::board::{Board, End, curve, step_along};
 use super::card::KNOT;
 use crate::document::{Edit, Join, Slot, cycle};
 use crate::ui::{Desk, Palette, theme};
@@ -48,8 +48,9 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, canvas: &mut Canvas) {
             Some(hovered) if hovered.to == wire.to => Stroke::new(width * 1.6, color),
             _ => Stroke::new(width, color.gamma_multiply(0.8)),
         };
-        let path = curve(board.position(wire.from), board.position(wire.to));
-        ui.painter().add(Shape::line(path.flatten(4.0 / zoom).collect(), stroke));
+        let (from, to) = (board.position(wire.from), board.position(wire.to));
+        let points = curve(from, to).flatten(step_along(from, to, 4.0 / zoom, 48.0)).collect();
+        ui.painter().add(Shape::line(points, stroke));
     }
     if ui.input(|input| input.pointer.primary_pressed()) && canvas.pointer(ui.ctx()).is_some() {
         canvas.selected_wire = hovered.map(|wire| board.slot(wire.to));

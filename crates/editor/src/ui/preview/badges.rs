@@ -5,15 +5,15 @@ use graph_eval::internal::{Seam, Value};
 
 use crate::derived::Subject;
 use crate::document::Edit;
+use crate::ui::settings::USUAL_SECONDS;
 use crate::ui::{Desk, theme};
 
 pub const WIDTH: f32 = 132.0;
-const USUAL_LOOP_SECONDS: f32 = 4.0;
 
 pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject) {
     let Some(signal) = subject.scope.signal(subject.source) else { return };
     let settings = desk.document.graph().document().settings();
-    let loops = Edit::Setting("loop_seconds", Value::number(USUAL_LOOP_SECONDS));
+    let loops = Edit::Setting("loop_seconds", Value::number(USUAL_SECONDS));
     let tiles = Edit::Setting("tile", Value::Word("true".to_owned()));
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
         badge(

@@ -1,8 +1,8 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use graph_eval::internal::write_text;
-use graph_eval::shader::{EntryPoint, Target, WgslOptions};
+use graph_eval::internal::{has_extension, write_text};
+use graph_eval::shader::{EntryPoint, Options, Target};
 
 use crate::arguments::{self, Entry, Export};
 use crate::loaded::Loaded;
@@ -20,7 +20,7 @@ pub fn run(arguments: &Export) -> Outcome {
     let loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
     let shown = arguments.output.clone().or_else(|| loaded.graph.outputs().next().map(str::to_owned));
     loaded.select(shown.filter(|_| target == Target::Shadertoy).as_slice())?;
-    let mut options = WgslOptions::new(arguments.prefix.as_ref().unwrap_or(&loaded.name));
+    let mut options = Options::new(arguments.prefix.as_ref().unwrap_or(&loaded.name));
     options.output.clone_from(&arguments.output);
     options.entry = arguments.entry.map(|entry| match entry {
         Entry::Compute => EntryPoint::Compute,
@@ -28,20 +28,22 @@ pub fn run(arguments: &Export) -> Outcome {
     });
     let text = loaded.graph.export(target, &options).map_err(|error| loaded.fail(&error))?;
 
-    let Some(path) = arguments.path.as_ref().map(|path| path.replace("{graph}", &loaded.name)) else {
+    let Some(path) = arguments.path.as_ref().map(|path| PathBuf::from(path.replace("{graph}", &loaded.name)))
+    else {
         return crate::print(&text);
     };
     if has_extension(&path, "ron") {
         return Err(report::error(format!(
-            "cannot write {path}: an export must not replace a graph; end the name in .{}",
+            "cannot write {}: an export must not replace a graph; end the name in .{}",
+            path.display(),
             target.extension()
         )));
     }
-    write_text(Path::new(&path), &text).map_err(report::error)
+    write_text(&path, &text).map_err(report::error)
 }
 
 fn target(arguments: &Export) -> Target {
-    let path = arguments.path.as_deref().unwrap_or_default();
+    let path = Path::new(arguments.path.as_deref().unwrap_or_default());
     let by_extension = Target::ALL.iter().copied().find(|target| has_extension(path, target.extension()));
     match arguments.target {
         Some(arguments::Target::Wgsl) => Target::Wgsl,
@@ -54,10 +56,6 @@ fn target(arguments: &Export) -> Target {
         None if has_extension(path, "ush") => Target::Hlsl,
         None => by_extension.unwrap_or(Target::Wgsl),
     }
-}
-
-fn has_extension(path: &str, wanted: &str) -> bool {
-    Path::new(path).extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 /// Ends the program as any other bad usage does.

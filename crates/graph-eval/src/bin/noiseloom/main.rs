@@ -25,6 +25,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Nodes(arguments) => reference::nodes(&arguments),
         Command::Examples => reference::examples(),
+        Command::Completions(arguments) => reference::completions(&arguments),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -1,11 +1,19 @@
-//! `noiseloom nodes` and `noiseloom examples`.
+//! The verbs that describe Noiseloom itself: `nodes`, `examples` and `completions`.
 
+use clap::CommandFactory;
 use graph_eval::Example;
 use graph_eval::internal::{Descriptor, Field, FieldKind, REGISTRY, Wiring, find_kind, unknown_kind};
 use serde_json::{Value, json};
 
-use crate::arguments::Nodes;
+use crate::arguments::{Command, Completions, Nodes};
 use crate::report::{self, Outcome};
+
+pub fn completions(arguments: &Completions) -> Outcome {
+    // Into memory first, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(arguments.shell, &mut Command::command(), "noiseloom", &mut script);
+    crate::print(&String::from_utf8_lossy(&script))
+}
 
 pub fn examples() -> Outcome {
     let width = graph_eval::examples().map(|example| example.name.len()).max().unwrap_or(0);

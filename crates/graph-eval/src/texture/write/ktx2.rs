@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use ktx2::dfd::{Basic, Block};
+use ktx2::dfd::{Basic, Block, ChannelTypeQualifiers};
 use ktx2::{Format, Header, Index, LevelIndex, TransferFunction};
 
 use super::Out;
@@ -75,8 +75,9 @@ fn format(encoding: Encoding) -> Format {
 fn descriptor(encoding: Encoding) -> io::Result<Vec<u8>> {
     let (mut basic, _) = Basic::from_format(format(encoding)).map_err(io::Error::other)?;
     if encoding.is_srgb() {
-        // At 16 bits the format does not imply this.
+        // At 16 bits the format implies neither the curve, nor that alpha is exempt from it.
         basic.transfer_function = Some(TransferFunction::SRGB);
+        basic.sample_information[3].channel_type_qualifiers |= ChannelTypeQualifiers::LINEAR;
     }
     if encoding.ty != Type::Color {
         basic.color_primaries = None;

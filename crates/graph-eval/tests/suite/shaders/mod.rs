@@ -10,12 +10,10 @@ mod rust;
 mod tools;
 
 use graph_eval::Graph;
-use graph_eval::shader::{Target, WgslOptions};
+use graph_eval::shader::{Options, Target};
 
 fn export(graph: &Graph, target: Target, prefix: &str) -> String {
-    graph
-        .export(target, &WgslOptions::new(prefix))
-        .unwrap_or_else(|error| panic!("{error}\n{}", graph.text()))
+    graph.export(target, &Options::new(prefix)).unwrap_or_else(|error| panic!("{error}\n{}", graph.text()))
 }
 
 /// A Param and an output of every type, a subgraph, and time.

@@ -1,7 +1,7 @@
 //! A Shadertoy and a page show what `render` writes.
 
 use graph_eval::internal::{pixel_centers, to_srgb_bytes};
-use graph_eval::shader::{Target, WgslOptions};
+use graph_eval::shader::{Options, Target};
 use graph_eval::{Graph, Type};
 use serde_json::{Value, json};
 
@@ -43,7 +43,7 @@ fn a_shadertoy_shows_the_chosen_output_upright_and_over_black() {
     let graph = every_type();
     let outputs = [None, Some("height"), Some("flow"), Some("normal"), Some("packed")];
     let shaders = outputs.map(|output| {
-        let mut options = WgslOptions::new("rock");
+        let mut options = Options::new("rock");
         options.output = output.map(str::to_owned);
         let source = format!(
             "#version 300 es\nprecision highp float;\nuniform vec3 iResolution;\nuniform float iTime;\n{}
@@ -139,7 +139,7 @@ fn a_page_draws_the_picture_and_each_control_changes_it() {
 #[test]
 fn a_page_keeps_names_as_text_and_says_when_there_is_no_webgpu() {
     let (mut graph, title) = (graph_named(&PUNCTUATED), "</title><b>&lt;{shader}");
-    let mut options = WgslOptions::new(title);
+    let mut options = Options::new(title);
     options.output = Some(PUNCTUATED[4].to_owned());
     graph.set_param(PUNCTUATED[4], &[7.0]).unwrap();
     let page = graph.export(Target::Html, &options).unwrap();

@@ -1,7 +1,7 @@
 //! The Rust export. Two checked-in ones are compiled into this file, and a test keeps them current.
 
 use graph_eval::Graph;
-use graph_eval::shader::{EntryPoint, Target, WgslOptions};
+use graph_eval::shader::{EntryPoint, Options, Target};
 
 use super::{every_type, export};
 use crate::agreement::TIME;
@@ -62,9 +62,9 @@ fn it_gives_the_graphs_own_bits() {
 
 #[test]
 fn it_samples_what_the_shader_draws_from_the_same_parameters() {
-    let mut options = WgslOptions::new("rock");
+    let mut options = Options::new("rock");
     options.entry = Some(EntryPoint::Compute);
-    let wgsl = every_type().to_wgsl(&options).unwrap();
+    let wgsl = every_type().export(Target::Wgsl, &options).unwrap();
     let sampler = EveryTypeSampler::new(&CHANGED).unwrap();
     for (entry, program) in [("rock_color_Compute", &sampler.color), ("rock_packed_Compute", &sampler.packed)]
     {

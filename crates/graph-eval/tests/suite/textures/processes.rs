@@ -7,11 +7,11 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use super::{floats, sandbox};
-use crate::support::{Sandbox, text};
+use crate::support::{PROGRAM, Sandbox, text};
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_noiseloom");
 /// Only so that a fault fails the test, and does not hang it.
 const PATIENCE: Duration = Duration::from_secs(120);
+const SIGINT: i32 = 2;
 const SIGKILL: i32 = 9;
 const SIGTERM: i32 = 15;
 
@@ -22,9 +22,7 @@ struct Running {
 
 impl Running {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let mut command = Command::new(PROGRAM);
-        command.args(arguments.split(' ')).current_dir(sandbox.path()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
+        let mut child = sandbox.command().args(arguments.split(' ')).stderr(Stdio::piped()).spawn().unwrap();
         let (stderr, (sender, messages)) = (BufReader::new(child.stderr.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || {
             stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
@@ -83,7 +81,7 @@ fn memory_does_not_grow_with_height_frames_or_seeds() {
 
 #[test]
 fn a_stopped_render_leaves_the_earlier_file_and_tidies_up_if_it_can() {
-    for (signal, leftovers) in [(SIGTERM, 0), (SIGKILL, 1)] {
+    for (signal, leftovers) in [(SIGINT, 0), (SIGTERM, 0), (SIGKILL, 1)] {
         let sandbox = sandbox("size: 65536", r#""it": WhiteNoise()"#);
         sandbox.write("a.png", "earlier");
         let (mut running, start) =
@@ -98,19 +96,31 @@ fn a_stopped_render_leaves_the_earlier_file_and_tidies_up_if_it_can() {
     }
 }
 
-#[test]
-fn a_full_disk_is_an_error_that_leaves_no_file() {
+/// Every verb that writes, against files that are there already.
+fn assert_no_write_works(confinement: &str) {
     let sandbox = sandbox("size: 128", r#""it": WhiteNoise()"#);
-    for format in graph_eval::texture::Format::ALL {
-        // A limit on the size of files stands in for the disk.
-        let script =
-            format!("trap '' XFSZ; ulimit -f 1; exec \"$0\" render g.ron -o a.{}", format.extension());
-        let output =
-            Command::new("sh").args(["-c", &script, PROGRAM]).current_dir(sandbox.path()).output().unwrap();
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(output.status.code() == Some(1) && message.contains("cannot write a."), "{message}");
-        assert_eq!(sandbox.files(), ["g.ron"]);
+    let images = graph_eval::texture::Format::ALL.iter().map(|format| ("render", format.extension()));
+    for (verb, extension) in images.chain([("export", "wgsl")]) {
+        let name = format!("a.{extension}");
+        sandbox.write(&name, "earlier");
+        let before = sandbox.files();
+        let run = sandbox.shell(&format!("{confinement} noiseloom {verb} g.ron -o {name}"));
+        assert!(run.status == 1 && run.stderr.contains(&format!("cannot write {name}")), "{}", run.stderr);
+        assert_eq!((sandbox.files(), sandbox.read(&name)), (before, b"earlier".into()));
     }
+}
+
+#[test]
+fn a_full_disk_is_an_error_that_loses_nothing() {
+    // A limit on the size of files stands in for the disk.
+    assert_no_write_works("trap '' XFSZ; ulimit -f 1;");
+}
+
+#[test]
+fn a_read_only_folder_is_an_error_that_loses_nothing() {
+    // Root writes anywhere, unless it gives that power up.
+    let as_a_user = "$( ((EUID)) || echo setpriv --bounding-set -dac_override --inh-caps -dac_override)";
+    assert_no_write_works(&format!("chmod -w .; trap 'chmod u+w .' EXIT; {as_a_user}"));
 }
 
 #[test]

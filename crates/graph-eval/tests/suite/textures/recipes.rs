@@ -1,8 +1,5 @@
 //! Runs the commands of `docs/recipes.md` as they are written.
 
-use std::path::Path;
-use std::process::Command;
-
 use super::readers::read;
 use crate::support::Sandbox;
 
@@ -23,17 +20,9 @@ fn scripts(heading: &str) -> Vec<&'static str> {
 }
 
 fn run(sandbox: &Sandbox, script: &str, environment: &[(&str, &str)]) {
-    let folder = Path::new(env!("CARGO_BIN_EXE_noiseloom")).parent().unwrap();
-    let output = Command::new("bash")
-        .args(["-euo", "pipefail", "-c", script])
-        .env("PATH", format!("{}:{}", folder.display(), std::env::var("PATH").unwrap()))
-        .env("HOME", sandbox.path())
-        .envs(environment.iter().copied())
-        .current_dir(sandbox.path())
-        .output()
-        .unwrap();
-    let messages = String::from_utf8_lossy(&output.stderr);
-    assert!(output.status.success() && !messages.contains("warning"), "{script}{messages}");
+    let settings: String = environment.iter().map(|(name, value)| format!(" {name}={value}")).collect();
+    let run = sandbox.shell(&format!("set -u; export HOME=\"$PWD\"{settings}\n{script}"));
+    assert!(run.status == 0 && !run.stderr.contains("warning"), "{script}{}", run.stderr);
 }
 
 fn follow(heading: &str) -> Sandbox {

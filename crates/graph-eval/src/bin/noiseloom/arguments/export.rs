@@ -5,11 +5,15 @@ use clap::{Args, ValueEnum};
 use super::Overrides;
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  noiseloom export marble
+  noiseloom export rock.ron -o rock.glsl --set detail=0.6
+  noiseloom export rock.ron --target shadertoy --output height")]
 pub struct Export {
     /// A file or an example
     pub graph: PathBuf,
     /// Where to write. {graph} stands for its name [default: standard output]
-    #[arg(short = 'o', long = "out", value_name = "PATH")]
+    #[arg(short = 'o', value_name = "PATH")]
     pub path: Option<String>,
     /// What to write [default: by the extension of -o, or else wgsl]
     #[arg(long, ignore_case = true)]

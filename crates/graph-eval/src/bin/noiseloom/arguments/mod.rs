@@ -4,6 +4,8 @@ mod render;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
+use clap_complete::Shell;
+use graph_eval::internal::DECIMAL_COMMA;
 
 pub use self::export::*;
 pub use self::render::*;
@@ -26,6 +28,8 @@ pub enum Command {
     Nodes(Nodes),
     /// List the built-in examples
     Examples,
+    /// Print a script that completes verbs and flags in a shell
+    Completions(Completions),
 }
 
 const EXAMPLES: &str = "\
@@ -36,15 +40,19 @@ Examples:
   noiseloom sample rock.ron --at 0.5,0.5 --at -1,2,0,1.5";
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  noiseloom sample marble --at 0.5,0.5
+  noiseloom sample rock.ron --output height --at 0,0 --at -1,2,0,1.5")]
 pub struct Sample {
     /// A file or an example
     pub graph: PathBuf,
     /// A point. May be repeated
     #[arg(long, value_name = "X,Y[,Z[,TIME]]", required = true, value_parser = point, allow_hyphen_values = true)]
     pub at: Vec<[f32; 4]>,
-    /// [default: the first]
+    /// The output to sample [default: the first]
     #[arg(long, value_name = "NAME")]
     pub output: Option<String>,
+    /// What evaluates the graph
     #[arg(long, default_value = "cpu", ignore_case = true)]
     pub backend: Backend,
     #[command(flatten)]
@@ -52,6 +60,9 @@ pub struct Sample {
 }
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  noiseloom check rock.ron moss.ron
+  noiseloom check marble --compare --json")]
 pub struct Check {
     /// Files or examples
     #[arg(value_name = "GRAPH", required = true)]
@@ -65,12 +76,26 @@ pub struct Check {
 }
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  noiseloom nodes
+  noiseloom nodes octaves")]
 pub struct Nodes {
     /// Describe this kind in full
     pub kind: Option<String>,
     /// Print an array with one object per kind
     #[arg(long)]
     pub json: bool,
+}
+
+#[derive(Args)]
+#[command(after_help = "Examples:
+  noiseloom completions bash > ~/.local/share/bash-completion/completions/noiseloom
+  noiseloom completions fish > ~/.config/fish/completions/noiseloom.fish
+  noiseloom completions powershell >> $PROFILE")]
+pub struct Completions {
+    /// The shell that will read it
+    #[arg(ignore_case = true)]
+    pub shell: Shell,
 }
 
 #[derive(Args)]
@@ -92,11 +117,9 @@ pub enum Backend {
 }
 
 fn finite(text: &str) -> Result<f32, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f32| number.is_finite())
-        .ok_or_else(|| format!("`{text}` is not a finite number"))
+    text.trim().parse().ok().filter(|number: &f32| number.is_finite()).ok_or_else(|| {
+        if text.contains(',') { DECIMAL_COMMA.to_owned() } else { format!("`{text}` is not a finite number") }
+    })
 }
 
 fn point(text: &str) -> Result<[f32; 4], String> {

@@ -13,22 +13,27 @@ const QUALITY: &str = "Quality";
 const BATCHES: &str = "Batches";
 
 #[derive(Args)]
+#[command(after_help = "Examples:
+  noiseloom render marble --size 2048 --set swirl=0.3
+  noiseloom render rock.ron --output height -o 'maps/{graph}.exr'
+  noiseloom render fire --size 128 --frames 32 --sheet 8x4")]
 pub struct Render {
     /// Files or examples [default: the marble example]
     #[arg(value_name = "GRAPH")]
     pub graphs: Vec<PathBuf>,
     /// Where to write. It may hold {graph}, {output}, {seed}, {frame}, {slice} and {face}. The extension picks
     /// the format: png, tif, exr, r16, r32, dds, ktx2, jpg, webp, tga or gif [default: {graph}-{output}.png]
-    #[arg(short = 'o', long = "out", value_name = "PATH")]
+    #[arg(short = 'o', value_name = "PATH")]
     path: Option<PathBuf>,
     /// Render only this output. May be repeated
     #[arg(long = "output", value_name = "NAME")]
     outputs: Vec<String>,
     #[command(flatten)]
     pub overrides: Overrides,
+    /// What evaluates the graph
     #[arg(long, default_value = "cpu", ignore_case = true)]
     backend: Backend,
-    /// [default: one per core]
+    /// How many threads render and encode [default: one per core]
     #[arg(long, value_name = "N")]
     pub threads: Option<NonZeroUsize>,
 
@@ -41,6 +46,7 @@ pub struct Render {
     /// Put the first and last pixels on the edges, as a terrain's vertices are
     #[arg(long, help_heading = SPACE)]
     corners: bool,
+    /// Which points the pixels stand for
     #[arg(long, default_value = "flat", ignore_case = true, help_heading = SPACE)]
     projection: Projection,
     /// Lay the slices, faces or frames out in one image, row by row
@@ -53,7 +59,7 @@ pub struct Render {
     /// Render N frames, evenly spread over the duration
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = ANIMATION)]
     frames: Option<u32>,
-    /// [default: the graph's loop_seconds]
+    /// Of all the frames [default: the graph's loop_seconds]
     #[arg(long, value_name = "SECONDS", value_parser = duration, requires = "frames", help_heading = ANIMATION)]
     duration: Option<f32>,
     /// Only these of the frames, counted from 0, with both ends included

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use graph_eval::internal::{Place, TEMPORARY_PREFIX};
+use graph_eval::internal::{Place, TEMPORARY_PREFIX, has_extension, settled};
 use graph_eval::texture::Plan;
 use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 
@@ -66,7 +66,7 @@ pub fn run(mut renderer: Renderer, graphs: &[PathBuf]) -> Outcome {
         while !graphs.iter().any(|graph| graph.is_stale) {
             let changed = folders.wait()?;
             // A graph that failed may be waiting for a subgraph that did not exist.
-            let has_graph = changed.iter().any(|path| path.extension().is_some_and(|own| own == "ron"));
+            let has_graph = changed.iter().any(|path| has_extension(path, "ron"));
             for graph in &mut graphs {
                 graph.is_stale = !graph.files.is_disjoint(&changed) || (has_graph && graph.plan.is_none());
             }
@@ -95,10 +95,9 @@ impl Folders {
         let failed = |error: &dyn std::error::Error| {
             report::error(format!("cannot watch {}: {error}", file.display()))
         };
-        let folder =
-            Path::new(".").join(file).with_file_name("").canonicalize().map_err(|error| failed(&error))?;
+        let folder = settled(&Path::new(".").join(file).with_file_name(""));
         let own = folder.join(file.file_name().unwrap_or_default());
-        let names: Vec<PathBuf> = own.canonicalize().into_iter().chain([own]).collect();
+        let names = vec![settled(&own), own];
         for folder in names.iter().filter_map(|name| name.parent()) {
             self.watcher.watch(folder, RecursiveMode::NonRecursive).map_err(|error| failed(&error))?;
         }

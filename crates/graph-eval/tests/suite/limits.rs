@@ -1,0 +1,59 @@
+//! Graphs at and past the limits, in 2 GiB of address space.
+
+use crate::support::{Run, Sandbox, text};
+
+fn confined(sandbox: &Sandbox, arguments: &str) -> Run {
+    sandbox.shell(&format!("ulimit -v {}; exec noiseloom {arguments}", 2 << 20))
+}
+
+/// `link` is a node that reads the one called "before".
+fn chain(first: &str, link: &str, length: usize) -> String {
+    let node =
+        |index: usize| format!("\"n{}\": {},\n", index + 1, link.replace("before", &format!("n{index}")));
+    let nodes: String = (0..length).map(node).collect();
+    text("size: 16", &format!(r#""n0": {first}, {nodes} "it": Reroute(value: Link("n{length}"))"#))
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_with_the_limit_and_the_node() {
+    let sandbox = Sandbox::new();
+    let octaves = |count: u32| format!(r#"Octaves(source: Link("before"), count: {count})"#);
+    let twice = |level: usize| {
+        let part = format!(r#"Subgraph(file: "{level}.ron")"#);
+        text("", &format!(r#""a": {part}, "b": {part}, "it": Mix(a: Link("a"), b: Link("b"))"#))
+    };
+    sandbox.write("0.ron", text("", r#""it": ValueNoise()"#));
+    (1..30).for_each(|level| sandbox.write(&format!("{level}.ron"), twice(level - 1)));
+    for (file, cause) in [
+        (text("", &format!(r#""it": {}"#, "[".repeat(100_000))), "nested past the limit"),
+        (chain("Position()", &octaves(1), 20_000), r#"node "n10000": past the limit of 10000 nodes"#),
+        (chain("Position()", &octaves(5), 40), "limit of 32768 loop iterations"),
+        (chain("Position()", &octaves(24), 7), r#"node "n4": past the limit"#),
+        (
+            chain("ValueNoise()", r#"Warp(source: Link("before"), by: Link("before"))"#, 30),
+            "limit of 1048576 node evaluations",
+        ),
+        (twice(29), "limit of 10000 nodes"),
+    ] {
+        sandbox.write("g.ron", &file);
+        for verb in ["render g.ron -o out.png", "export g.ron -o out.wgsl", "check g.ron"] {
+            let run = confined(&sandbox, verb);
+            let is_explained = run.stderr.contains(cause) && run.stderr.contains("g.ron:");
+            assert!(run.status == 1 && is_explained, "{verb}: wanted {cause}, got {}", run.stderr);
+        }
+    }
+    assert!(!sandbox.files().iter().any(|name| name.starts_with("out")));
+}
+
+#[test]
+fn a_chain_of_9000_nodes_renders_and_exports() {
+    let sandbox = Sandbox::new();
+    sandbox.write("short.ron", chain("Checker()", "", 0));
+    sandbox.write("long.ron", chain("Checker()", r#"Invert(value: Link("before"))"#, 9000));
+    for arguments in ["render short.ron long.ron --threads 2", "export long.ron -o long.wgsl"] {
+        let run = confined(&sandbox, arguments);
+        assert_eq!(run.status, 0, "{}", run.stderr);
+    }
+    assert_eq!(sandbox.png("long-out.png"), sandbox.png("short-out.png"));
+    crate::tint::assert_naga_accepts(&String::from_utf8(sandbox.read("long.wgsl")).unwrap());
+}
