@@ -10,6 +10,7 @@ mod conformance;
 mod editing;
 mod export;
 mod fast_paths;
+mod frozen;
 mod gpu;
 mod harness;
 mod images;

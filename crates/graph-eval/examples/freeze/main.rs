@@ -1,0 +1,66 @@
+//! Freezes whatever kind, field, choice or output has no frozen values yet. It never changes a file.
+//!
+//! `cargo run --example freeze`
+
+mod cases;
+mod coverage;
+mod values;
+
+use std::error::Error;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use graph_eval::Graph;
+use graph_eval::internal::REGISTRY;
+
+type Outcome<T> = Result<T, Box<dyn Error>>;
+
+fn folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen/v1")
+}
+
+/// Each frozen graph, with the path of its values.
+fn frozen() -> Outcome<Vec<(Graph, PathBuf)>> {
+    let mut graphs = Vec::new();
+    for file in fs::read_dir(folder())?.chain(fs::read_dir(folder().join("nodes"))?) {
+        let path = file?.path();
+        if path.extension().is_some_and(|extension| extension == "ron") {
+            graphs.push((Graph::load(&path)?, path.with_extension("csv")));
+        }
+    }
+    Ok(graphs)
+}
+
+fn main() -> Outcome<()> {
+    let covered = coverage::of_graphs(frozen()?.iter().map(|(graph, _)| graph));
+    for kind in REGISTRY.iter().filter(|kind| !coverage::of_kind(kind).is_subset(&covered)) {
+        let mut paths = (1..).map(|edition| folder().join(format!("nodes/{}-{edition}.ron", kind.kind)));
+        fs::write(paths.find(|path| !path.exists()).ok_or("no name is free")?, cases::graph(kind))?;
+    }
+    for (graph, path) in frozen()?.into_iter().filter(|(_, path)| !path.exists()) {
+        let table = values::table(&graph).map_err(|error| format!("{}: {error}", path.display()))?;
+        fs::write(&path, table)?;
+        println!("wrote {}", path.display());
+    }
+    Ok(())
+}
+
+#[test]
+fn frozen_graphs_open_whole_and_keep_their_values() {
+    for (graph, path) in frozen().unwrap() {
+        assert_eq!(graph.problems(), [], "{}", path.display());
+        let (then, now) = (fs::read_to_string(&path).unwrap(), values::table(&graph).unwrap());
+        assert_eq!(then.lines().count(), now.lines().count(), "{}", path.display());
+        for (then, now) in then.lines().zip(now.lines()) {
+            assert!(values::agree(then, now), "{} has\n{then}\nbut it is now\n{now}", path.display());
+        }
+    }
+}
+
+#[test]
+fn every_kind_default_choice_and_output_is_frozen() {
+    let covered = coverage::of_graphs(frozen().unwrap().iter().map(|(graph, _)| graph));
+    let wanted = REGISTRY.iter().flat_map(|kind| coverage::of_kind(kind));
+    let missing: Vec<String> = wanted.filter(|item| !covered.contains(item)).collect();
+    assert!(missing.is_empty(), "{missing:?} have no frozen values: run `cargo run --example freeze`");
+}
