@@ -86,7 +86,7 @@ impl App {
             self.watch.follow(&self.context, self.document.graph());
         }
         self.derived.fonts.cover(self.scope.graph.text());
-        self.derived.fonts.cover(&self.document.name());
+        self.derived.fonts.cover(self.document.name());
         self.context.request_repaint();
     }
 

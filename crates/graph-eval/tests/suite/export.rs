@@ -241,3 +241,9 @@ fn every_kernel_has_a_wgsl_twin() {
     }
     tint::assert_valid(&all);
 }
+
+#[test]
+fn a_ramp_whose_colours_overflow_in_its_space_exports() {
+    let ramp = r#""it": Colorize(space: Srgb, stops: [(0, Color(-1e38, 0, 0, 1)), (1, Color(1, 1, 1, 1))])"#;
+    tint::assert_valid(&[wgsl(&graph("", ramp), "rock", None)]);
+}
