@@ -2,7 +2,6 @@
 
 #![no_main]
 
-#[expect(dead_code, unused_imports)]
 #[path = "../../crates/graph-eval/src/bin/noiseloom/arguments/mod.rs"]
 mod arguments;
 
