@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use crate::batch::{SCRATCH, Scratch};
 use crate::block::{BLOCK, Block, vectors};
 use crate::kernel::Metric;
-use crate::lanes::{Input, at_most, load, store};
+use crate::lanes::{Input, at_most, load, prefetch_below, store};
 use crate::layer::Layer;
 use crate::locate::locate;
 use crate::runs::Runs;
@@ -61,18 +61,25 @@ pub(super) struct CellStrip {
     squares: Vec<Block<f32>>,
 }
 
-pub(super) fn sum_row(level: Level, strips: &mut [CellStrip], row: usize, scale: f32, out: &mut [f32]) {
+pub(super) fn sum_row(
+    level: Level,
+    strips: &mut [CellStrip],
+    row: usize,
+    scale: f32,
+    out: &mut [f32],
+    stride: usize,
+) {
     let out = &mut out[..strips[0].xs.len()];
     if let ([strip @ CellStrip { term: Term { weight: 1.0, turbulent: false, .. }, .. }], 1.0) =
         (&mut *strips, scale)
     {
-        return strip.write_row(level, row, out);
+        return strip.write_row(level, row, out, stride);
     }
     let mut values = Block::ZERO;
     out.fill(0.0);
     let last = strips.len() - 1;
     for (index, strip) in strips.iter_mut().enumerate() {
-        strip.write_row(level, row, &mut values.0[..out.len()]);
+        strip.write_row(level, row, &mut values.0[..out.len()], 0);
         dispatch!(level, simd => add(simd, strip.term, &values, if index == last { scale } else { 1.0 }, out));
     }
 }
@@ -120,14 +127,14 @@ impl CellStrip {
         self.is_too_fine = self.rows.chunk_by(|a, b| a.band() == b.band()).count() * FEWEST_ROWS > count;
     }
 
-    fn write_row(&mut self, level: Level, row: usize, out: &mut [f32]) {
+    fn write_row(&mut self, level: Level, row: usize, out: &mut [f32], stride: usize) {
         if self.is_too_fine {
             return self.search(level, 0, self.rows[row].y, out);
         }
         if row >= self.ready.end {
             self.measure_from(level, row);
         }
-        dispatch!(level, simd => self.write_roots(simd, row, out));
+        dispatch!(level, simd => self.write_roots(simd, row, out, stride));
     }
 
     fn measure_from(&mut self, level: Level, first: usize) {
@@ -210,7 +217,7 @@ impl CellStrip {
     }
 
     #[inline(always)]
-    fn write_roots<S: Simd>(&self, simd: S, row: usize, out: &mut [f32]) {
+    fn write_roots<S: Simd>(&self, simd: S, row: usize, out: &mut [f32], stride: usize) {
         let (lanes, squares, scale) =
             (S::f32s::LEN, &self.squares[row - self.ready.start], Metric::Euclidean.scale(2));
         let (whole, rest) = out.split_at_mut(out.len() - out.len() % lanes);
@@ -218,6 +225,7 @@ impl CellStrip {
         for (squares, out) in squares.0.chunks_exact(lanes).zip(whole.chunks_exact_mut(lanes)) {
             let squares = S::f32s::from_slice(simd, squares);
             most = most.max(squares);
+            prefetch_below(simd, out, stride);
             (squares.sqrt() * scale).store_slice(out);
         }
         if !rest.is_empty() {

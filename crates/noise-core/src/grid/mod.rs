@@ -81,7 +81,7 @@ impl Grid {
             Strips::Lines(layers) => layers.sum_rows(self.level, rows, out, stride),
             Strips::Cellular(strips) => {
                 for (row, out) in rows.zip(out.chunks_mut(stride)) {
-                    cellular::sum_row(self.level, strips, row, self.scale, out);
+                    cellular::sum_row(self.level, strips, row, self.scale, out, stride);
                 }
             }
         }

@@ -9,7 +9,7 @@ use super::lines::{Lines, PerlinLines, SimplexLines, ValueLines};
 use super::strip::Strip;
 use crate::block::{BLOCK, Block};
 use crate::kernel::Pattern;
-use crate::lanes::{WIDEST, store};
+use crate::lanes::{WIDEST, prefetch_below, store};
 
 /// The columns summed at once. Their sums fill half of AVX2's registers.
 const RUN: usize = 4 * WIDEST;
@@ -87,12 +87,15 @@ impl Layers {
             }
 
             if WAY == ALONE {
-                write_alone::<S, L>(simd, &self.strips[0], row, self.start, &mut out[..width]);
+                write_alone::<S, L>(simd, &self.strips[0], row, self.start, &mut out[..width], stride);
                 continue;
             }
 
             let (runs, rest) = out[..width].as_chunks_mut::<RUN>();
             for (run, out) in runs.iter_mut().enumerate() {
+                for line in out.chunks(WIDEST) {
+                    prefetch_below(simd, line, stride);
+                }
                 self.write::<S, L, WAY, { RUN / WIDEST }>(simd, row, run * RUN, out);
             }
             for (run, out) in rest.chunks_mut(SHORT_RUN).enumerate() {
@@ -169,11 +172,19 @@ impl Layers {
 
 /// A lone layer has no sums to keep, and so needs no runs.
 #[inline(always)]
-fn write_alone<S: Simd, L: Lines>(simd: S, strip: &Strip, row: usize, start: f32, out: &mut [f32]) {
+fn write_alone<S: Simd, L: Lines>(
+    simd: S,
+    strip: &Strip,
+    row: usize,
+    start: f32,
+    out: &mut [f32],
+    stride: usize,
+) {
     let (weight, row) =
         (strip.term.weight, per_axis!(3, |index| f32x16::splat(simd, strip.rows[index].0[row % BLOCK])));
     let (whole, rest) = out.as_chunks_mut::<WIDEST>();
     for (index, out) in whole.iter_mut().enumerate().take(BLOCK / WIDEST) {
+        prefetch_below(simd, out, stride);
         L::pixel(simd, strip.kept.from(0), index * WIDEST, row)
             .mul_add_precise(weight, start)
             .store_array(out);
