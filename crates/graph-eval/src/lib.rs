@@ -39,6 +39,7 @@ mod limits;
 mod lower;
 #[doc(hidden)]
 mod nodes;
+mod overrides;
 #[doc(hidden)]
 mod place;
 mod program;
