@@ -1,6 +1,7 @@
-//! Freezes whatever kind, field, choice or output has no frozen values yet. It never changes a file.
+//! Freezes whatever kind, field, choice or output has no frozen values yet.
 //!
-//! `cargo run --example freeze`
+//! `cargo run --example freeze` changes no file. With `-- --correct` it also replaces the values that no longer
+//! hold, which is for after a wrong result has been mended, and lists them for the changelog.
 
 mod cases;
 mod coverage;
@@ -42,7 +43,22 @@ fn main() -> Outcome<()> {
         fs::write(&path, table)?;
         println!("wrote {}", path.display());
     }
+    if std::env::args().any(|argument| argument == "--correct") {
+        frozen()?.iter().try_for_each(|(graph, path)| correct(graph, path))?;
+    }
     Ok(())
+}
+
+fn correct(graph: &Graph, path: &Path) -> Outcome<()> {
+    let (then, now) = (fs::read_to_string(path)?, values::table(graph)?);
+    let mut table = String::new();
+    for (then, now) in then.lines().zip(now.lines()) {
+        if !values::agree(then, now) {
+            println!("{}: {}", path.display(), now.split(',').next().unwrap_or_default());
+        }
+        table += &(values::corrected(then, now) + "\n");
+    }
+    Ok(fs::write(path, table)?)
 }
 
 #[test]

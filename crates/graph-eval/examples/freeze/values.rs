@@ -13,7 +13,6 @@ const POINTS: [[f32; 4]; 6] = [
     [-1.3171, 2.6353, -0.4217, -0.613],
 ];
 /// The agreement between back ends, which leaves the compiler room to regroup floats.
-#[cfg(test)]
 const TOLERANCE: f32 = 1e-5;
 
 pub fn table(graph: &Graph) -> Result<String, Error> {
@@ -38,11 +37,19 @@ pub fn table(graph: &Graph) -> Result<String, Error> {
     Ok(table)
 }
 
-#[cfg(test)]
 pub fn agree(row: &str, other: &str) -> bool {
-    let is_close = |(a, b): (&str, &str)| match (a.parse::<f32>(), b.parse::<f32>()) {
-        (Ok(a), Ok(b)) => (a - b).abs() <= TOLERANCE * a.abs().max(1.0),
-        _ => a == b,
-    };
     row.split(',').count() == other.split(',').count() && row.split(',').zip(other.split(',')).all(is_close)
+}
+
+/// A frozen row, with only the values replaced that no longer hold.
+pub fn corrected(then: &str, now: &str) -> String {
+    let cells = then.split(',').zip(now.split(','));
+    cells.map(|(then, now)| if is_close((then, now)) { then } else { now }).collect::<Vec<_>>().join(",")
+}
+
+fn is_close((then, now): (&str, &str)) -> bool {
+    match (then.parse::<f32>(), now.parse::<f32>()) {
+        (Ok(then), Ok(now)) => (then - now).abs() <= TOLERANCE * then.abs().max(1.0),
+        _ => then == now,
+    }
 }
