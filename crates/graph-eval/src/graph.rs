@@ -5,6 +5,7 @@ use crate::error::suggestion;
 use crate::format::Document;
 use crate::lower::{Lowered, Numbers, lower};
 use crate::place::{Place, settled};
+use crate::space::{Raster, Space};
 use crate::subgraph::{Loader, Reference, Texts, relocate};
 use crate::{Error, Problem, Program, Type, examples, limits, nodes};
 
@@ -17,6 +18,8 @@ pub struct Graph {
     checked: Checked,
     place: Place,
     subgraphs: Texts,
+    /// The space that it has unless its settings name one.
+    implied_space: Space,
 }
 
 impl Graph {
@@ -68,36 +71,40 @@ impl Graph {
         self.compile_for_size(output, self.size())
     }
 
-    /// Compiles an output for an image of another size. A tiling graph then repeats at that image's edges.
+    /// Compiles an output as if the graph had another size. That sets its pixel, and where a tiling graph repeats.
     pub fn compile_for_size(&self, output: &str, size: [u32; 2]) -> Result<Program, Error> {
         self.compile_source(self.output(output)?, size)
     }
 
     fn assemble(text: &str, place: Place, subgraphs: Texts) -> Result<Self, Error> {
-        let mut graph =
-            Self { document: Document::parse(text)?, checked: Checked::default(), place, subgraphs };
+        let (document, checked) = (Document::parse(text)?, Checked::default());
+        let mut graph = Self { document, checked, place, subgraphs, implied_space: Space::Flat };
         graph.check();
         Ok(graph)
     }
 
     fn check(&mut self) {
-        self.checked = Checked::new(&self.document, &mut Loader::new(&self.place, &mut self.subgraphs));
+        let space = self.document.settings().space.unwrap_or(self.implied_space);
+        self.checked =
+            Checked::new(&self.document, &mut Loader::new(&self.place, &mut self.subgraphs), space);
     }
 
     pub(crate) fn lower(
         &self,
         targets: &[Source],
-        size: [u32; 2],
+        raster: impl Into<Raster>,
         numbers: Numbers,
     ) -> Result<Lowered, Error> {
-        check_size(size)?;
-        lower(&self.document, &self.checked, targets, size, numbers)
+        let raster = raster.into();
+        check_size(raster.size)?;
+        check_size([raster.slices.unwrap_or(1), 1])?;
+        lower(&self.document, &self.checked, targets, raster, numbers)
     }
 
-    fn program(&self, source: Source, size: [u32; 2], optimise: bool) -> Result<Program, Error> {
+    fn program(&self, source: Source, raster: Raster, optimise: bool) -> Result<Program, Error> {
         let lowered =
-            self.lower(&[source], size, if optimise { Numbers::Folded } else { Numbers::Uploaded })?;
-        Ok(Program::new(&lowered, self.type_of(source), size, optimise))
+            self.lower(&[source], raster, if optimise { Numbers::Folded } else { Numbers::Uploaded })?;
+        Ok(Program::new(&lowered, self.type_of(source), raster.size, self.checked.space_of(source), optimise))
     }
 }
 
@@ -149,6 +156,17 @@ impl Graph {
         Self::parse_at(document.text(), file.map_or(Place::Nowhere, |file| Place::File(file.to_owned())))
     }
 
+    /// Puts it in the space that a render's size or projection asks for, unless its settings name one.
+    pub fn imply_space(&mut self, space: Space) {
+        if std::mem::replace(&mut self.implied_space, space) != space {
+            self.check();
+        }
+    }
+
+    pub fn space(&self) -> Space {
+        self.checked.space
+    }
+
     pub fn document(&self) -> &Document {
         &self.document
     }
@@ -183,17 +201,17 @@ impl Graph {
     }
 
     pub fn type_of(&self, source: Source) -> Type {
-        self.checked.nodes[source.node].as_ref().map_or(Type::Float, |node| node.outgoing[source.port].ty)
+        self.checked.signal(source).map_or(Type::Float, |signal| signal.ty)
     }
 
     /// Compiles any output of any node.
-    pub fn compile_source(&self, source: Source, size: [u32; 2]) -> Result<Program, Error> {
-        self.program(source, size, true)
+    pub fn compile_source(&self, source: Source, raster: impl Into<Raster>) -> Result<Program, Error> {
+        self.program(source, raster.into(), true)
     }
 
     /// The reference that optimisations are tested against.
     pub fn compile_unoptimised(&self, source: Source, size: [u32; 2]) -> Result<Program, Error> {
-        self.program(source, size, false)
+        self.program(source, size.into(), false)
     }
 }
 

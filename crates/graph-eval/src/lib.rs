@@ -45,6 +45,8 @@ mod place;
 mod program;
 pub mod shader;
 #[doc(hidden)]
+mod space;
+#[doc(hidden)]
 mod subgraph;
 #[cfg(feature = "files")]
 pub mod texture;
@@ -74,4 +76,5 @@ pub mod internal {
     };
     pub use crate::place::{Place, has_extension, settled};
     pub use crate::program::pixel_centers;
+    pub use crate::space::{CubeFace, Raster, Space, equirect_directions};
 }

@@ -6,6 +6,10 @@ use crate::Type;
 use crate::cpu::Tape;
 use crate::ir::Cost;
 use crate::lower::Lowered;
+use crate::space::{Space, equirect_directions};
+
+/// How many rows of a sphere's image have their directions worked out at once.
+const EQUIRECT_ROWS: usize = 16;
 
 /// One output of a graph, compiled for the CPU.
 ///
@@ -17,6 +21,7 @@ pub struct Program {
     tape: Tape,
     ty: Type,
     size: [u32; 2],
+    space: Space,
     cost: Cost,
 }
 
@@ -52,7 +57,7 @@ impl Program {
         self.tape.sample(at, out);
     }
 
-    /// The whole image, row by row from the top.
+    /// The whole image, row by row from the top. That of a sphere is equirectangular.
     ///
     /// # Panics
     /// Unless `out` has one value per pixel.
@@ -66,7 +71,23 @@ impl Program {
     /// # Panics
     /// Unless `out` has one value per pixel.
     pub fn fill_region(&self, columns: Range<i32>, rows: Range<i32>, time: f32, out: &mut [f32]) {
+        if self.space == Space::Sphere {
+            return self.fill_equirect(columns, rows, time, out);
+        }
         self.fill_grid(&self.pixel_centers(columns), &self.pixel_centers(rows), 0.0, time, out);
+    }
+
+    fn fill_equirect(&self, columns: Range<i32>, rows: Range<i32>, time: f32, out: &mut [f32]) {
+        let stride = columns.len() * self.ty.components();
+        assert_eq!(stride * rows.len(), out.len(), "one value per pixel");
+        let [width, height] = self.size.map(f64::from);
+        let signed = |pixel: i32, side: f64| (2.0 * f64::from(pixel) + 1.0 - side) / side;
+        let across: Vec<f64> = columns.map(|column| signed(column, width)).collect();
+        for (top, out) in rows.step_by(EQUIRECT_ROWS).zip(out.chunks_mut(EQUIRECT_ROWS * stride.max(1))) {
+            let down: Vec<f64> = (top..).take(out.len() / stride).map(|row| signed(row, height)).collect();
+            let [xs, ys, zs] = equirect_directions(&across, &down);
+            self.sample_batch(&[&xs, &ys, &zs], time, out);
+        }
     }
 
     /// The values at every pair of an x from `columns` and a y from `rows`, row by row.
@@ -89,8 +110,8 @@ impl Program {
         self.tape.fill(columns, rows, slices, time, out);
     }
 
-    pub(crate) fn new(lowered: &Lowered, ty: Type, size: [u32; 2], optimise: bool) -> Self {
-        Self { tape: Tape::new(&lowered.module, optimise), ty, size, cost: lowered.costs[0] }
+    pub(crate) fn new(lowered: &Lowered, ty: Type, size: [u32; 2], space: Space, optimise: bool) -> Self {
+        Self { tape: Tape::new(&lowered.module, optimise), ty, size, space, cost: lowered.costs[0] }
     }
 
     pub(crate) fn pixel_centers(&self, pixels: Range<i32>) -> Vec<f32> {

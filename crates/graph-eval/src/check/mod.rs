@@ -6,31 +6,36 @@ mod node;
 mod order;
 mod read;
 mod seams;
+mod space;
 
 use std::collections::HashSet;
 
 pub use self::input::{Input, Literal, Source, Stop};
-pub use self::node::{CheckedNode, Signal};
+pub use self::node::{CheckedNode, Green, Signal};
 pub use self::read::BYPASS;
 pub use self::seams::{Seam, Seams};
 use crate::error::locate;
 use crate::format::{self, Document};
 use crate::nodes::Wiring;
+use crate::space::Space;
 use crate::subgraph::{Loader, Size, Template};
 use crate::{Error, Problem};
 
 #[derive(Clone, Debug, Default)]
 pub struct Checked {
-    /// Those of the document in its order, then those pasted in for subgraphs. `None` for an unknown kind.
+    /// Those of the document in its order, then those pasted in for subgraphs, then flat copies. `None` for an
+    /// unknown kind.
     pub nodes: Vec<Option<CheckedNode>>,
     /// Every node, after those that it reads.
     pub order: Vec<usize>,
     pub problems: Vec<Problem>,
+    pub space: Space,
 }
 
 impl Checked {
-    pub(crate) fn new(document: &Document, loader: &mut Loader) -> Self {
+    pub(crate) fn new(document: &Document, loader: &mut Loader, space: Space) -> Self {
         let (mut checked, _) = Self::expand(document, loader);
+        checked.enter(space);
         checked.report_seams(document);
         locate(&mut checked.problems, document.text());
         checked
@@ -44,7 +49,7 @@ impl Checked {
         let nodes = read::read_nodes(document, &templates, &mut problems);
         let order = order::sort(document, &nodes, &mut problems);
 
-        let mut checked = Self { nodes, order: Vec::new(), problems };
+        let mut checked = Self { nodes, order: Vec::new(), problems, space: Space::Flat };
         for index in order {
             let written = &document.nodes()[index];
             if let Some(template) = &templates[index] {
@@ -61,7 +66,7 @@ impl Checked {
 
     fn infer(&mut self, index: usize) {
         if let Some(mut node) = self.nodes[index].take() {
-            node.infer(&self.nodes);
+            node.infer(&self.nodes, &self.nodes);
             self.nodes[index] = Some(node);
         }
         self.order.push(index);
@@ -113,6 +118,11 @@ impl Checked {
             .as_ref()
             .and_then(|node| node.results.get(source.port).copied())
             .unwrap_or(source)
+    }
+
+    pub fn signal(&self, source: Source) -> Option<Signal> {
+        let origin = self.origin(source);
+        self.nodes[origin.node].as_ref()?.outgoing.get(origin.port).copied()
     }
 
     /// For each node, whether any of `targets` reads it, however indirectly.

@@ -4,7 +4,10 @@ use std::sync::{Arc, LazyLock};
 use super::{Input, Seams, Source};
 use crate::Type;
 use crate::error::suggestion;
-use crate::nodes::{Descriptor, Field, INPUT, PARAM, Port, PortType, REGISTRY, REROUTE, SUBGRAPH, Wiring};
+use crate::nodes::{
+    Descriptor, Field, FieldKind, INPUT, PARAM, Port, PortType, REGISTRY, REROUTE, SUBGRAPH, Wiring,
+};
+use crate::space::Space;
 use crate::subgraph::Interface;
 
 static DEFAULTS: LazyLock<HashMap<&str, Vec<Input>>> = LazyLock::new(|| {
@@ -26,7 +29,13 @@ pub struct CheckedNode {
     pub incoming: Vec<Signal>,
     /// One per output.
     pub outgoing: Vec<Signal>,
-    /// The Subgraph node of the document that this was pasted in for.
+    /// The graph's, unless all that reads it hands it a flat position.
+    pub space: Space,
+    /// Its `dimensions` are written out, and so hold in any space.
+    has_dimensions: bool,
+    /// What stands in for it where it is read with a flat position.
+    pub(super) flat_copy: Option<usize>,
+    /// The node of the document that this was pasted in for, or is a copy of.
     pub(crate) owner: Option<usize>,
     /// What a Subgraph node has beside its descriptor's fields, and in place of its outputs.
     interface: Option<Arc<Interface>>,
@@ -46,11 +55,19 @@ pub struct Signal {
     pub ty: Type,
     pub varies_with_position: bool,
     pub seams: Seams,
+    /// If it is a normal map, the way that its green points.
+    pub normal_map: Option<Green>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Green {
+    Up,
+    Down,
 }
 
 impl Signal {
     fn constant(ty: Type) -> Self {
-        Self { ty, varies_with_position: false, seams: Seams::default() }
+        Self { ty, varies_with_position: false, seams: Seams::default(), normal_map: None }
     }
 }
 
@@ -73,12 +90,27 @@ impl CheckedNode {
             inputs: inputs.collect(),
             incoming: Vec::new(),
             outgoing: Vec::new(),
+            space: Space::Flat,
+            has_dimensions: false,
+            flat_copy: None,
             owner: None,
             interface,
             first_pasted: None,
             is_bypassed: false,
             results: Vec::new(),
             declared: None,
+        }
+    }
+
+    pub(super) fn set(&mut self, slot: usize, input: Input) {
+        self.has_dimensions |= matches!(self.field(slot).kind, FieldKind::Dimensions(_));
+        self.inputs[slot] = input;
+    }
+
+    pub(super) fn enter(&mut self, space: Space) {
+        self.space = space;
+        if let Some(slot) = self.descriptor.field_index("dimensions").filter(|_| !self.has_dimensions) {
+            self.inputs[slot] = Input::Whole(space.dimensions() as u32);
         }
     }
 
@@ -102,8 +134,12 @@ impl CheckedNode {
     }
 
     /// Works out the signals. A wire from an unknown node, or round a cycle, counts as a constant.
-    pub(super) fn infer(&mut self, others: &[Option<Self>]) {
-        let of = |source: &Source| others[source.node].as_ref()?.outgoing.get(source.port).copied();
+    /// `flat` has the other nodes as they are in the plane.
+    pub(super) fn infer(&mut self, others: &[Option<Self>], flat: &[Option<Self>]) {
+        let among = |nodes: &[Option<Self>], source: &Source| {
+            nodes[source.node].as_ref()?.outgoing.get(source.port).copied()
+        };
+        let of = |source: &Source| among(others, source);
         let signal = |input: &Input| match input {
             Input::Wire(source) => of(source),
             Input::Literal(literal) => Some(Signal::constant(literal.ty)),
@@ -124,6 +160,10 @@ impl CheckedNode {
             self.outgoing = self.results.iter().filter_map(of).collect();
             return;
         }
+        let flattened = self.wires().find(|&(slot, _)| self.flattens(slot));
+        if let Some((slot, source)) = flattened {
+            self.incoming[slot] = among(flat, &source).unwrap_or(self.incoming[slot]);
+        }
         let varies_with_position =
             self.descriptor.reads_position || self.incoming.iter().any(|signal| signal.varies_with_position);
         let outgoing = self.descriptor.outputs.iter().enumerate().map(|(index, port)| {
@@ -134,9 +174,24 @@ impl CheckedNode {
                 PortType::Like(fields) => self.widest(fields),
                 PortType::Chosen(choose) => choose(self),
             };
-            Signal { ty, varies_with_position, seams }
+            let normal_map = (self.descriptor.normal_map)(self).filter(|_| ty == Type::Vec3);
+            Signal { ty, varies_with_position, seams, normal_map }
         });
         self.outgoing = outgoing.collect();
+    }
+
+    /// Whether it hands the field in this slot a flat position.
+    pub(super) fn flattens(&self, slot: usize) -> bool {
+        self.descriptor.field_index("source") == Some(slot) && (self.descriptor.flattens_source)(self)
+    }
+
+    /// The space that the field in this slot is read in.
+    pub(crate) fn space_of(&self, slot: usize) -> Space {
+        if self.flattens(slot) { Space::Flat } else { self.space }
+    }
+
+    pub(super) fn depends_on_space(&self) -> bool {
+        self.results.is_empty() && self.outgoing.iter().any(|signal| signal.varies_with_position)
     }
 
     pub fn is_output(&self) -> bool {
@@ -254,6 +309,11 @@ impl CheckedNode {
 
     pub(crate) fn widest(&self, fields: &[&str]) -> Type {
         fields.iter().map(|field| self.type_of(field)).max().unwrap_or(Type::Float)
+    }
+
+    /// The convention of the first of these fields that is a normal map.
+    pub(crate) fn normal_map_in(&self, fields: &[&str]) -> Option<Green> {
+        fields.iter().find_map(|field| self.incoming[self.slot(field)].normal_map)
     }
 
     pub(crate) fn varies(&self, field: &str) -> bool {

@@ -33,7 +33,7 @@ pub(super) fn read_nodes(
         if let Some(node) = &mut nodes[index] {
             // These are where values enter and leave a graph, so there is no way round them.
             node.is_bypassed = is_bypassed && !node.is_output() && !node.is_input();
-            inputs.into_iter().for_each(|(slot, input)| node.inputs[slot] = input);
+            inputs.into_iter().for_each(|(slot, input)| node.set(slot, input));
         }
     }
     nodes

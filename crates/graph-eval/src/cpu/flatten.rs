@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use noise_core::internal::Kernel;
 
 use super::arithmetic::evaluate;
-use super::step::{COORDINATES, Id, Step, Steps, Work};
+use super::step::{Id, Steps, Work};
 use crate::ir::{Bits, Function, Instruction, Module, Op, Primitive, Shortcut, Ty, Value};
 
 /// The components of a value. A scalar fills all four.
@@ -19,14 +19,6 @@ pub(super) fn flatten_entry(module: &Module, optimise: bool) -> (Steps, HashMap<
     let arguments = module.functions[module.entries[0]].arguments.iter();
     let arguments = arguments.map(|argument| [[0, 1, 2, 2], [3; 4]][argument.declared]).collect();
     Flattener::new(module, optimise).finish((module.entries[0], arguments))
-}
-
-/// A call on its own. Its arguments must be coordinates, or constants of `caller`.
-pub(super) fn flatten_call(module: &Module, caller: &Steps, (function, arguments): &Call) -> Steps {
-    let mut flattener = Flattener::new(module, true);
-    let mut own = |id| caller.constant(id).map_or(id, |value| flattener.constant(value.to_bits()));
-    let arguments = arguments.iter().map(|argument| argument.map(&mut own)).collect();
-    flattener.finish((*function, arguments)).0
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -55,9 +47,7 @@ struct Frame {
 
 impl<'m> Flattener<'m> {
     fn new(module: &'m Module, optimise: bool) -> Self {
-        let mut flattener = Self { module, optimise, out: Steps::default(), known: HashMap::new() };
-        (0..COORDINATES).for_each(|axis| _ = flattener.push(Work::Input(axis), &[]));
-        flattener
+        Self { module, optimise, out: Steps::new(), known: HashMap::new() }
     }
 
     fn finish(mut self, call: Call) -> (Steps, HashMap<Call, Vector>) {
@@ -255,17 +245,10 @@ impl<'m> Flattener<'m> {
 
     fn shared(&mut self, key: Key, work: Work, operands: &[Id]) -> Id {
         self.known.get(&key).copied().unwrap_or_else(|| {
-            let id = self.push(work, operands);
+            let id = self.out.push(work, operands);
             self.known.insert(key, id);
             id
         })
-    }
-
-    fn push(&mut self, work: Work, operands: &[Id]) -> Id {
-        let own = if let Work::Input(axis) = work { 1 << axis } else { 0 };
-        self.out.axes.push(operands.iter().fold(own, |axes, &operand| axes | self.out.axes[operand]));
-        self.out.steps.push(Step { work, operands: operands.to_vec() });
-        self.out.steps.len() - 1
     }
 }
 

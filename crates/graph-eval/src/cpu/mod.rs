@@ -36,7 +36,7 @@ impl Tape {
     /// Compiles the module's first entry. Without `optimise`, only constants are folded.
     pub(crate) fn new(module: &Module, optimise: bool) -> Self {
         let (mut steps, calls) = flatten::flatten_entry(module, optimise);
-        let pairs = if optimise { pairs::take_out(module, &mut steps, &calls) } else { Vec::new() };
+        let pairs = if optimise { pairs::take_out(module, &mut steps, calls) } else { Vec::new() };
         Self { pairs, ..Self::of_steps(steps, optimise) }
     }
 
@@ -54,7 +54,7 @@ impl Tape {
 
     pub(crate) fn set_level(&mut self, level: Level) {
         self.level = level;
-        self.pairs.iter_mut().for_each(|pair| pair.source.level = level);
+        self.pairs.iter_mut().for_each(|pair| (pair.source.level, pair.sides.level) = (level, level));
     }
 
     /// A component's value, if it is the same everywhere and always.

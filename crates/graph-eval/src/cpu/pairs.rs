@@ -1,12 +1,14 @@
-//! Sources that are read a fixed way to either side of each sample, as under a normal map.
+//! Sources that are read the same way to either side of each sample, as under a normal map.
 //!
 //! On a grid, one pixel's right side is often a later pixel's left side. Such a source therefore gets a tape
 //! of its own, which runs once over both sets of coordinates.
 
 use std::collections::HashMap;
 
+use noise_core::internal::Input;
+
 use super::Tape;
-use super::flatten::{Call, Vector, flatten_call};
+use super::flatten::{Call, Vector};
 use super::step::{COORDINATES, Id, Step, Steps, Work};
 use crate::ir::{Module, Primitive};
 
@@ -15,7 +17,8 @@ pub(super) struct Pair {
     pub(super) source: Tape,
     /// x or y.
     pub(super) axis: usize,
-    pub(super) shifts: [f32; 2],
+    /// That coordinate on the two sides, from itself and time.
+    pub(super) sides: Tape,
 }
 
 /// The two values of a pair for each pixel of a grid.
@@ -35,7 +38,7 @@ impl Plane {
 impl Pair {
     pub(super) fn plane(&self, grid: [&[f32]; 2], z: f32, time: f32) -> Plane {
         let [mut both, second] =
-            self.shifts.map(|shift| grid[self.axis].iter().map(|along| along + shift).collect::<Vec<f32>>());
+            self.shifted(Input::Each(grid[self.axis]), grid[self.axis].len(), Input::Same(time));
         let count = both.len();
         let lead = both.iter().position(|&along| along == second[0]);
         let lead = lead.filter(|&lead| both[lead..] == second[..count - lead]).unwrap_or(count);
@@ -46,59 +49,102 @@ impl Pair {
         self.source.fill(columns, rows, &[z], time, &mut values);
         Plane { values, stride: columns.len(), second: lead * [1, columns.len()][self.axis] }
     }
+
+    /// The first `len` coordinates along the axis, on each side.
+    pub(super) fn shifted(&self, along: Input, len: usize, time: Input) -> [Vec<f32>; 2] {
+        let mut sides = vec![0.0; 2 * len];
+        self.sides.sample([along, along, Input::Same(0.0), time], &mut sides);
+        [0, 1].map(|side| sides.iter().skip(side).step_by(2).copied().collect())
+    }
+}
+
+/// What the two sides of a pair have in common.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Centre {
+    /// As it would be with no shift.
+    call: Call,
+    axis: usize,
+    /// The shift is this step, if any, times a constant with these bits or their negative.
+    shift: (Option<Id>, u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Side {
+    result: Id,
+    coordinate: Id,
 }
 
 /// Turns the results of such calls into inputs, which leaves the steps that made them unread.
-pub(super) fn take_out(module: &Module, steps: &mut Steps, calls: &HashMap<Call, Vector>) -> Vec<Pair> {
-    let mut sides: HashMap<(Call, usize, u32), [Option<Id>; 2]> = HashMap::new();
-    for (call, &[result, ..]) in calls {
-        let has_components = matches!(steps.steps[result].work, Work::Noise(kernel) if kernel.width() > 1);
-        if let Some((centred, axis, shift)) =
-            centred(module, steps, call).filter(|_| steps.axes[result] & 3 == 3 && !has_components)
-        {
-            sides.entry((centred, axis, shift.abs().to_bits())).or_default()[usize::from(shift > 0.0)] =
-                Some(result);
-        }
-    }
-    let mut found: Vec<_> =
-        sides.into_iter().filter_map(|(key, [before, after])| Some(([before?, after?], key))).collect();
-    found.sort();
+pub(super) fn take_out(module: &Module, steps: &mut Steps, calls: HashMap<Call, Vector>) -> Vec<Pair> {
+    let mut found = find(module, steps, calls);
+    let as_input = |index| Step { work: Work::Input(index), operands: Default::default() };
 
-    let as_input = |index| Step { work: Work::Input(index), operands: Vec::new() };
-    found.iter().flat_map(|(results, _)| results).for_each(|&id| steps.steps[id] = as_input(COORDINATES));
-    // One pair may lie inside another, and is then no longer needed.
+    // One pair may lie inside another, and is then not needed.
+    let results = found.iter().flat_map(|(sides, _)| sides.map(|side| side.result));
+    let taken: Vec<(Id, Step)> =
+        results.map(|id| (id, std::mem::replace(&mut steps.steps[id], as_input(COORDINATES)))).collect();
     let uses = steps.use_counts();
-    let mut pairs = Vec::new();
-    for (results, (call, axis, distance)) in found {
-        if results.iter().any(|&id| uses[id] > 0) {
-            (0..2)
-                .for_each(|side| steps.steps[results[side]] = as_input(COORDINATES + 2 * pairs.len() + side));
-            let (source, distance) =
-                (Tape::of_steps(flatten_call(module, steps, &call), true), f32::from_bits(distance));
-            pairs.push(Pair { source, axis, shifts: [-distance, distance] });
-        }
+    taken.into_iter().rev().for_each(|(id, step)| steps.steps[id] = step);
+    found.retain(|(sides, _)| sides.iter().any(|side| uses[side.result] > 0));
+
+    let pair = |&([before, after], axis): &([Side; 2], usize)| Pair {
+        source: Tape::of_steps(steps.part(&[before.result], Some((before.coordinate, axis))), true),
+        axis,
+        sides: Tape::of_steps(steps.part(&[before.coordinate, after.coordinate], None), false),
+    };
+    let pairs = found.iter().map(pair).collect();
+    for (index, side) in found.iter().flat_map(|(sides, _)| sides).enumerate() {
+        steps.steps[side.result] = as_input(COORDINATES + index);
     }
     pairs
 }
 
-/// For a Float read at the sample itself but for a constant shift along x or y: the same call unshifted,
-/// the axis and the shift.
-fn centred(module: &Module, steps: &Steps, (function, arguments): &Call) -> Option<(Call, usize, f32)> {
-    let declaration = &module.functions[*function];
-    let position = declaration.arguments.iter().position(|argument| argument.declared == 0)?;
-    let (axis, shift) = (0..2).find_map(|axis| match &steps.steps[arguments[position][axis]] {
-        Step { work: Work::Primitive(Primitive::Add), operands } if operands[0] == axis => {
-            Some((axis, steps.constant(operands[1])?))
+/// The sides and the axis of each pair.
+fn find(module: &Module, steps: &Steps, calls: HashMap<Call, Vector>) -> Vec<([Side; 2], usize)> {
+    let mut sides: HashMap<Centre, [Option<Side>; 2]> = HashMap::new();
+    for (call, [result, ..]) in calls {
+        let has_components = matches!(steps.steps[result].work, Work::Noise(kernel) if kernel.width() > 1);
+        if let Some((centre, coordinate, is_after)) =
+            centre_of(module, steps, call).filter(|_| steps.axes[result] & 3 == 3 && !has_components)
+        {
+            sides.entry(centre).or_default()[usize::from(is_after)] = Some(Side { result, coordinate });
         }
-        _ => None,
-    })?;
-    let shifted = arguments[position][axis];
-    let mut arguments = arguments.clone();
-    arguments[position] = arguments[position].map(|id| if id == shifted { axis } else { id });
+    }
+    let mut found: Vec<_> = (sides.into_iter())
+        .filter_map(|(centre, [before, after])| Some(([before?, after?], centre.axis)))
+        .collect();
+    found.sort();
+    found
+}
+
+/// For a Float read at the sample itself but for a shift along x or y: its centre, the shifted coordinate, and
+/// whether it is the later side.
+fn centre_of(module: &Module, steps: &Steps, (function, mut arguments): Call) -> Option<(Centre, Id, bool)> {
+    let declaration = &module.functions[function];
+    let position = declaration.arguments.iter().position(|argument| argument.declared == 0)?;
+    let (axis, (span, factor)) =
+        (0..2).find_map(|axis| Some((axis, shift_of(steps, arguments[position][axis], axis)?)))?;
+    let coordinate = arguments[position][axis];
+    arguments[position] = arguments[position].map(|id| if id == coordinate { axis } else { id });
     let is_plain = |(index, argument): (usize, &Vector)| match index == position {
         true => argument[..3] == [0, 1, 2],
-        false => argument.iter().all(|&id| id == 3 || steps.constant(id).is_some()),
+        false => argument.iter().all(|&id| steps.axes[id] & 0b111 == 0),
     };
     let is_float = declaration[declaration.result].ty.width() == 1;
-    (is_float && arguments.iter().enumerate().all(is_plain)).then_some(((*function, arguments), axis, shift))
+    let is_pair = is_float && arguments.iter().enumerate().all(is_plain);
+    let centre = Centre { call: (function, arguments), axis, shift: (span, factor.abs().to_bits()) };
+    is_pair.then_some((centre, coordinate, factor > 0.0))
+}
+
+/// What a step adds to an axis: a constant, or a constant times a step that depends on no other axis.
+fn shift_of(steps: &Steps, id: Id, axis: usize) -> Option<(Option<Id>, f32)> {
+    let Step { work: Work::Primitive(primitive), operands } = &steps.steps[id] else { return None };
+    let reads_one_axis = steps.axes[id] & 0b111 == 1 << axis;
+    match (primitive, &operands[..]) {
+        (Primitive::Add, &[along, shift]) if along == axis => Some((None, steps.constant(shift)?)),
+        (Primitive::MultiplyAdd, &[span, factor, along]) if along == axis && reads_one_axis => {
+            Some((Some(span), steps.constant(factor)?))
+        }
+        _ => None,
+    }
 }

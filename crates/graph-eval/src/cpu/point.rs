@@ -89,7 +89,7 @@ impl Point<'_> {
             Work::Component(index) => return self.spare[index - 1],
             Work::Input(index) => {
                 let (pair, mut at) = (&self.tape.pairs[(index - COORDINATES) / 2], *self.at);
-                at[pair.axis] += pair.shifts[index % 2];
+                at[pair.axis] = pair.sides.point(at)[index % 2];
                 return pair.source.point(at)[0];
             }
             Work::Constant(_) | Work::Primitive(_) => unreachable!("these are operands, or done in line"),

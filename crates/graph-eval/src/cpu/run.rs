@@ -31,12 +31,12 @@ impl Tape {
                     machine.run_samples(Samples { len, row: None, inputs: &at }, out);
                     continue;
                 }
-                for (index, values) in sides.iter_mut().enumerate() {
-                    let (pair, mut at) = (&self.pairs[index / 2], at);
-                    let shifted: Vec<f32> =
-                        (0..len).map(|point| at[pair.axis].get(point) + pair.shifts[index % 2]).collect();
-                    at[pair.axis] = Input::Each(&shifted);
-                    pair.source.sample(at, &mut values[..len]);
+                for (pair, sides) in self.pairs.iter().zip(sides.chunks_mut(2)) {
+                    for (shifted, values) in pair.shifted(at[pair.axis], len, at[3]).iter().zip(sides) {
+                        let mut at = at;
+                        at[pair.axis] = Input::Each(shifted);
+                        pair.source.sample(at, &mut values[..len]);
+                    }
                 }
                 let inputs: Vec<Input> =
                     at.into_iter().chain(sides.iter().map(|values| Input::Each(values))).collect();

@@ -1,3 +1,5 @@
+use std::collections::{BTreeSet, HashMap};
+
 use noise_core::internal::{Kernel, Layer};
 
 use crate::ir::Primitive;
@@ -9,7 +11,7 @@ pub(super) type Id = usize;
 pub(super) const COORDINATES: usize = 4;
 
 /// Scalar work in static single assignment form, with no calls and no loops.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Steps {
     pub(super) steps: Vec<Step>,
     /// For each step, bits 0 to 3 say whether it depends on x, y, z and time.
@@ -60,6 +62,37 @@ impl Work {
 }
 
 impl Steps {
+    /// With only the coordinates.
+    pub(super) fn new() -> Self {
+        let mut steps = Self { steps: Vec::new(), axes: Vec::new(), results: Vec::new() };
+        (0..COORDINATES).for_each(|axis| _ = steps.push(Work::Input(axis), &[]));
+        steps
+    }
+
+    pub(super) fn push(&mut self, work: Work, operands: &[Id]) -> Id {
+        let own = if let Work::Input(axis) = work { 1 << axis } else { 0 };
+        self.axes.push(operands.iter().fold(own, |axes, &operand| axes | self.axes[operand]));
+        self.steps.push(Step { work, operands: operands.into() });
+        self.steps.len() - 1
+    }
+
+    /// The steps that some others need. `input` is a step that becomes a coordinate, and its axis.
+    pub(super) fn part(&self, results: &[Id], input: Option<(Id, usize)>) -> Self {
+        let mut moved_to: HashMap<Id, Id> = (0..COORDINATES).map(|axis| (axis, axis)).chain(input).collect();
+        let (mut needed, mut pending) = (BTreeSet::new(), results.to_vec());
+        while let Some(id) = pending.pop() {
+            if !moved_to.contains_key(&id) && needed.insert(id) {
+                pending.extend(&self.steps[id].operands);
+            }
+        }
+        let mut part = Self::new();
+        for id in needed {
+            let operands: Vec<Id> = self.steps[id].operands.iter().map(|operand| moved_to[operand]).collect();
+            moved_to.insert(id, part.push(self.steps[id].work.clone(), &operands));
+        }
+        Self { results: results.iter().map(|result| moved_to[result]).collect(), ..part }
+    }
+
     pub(super) fn constant(&self, id: Id) -> Option<f32> {
         if let Work::Constant(value) = self.steps[id].work { Some(value) } else { None }
     }

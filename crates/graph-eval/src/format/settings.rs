@@ -1,6 +1,7 @@
 use super::Value;
 use crate::error::suggestion;
 use crate::limits;
+use crate::space::Space;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -9,11 +10,13 @@ pub struct Settings {
     pub seed: u32,
     pub tile: bool,
     pub loop_seconds: Option<f32>,
+    /// `None` leaves it to what is rendered.
+    pub space: Option<Space>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { size: [1024; 2], seed: 0, tile: false, loop_seconds: None }
+        Self { size: [1024; 2], seed: 0, tile: false, loop_seconds: None, space: None }
     }
 }
 
@@ -24,10 +27,11 @@ impl Settings {
             "seed" => value.to_whole(0, u32::MAX).map(|seed| self.seed = seed),
             "tile" => value.to_bool().map(|tile| self.tile = tile),
             "loop_seconds" => read_loop(value).map(|seconds| self.loop_seconds = seconds),
+            "space" => read_space(value).map(|space| self.space = Some(space)),
             _ => {
                 return Err(format!(
                     "unknown setting `{name}`{}",
-                    suggestion(name, ["size", "seed", "tile", "loop_seconds"])
+                    suggestion(name, ["size", "seed", "tile", "loop_seconds", "space"])
                 ));
             }
         };
@@ -56,4 +60,10 @@ fn read_loop(value: &Value) -> Result<Option<f32>, String> {
         ..0.0 => Err(value.is_not("a positive number, or 0 for no loop")),
         seconds => Ok((seconds > 0.0).then_some(seconds)),
     }
+}
+
+fn read_space(value: &Value) -> Result<Space, String> {
+    let word = if let Value::Word(word) | Value::Text(word) = value { word.as_str() } else { "" };
+    let space = Space::ALL.into_iter().find(|space| space.name().eq_ignore_ascii_case(word));
+    space.ok_or_else(|| value.is_not("Flat, Volume or Sphere"))
 }

@@ -34,6 +34,15 @@ impl<'b> Expr<'b> {
         self.builder.constant(&[1.0]).divide(self)
     }
 
+    /// A vector of length 0 stays so.
+    pub(crate) fn normalized(self) -> Self {
+        self.divide(self.length())
+    }
+
+    pub(crate) fn cross(self, other: Self) -> Self {
+        (self * other.swizzle(&[1, 2, 0]) - self.swizzle(&[1, 2, 0]) * other).swizzle(&[1, 2, 0])
+    }
+
     pub(crate) fn modulo(self, divisor: impl Operand<'b>) -> Self {
         let (a, b) = self.pair(divisor);
         self.builder.helper(

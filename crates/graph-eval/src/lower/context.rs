@@ -1,3 +1,4 @@
+use super::Tangents;
 use crate::ir::{Builder, Expr, Operand, Ty};
 
 /// What a graph is a function of.
@@ -13,11 +14,13 @@ pub(crate) struct Context<'b> {
     pub(crate) period: Option<Expr<'b>>,
     /// After which time repeats, if the graph loops.
     pub(crate) duration: Option<Expr<'b>>,
+    /// If the graph is a sphere.
+    pub(crate) tangents: Option<Tangents<'b>>,
 }
 
 impl<'b> Context<'b> {
     /// Declares the context as the arguments of a function.
-    pub(super) fn declare(builder: &'b Builder, tiles: bool, loops: bool) -> Self {
+    pub(super) fn declare(builder: &'b Builder, tiles: bool, loops: bool, is_sphere: bool) -> Self {
         Self {
             position: builder.argument("position", Ty::Float(3)),
             time: builder.argument("time", Ty::SCALAR),
@@ -25,6 +28,7 @@ impl<'b> Context<'b> {
             pixel: builder.argument("pixel", Ty::Float(2)),
             period: tiles.then(|| builder.argument("period", Ty::Float(3))),
             duration: loops.then(|| builder.argument("duration", Ty::SCALAR)),
+            tangents: is_sphere.then(|| Tangents::declare(builder)),
         }
     }
 
@@ -34,12 +38,20 @@ impl<'b> Context<'b> {
             .into_iter()
             .chain(self.period)
             .chain(self.duration)
+            .chain(
+                self.tangents.into_iter().flat_map(|Tangents { right, down, radius }| [right, down, radius]),
+            )
             .collect()
     }
 
     /// The same context at another position, of which `leading` may be only x and y.
     pub(crate) fn at(self, leading: Expr<'b>) -> Self {
         Self { position: self.position.with_first(leading), ..self }
+    }
+
+    /// The same context, for a source in whose space one of our directions points where `turn` says.
+    pub(crate) fn turned(self, turn: impl Fn(Expr<'b>) -> Expr<'b>) -> Self {
+        Self { tangents: self.tangents.map(|tangents| tangents.turned(turn)), ..self }
     }
 
     /// The same context with an unrelated seed for each 256th of `variant`. 0 keeps the seed.

@@ -1,10 +1,12 @@
 //! What a node's lowering function is given.
 
-use super::{Context, Lowerer};
-use crate::check::{CheckedNode, Input, Stop};
+use super::distance::Distance;
+use super::{Context, Lowerer, Tangents};
+use crate::check::{CheckedNode, Green, Input, Source, Stop};
 use crate::cpu::finite;
 use crate::ir::{Builder, Expr, Op, Table, Ty, bits_of};
 use crate::nodes::FieldKind;
+use crate::space::Space;
 use crate::{Type, color};
 
 pub(crate) struct Lowering<'b> {
@@ -42,13 +44,40 @@ impl<'b> Lowering<'b> {
     }
 
     pub(crate) fn resample_as(&self, field: &str, context: Context<'b>, ty: Type) -> Expr<'b> {
-        let Input::Wire(source) = self.node.input(field) else { return self.input_as(field, ty) };
-        convert(
-            self.builder
-                .call(self.lowerer.functions[&self.lowerer.graph.origin(*source)], &context.arguments()),
-            self.type_of(field),
-            ty,
-        )
+        let Some(source) = self.source_of(field) else { return self.input_as(field, ty) };
+        let value = self.builder.call(self.lowerer.functions[&source], &context.arguments());
+        convert(value, self.type_of(field), ty)
+    }
+
+    fn source_of(&self, field: &str) -> Option<Source> {
+        let wanted = self.node.slot(field);
+        self.lowerer.graph.sources_of(self.node).find(|&(slot, _)| slot == wanted).map(|(_, source)| source)
+    }
+
+    /// For a surface node: how much further from the origin than the sample a resampled field may read its
+    /// noises, along x, y and z.
+    pub(crate) fn distance(&self, field: &str) -> Expr<'b> {
+        let distance = self.source_of(field).and_then(|source| self.lowerer.distances.get(&source.node));
+        distance.unwrap_or(&Distance::ZERO).at(self.builder, self.context)
+    }
+
+    pub(crate) fn space(&self) -> Space {
+        self.node.space
+    }
+
+    /// The space that a field is read in.
+    pub(crate) fn space_of(&self, field: &str) -> Space {
+        self.node.space_of(self.node.slot(field))
+    }
+
+    /// `None` unless the node is on a sphere.
+    pub(crate) fn tangents(&self) -> Option<Tangents<'b>> {
+        self.context.tangents.filter(|_| self.space() == Space::Sphere)
+    }
+
+    /// The convention of a field that is a normal map.
+    pub(crate) fn normal_map_in(&self, field: &str) -> Option<Green> {
+        self.node.normal_map_in(&[field])
     }
 
     /// A field with a limit as a loop count, and the most that it can be.

@@ -1,18 +1,23 @@
 //! Checked nodes to the IR.
 
 mod context;
+mod distance;
 mod lowering;
 mod plan;
+mod tangents;
 
 use std::collections::HashMap;
 
 pub(crate) use self::context::{Context, fit_to_period};
+use self::distance::Distance;
 pub(crate) use self::lowering::Lowering;
 use self::plan::{Placement, Scope, is_leaf};
+pub(crate) use self::tangents::Tangents;
 use crate::check::{Checked, CheckedNode, Source};
 use crate::format::{Document, Settings};
 use crate::ir::{Bits, Builder, Cost, Expr, Module, Op, Parameter, SharedModule, Ty, bits_of};
 use crate::nodes::Wiring;
+use crate::space::{Raster, Space};
 use crate::{Error, Problem};
 
 /// What becomes of the numbers in a graph.
@@ -32,25 +37,12 @@ pub(crate) struct Lowered {
     pub(crate) costs: Vec<Cost>,
 }
 
-/// A module with one entry per target, for an image of `size`. It refuses targets that depend on a
-/// problem or are past a limit.
+/// A module with one entry per target. It refuses targets that depend on a problem or are past a limit.
 pub(crate) fn lower(
     document: &Document,
     graph: &Checked,
     targets: &[Source],
-    size: [u32; 2],
-    numbers: Numbers,
-) -> Result<Lowered, Error> {
-    lower_volume(document, graph, targets, size, None, numbers)
-}
-
-/// With `slices`, a tiling graph repeats along z after that many pixels, and otherwise after 1.
-pub(crate) fn lower_volume(
-    document: &Document,
-    graph: &Checked,
-    targets: &[Source],
-    size: [u32; 2],
-    slices: Option<u32>,
+    raster: Raster,
     numbers: Numbers,
 ) -> Result<Lowered, Error> {
     graph.require(document, targets.iter().map(|target| target.node))?;
@@ -62,11 +54,11 @@ pub(crate) fn lower_volume(
         graph,
         has_periods: makes_period || document.settings().tile,
         settings: document.settings(),
-        size,
-        slices,
+        raster,
         numbers,
         shared: SharedModule::default(),
         functions: HashMap::new(),
+        distances: HashMap::new(),
         parameters: HashMap::new(),
     };
     if numbers == Numbers::Exported {
@@ -90,11 +82,12 @@ struct Lowerer<'g> {
     /// Whether contexts carry a period of space.
     has_periods: bool,
     settings: Settings,
-    size: [u32; 2],
-    slices: Option<u32>,
+    raster: Raster,
     numbers: Numbers,
     shared: SharedModule,
     functions: HashMap<Source, usize>,
+    /// By node, for those whose slope is taken.
+    distances: HashMap<usize, Distance>,
     /// From a Param's node to its place among the module's parameters.
     parameters: HashMap<usize, usize>,
 }
@@ -124,9 +117,13 @@ impl<'g> Lowerer<'g> {
 
     /// Builds every function after those that it calls, and returns the entries.
     fn lower_all(&mut self, targets: &[Source]) -> Vec<usize> {
-        let placements = plan::plan(self.graph, targets);
+        let is_measured = plan::measured(self.graph, targets);
+        let placements = plan::plan(self.graph, targets, &is_measured);
         let mut members: HashMap<Scope, Vec<usize>> = HashMap::new();
         for &node in &self.graph.order {
+            if is_measured[node] {
+                self.distances.insert(node, self.distance_of(self.node(node)));
+            }
             match &placements[node] {
                 Placement::OnDemand => {}
                 Placement::Inside(scope) => members.entry(*scope).or_default().push(node),
@@ -150,9 +147,7 @@ impl<'g> Lowerer<'g> {
         let builder = Builder::new(&self.shared);
         let context = match scope {
             Scope::Entry(_) => self.root_context(&builder),
-            Scope::Function(_) => {
-                Context::declare(&builder, self.has_periods, self.settings.loop_seconds.is_some())
-            }
+            Scope::Function(_) => self.declare_context(&builder),
         };
         let mut body = Body { lowerer: self, builder: &builder, context, lowered: HashMap::new() };
         members.for_each(|node| body.lower_node(node));
@@ -168,27 +163,35 @@ impl<'g> Lowerer<'g> {
         builder.finish(&name, comment, value, body.lowered.len() as u64)
     }
 
+    fn declare_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
+        let (loops, is_sphere) = (self.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
+        Context::declare(builder, self.has_periods, loops, is_sphere)
+    }
+
     fn root_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
-        let Settings { size, seed, tile, loop_seconds } = self.settings;
-        let shorter = |[width, height]: [u32; 2]| width.min(height) as f32;
-        let [width, height] = self.size.map(|side| side as f32 / shorter(self.size));
-        let depth = self.slices.map_or(1.0, |slices| slices as f32 / shorter(self.size));
+        let (Settings { seed, tile, loop_seconds, .. }, space) = (self.settings, self.graph.space);
         let (position, time) =
             (builder.argument("position", Ty::Float(3)), builder.argument("time", Ty::SCALAR));
         let seed = match self.numbers {
             Numbers::Exported => builder.add(Op::Parameter(0), &[], Ty::Uint),
             _ => self.number(builder, [seed, 0, 0, 0], Ty::Uint),
         };
+        let period = if tile { self.raster.period(space) } else { [0.0; 3] };
         Context {
             position,
             time,
             seed: seed.mix_seed().named("seed"),
-            pixel: self.floats(builder, &[1.0 / shorter(size); 2]),
-            period: self
-                .has_periods
-                .then(|| self.floats(builder, &if tile { [width, height, depth] } else { [0.0; 3] })),
+            pixel: self.floats(builder, &[self.raster.pixel(space); 2]),
+            period: self.has_periods.then(|| self.floats(builder, &period)),
             duration: loop_seconds.map(|seconds| self.floats(builder, &[seconds])),
+            tangents: (space == Space::Sphere).then(|| self.root_tangents(position)),
         }
+    }
+
+    fn root_tangents<'b>(&self, position: Expr<'b>) -> Tangents<'b> {
+        let Some(face) = self.raster.face else { return Tangents::of_equirect(position) };
+        let axes = [face.right, face.down].map(|axis| self.floats(position.builder, &axis.map(f32::from)));
+        Tangents::of_cube_face(position, axes)
     }
 
     fn floats<'b>(&self, builder: &'b Builder, components: &[f32]) -> Expr<'b> {
@@ -232,10 +235,10 @@ impl<'b> Body<'b> {
     fn lower_node(&mut self, index: usize) {
         let node = self.lowerer.node(index);
         let mut pulled = vec![None; node.inputs.len()];
-        for (slot, source) in
-            node.wires().filter(|&(slot, _)| node.descriptor.fields[slot].wiring != Wiring::Resampled)
-        {
-            pulled[slot] = Some(self.pull(self.lowerer.graph.origin(source)));
+        for (slot, source) in self.lowerer.graph.sources_of(node) {
+            if node.descriptor.fields[slot].wiring != Wiring::Resampled {
+                pulled[slot] = Some(self.pull(source));
+            }
         }
         self.builder.node.set(Some(index));
         let lowering =

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use crate::check::{Checked, CheckedNode, Source};
-use crate::nodes::Wiring;
+use crate::nodes::{Category, Wiring};
 
 /// A function to build.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,8 +48,23 @@ pub(super) enum Placement {
     Functions(BTreeSet<usize>),
 }
 
+/// For each node, whether the targets take its slope, and so need its [`Distance`](super::distance::Distance).
+pub(super) fn measured(graph: &Checked, targets: &[Source]) -> Vec<bool> {
+    let [mut is_needed, mut is_measured] = [0, 1].map(|_| vec![false; graph.nodes.len()]);
+    targets.iter().for_each(|target| is_needed[target.node] = true);
+    for node in graph.order.iter().rev().filter_map(|&index| graph.nodes[index].as_ref()) {
+        for (slot, source) in graph.sources_of(node) {
+            let measures =
+                node.descriptor.category == Category::Surface && node.field(slot).wiring == Wiring::Resampled;
+            is_needed[source.node] |= is_needed[node.index];
+            is_measured[source.node] |= is_measured[node.index] || (is_needed[node.index] && measures);
+        }
+    }
+    is_measured
+}
+
 /// A placement for each node. The targets must not depend on a cycle.
-pub(super) fn plan(graph: &Checked, targets: &[Source]) -> Vec<Placement> {
+pub(super) fn plan(graph: &Checked, targets: &[Source], is_measured: &[bool]) -> Vec<Placement> {
     let mut demands = vec![Demand::default(); graph.nodes.len()];
     let mut placements: Vec<Placement> = graph.nodes.iter().map(|_| Placement::OnDemand).collect();
     for (index, target) in targets.iter().enumerate() {
@@ -68,9 +83,11 @@ pub(super) fn plan(graph: &Checked, targets: &[Source]) -> Vec<Placement> {
             _ => (Placement::Functions(ports), Readers::Several),
         };
         placements[node.index] = placement;
-        for (slot, source) in node.wires().map(|(slot, source)| (slot, graph.origin(source))) {
+        let has_distance = is_measured[node.index] && node.descriptor.distance.is_some();
+        for (slot, source) in graph.sources_of(node) {
             demands[source.node].add(readers, source.port);
-            demands[source.node].is_resampled |= node.descriptor.fields[slot].wiring == Wiring::Resampled;
+            demands[source.node].is_resampled |= node.descriptor.fields[slot].wiring == Wiring::Resampled
+                || (has_distance && !node.incoming[slot].varies_with_position);
         }
     }
     placements

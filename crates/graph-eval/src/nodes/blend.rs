@@ -46,6 +46,13 @@ pub(super) const BLEND: Descriptor = Descriptor {
         ),
     ],
     outputs: &[Port::like(&["base", "layer"], "The two together.")],
+    normal_map: |node| {
+        let keeps_vectors = matches!(
+            node.choice("mode", Mode::ALL),
+            Mode::Normal | Mode::Overlay | Mode::SoftLight | Mode::HardLight
+        );
+        node.normal_map_in(&["base", "layer"]).filter(|_| keeps_vectors)
+    },
     lower: blend,
     ..Descriptor::PLAIN
 };

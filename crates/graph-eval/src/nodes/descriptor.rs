@@ -1,8 +1,7 @@
 //! What the loader, the compiler, the editor and the reference know about a kind of node.
 
 use crate::Type;
-use crate::check::{CheckedNode, Seams};
-
+use crate::check::{CheckedNode, Green, Seams};
 use crate::ir::Expr;
 use crate::lower::Lowering;
 
@@ -19,11 +18,22 @@ pub struct Descriptor {
     pub(crate) reads_position: bool,
     /// Whether it gives its source a period even in a graph that does not tile.
     pub(crate) makes_period: bool,
+    /// Whether it has no 3D form, and so is the same all along z.
+    pub is_extruded: bool,
+    /// Whether it hands its `source` a flat position, so that all upstream is flat in any space.
+    pub(crate) flattens_source: fn(&CheckedNode) -> bool,
+    /// Whether it makes a normal map, or passes one on. Only a Vec3 output can be one.
+    pub(crate) normal_map: fn(&CheckedNode) -> Option<Green>,
+    /// For a node that can carry its source far from the origin: see [`Lowering::distance`].
+    pub(crate) distance: Option<Distance>,
     /// Amends the seams that the node inherits from its inputs.
     pub(crate) seams: fn(&CheckedNode, &mut Seams),
     /// Gives one value per output.
     pub(crate) lower: for<'b> fn(&Lowering<'b>) -> Vec<Expr<'b>>,
 }
+
+/// From how far out a node's source reads noise, to how far out that is in the node's own space.
+type Distance = for<'b> fn(&Lowering<'b>, Expr<'b>) -> Expr<'b>;
 
 impl Descriptor {
     /// What most nodes share.
@@ -36,9 +46,17 @@ impl Descriptor {
         outputs: &[],
         reads_position: false,
         makes_period: false,
+        is_extruded: false,
+        flattens_source: |_| false,
+        normal_map: |_| None,
+        distance: None,
         seams: |_, _| {},
         lower: |_| Vec::new(),
     };
+
+    /// What the nodes share that show their `source` at another place, time or seed.
+    pub(super) const MOVING: Self =
+        Self { normal_map: |node| node.normal_map_in(&["source"]), ..Self::PLAIN };
 
     pub fn is_output(&self) -> bool {
         self.kind == super::OUTPUT.kind

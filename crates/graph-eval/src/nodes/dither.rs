@@ -1,3 +1,4 @@
+use super::lattice::past_rounding;
 use super::math::per_component;
 use super::{Category, Descriptor, Field, Port};
 use crate::ir::Expr;
@@ -11,21 +12,23 @@ pub(super) const DITHER: Descriptor = Descriptor {
     fields: &[
         Field::any("value", "0.4", "What to dither."),
         Field::float("levels", "2", "How many values each channel may take.").range(2.0, 16.0),
-        Field::float("size", "1", "Of each dot, in pixels of the graph's size.").range(1.0, 16.0),
+        Field::float("size", "1", "Of each dot, in pixels.").range(1.0, 16.0),
     ],
     outputs: &[
         Port::like(&["value"], "The dithered picture."),
         Port::float("threshold", "The matrix itself, spread evenly over 0..1."),
     ],
     reads_position: true,
+    is_extruded: true,
     lower: dither,
     ..Descriptor::PLAIN
 };
 
 fn dither<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let matrices = (node.context.pixel * node.input("size") * 8.0).reciprocal();
+    let point = node.context.point();
     let in_matrix =
-        (node.context.point() * fit_to_period(matrices, node.context.span(), 1.0).0).named("in_matrix");
+        past_rounding(point * fit_to_period(matrices, node.context.span(), 1.0).0).named("in_matrix");
     // Each halving of the matrix gives a digit in base 4, and the finest is the most significant.
     let mut threshold = node.constant(&[0.5]);
     for halvings in [1.0, 2.0, 4.0] {

@@ -12,7 +12,7 @@ pub(super) const PERLIN: Descriptor = Descriptor {
     kind: "Perlin",
     aliases: &["gradient noise", "classic"],
     category: Category::Noise,
-    help: "Rolling hills of an even size. The usual start for terrain, clouds and stone.",
+    help: "Rolling hills of an even size. The usual start for terrain, clouds and stone. It is 0.5 at every point of its lattice, so with a cell per pixel it can look flat.",
     fields: &[FREQUENCY, SEED, DIMENSIONS, ANIMATE, SPEED],
     outputs: &[VALUE, COLOR, GRADIENT],
     reads_position: true,

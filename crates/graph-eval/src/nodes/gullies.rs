@@ -1,5 +1,6 @@
 use super::lattice::{Lattice, SEED};
-use super::surface::{HEIGHT, gradient};
+use super::measure::{gradient, image_gradient};
+use super::surface::HEIGHT;
 use super::{Category, Descriptor, Field, Port, Wiring};
 use crate::ir::Expr;
 use crate::lower::Lowering;
@@ -38,16 +39,23 @@ const REACH: f32 = 1.5625;
 const FLAT: f32 = 0.25;
 
 fn gullies<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let widest = Lattice::of_noise(node, node.input("frequency").widened(2));
+    let normal = node.tangents().map(|tangents| tangents.normal());
+    let widest =
+        Lattice::of_noise(node, node.input("frequency").widened(if normal.is_some() { 3 } else { 2 }));
     let (count, most) = node.count("count");
     let (zero, one) = (node.constant(&[0.0]), node.constant(&[1.0]));
     // Measured over half a gully, the slope ignores bumps that are smaller.
-    let slope = gradient(node, "height", widest.frequency.abs().reciprocal() * 0.5);
+    let spans = widest.frequency.abs().reciprocal() * 0.5;
+    let slope = if normal.is_some() { gradient } else { image_gradient }(node, "height", spans);
     let variables = [("sum", zero), ("total", zero), ("weight", one), ("scale", one), ("slope", slope)];
     let [sum, total, ..] =
         node.builder.repeat(("size", count, most), variables, |size, [sum, total, weight, scale, slope]| {
             let downhill = slope.divide_by_nonzero((slope.dot(slope) + FLAT).sqrt_of_nonnegative());
-            let across = (downhill.swizzle(&[1, 0]) * node.constant(&[1.0, -1.0])).named("across");
+            let across = match normal {
+                Some(normal) => downhill.cross(normal),
+                None => downhill.swizzle(&[1, 0]) * node.constant(&[1.0, -1.0]),
+            };
+            let across = across.named("across");
             let [wave, bank] = furrows(widest.pass(size).subdivided(scale), across);
             let faded = (weight * (count - size.to_float()).saturate()).named("faded");
             [

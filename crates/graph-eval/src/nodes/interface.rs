@@ -24,6 +24,7 @@ pub(crate) const PARAM: Descriptor = Descriptor {
         NAME,
     ],
     outputs: &[Port::chosen("value", |node| node.declared.unwrap_or(node.type_of("value")), "The value.")],
+    normal_map: |node| node.normal_map_in(&["value"]),
     lower: |node| vec![node.parameter()],
     ..Descriptor::PLAIN
 };
@@ -50,6 +51,7 @@ pub(crate) const OUTPUT: Descriptor = Descriptor {
         help: "The value as it is written.",
         ty: PortType::Chosen(output_type),
     }],
+    normal_map: |node| node.normal_map_in(&["value"]),
     lower: |node| vec![node.input_as("value", node.output_type(0))],
     ..Descriptor::PLAIN
 };
@@ -72,6 +74,7 @@ pub(crate) const INPUT: Descriptor = Descriptor {
         NAME,
     ],
     outputs: &[Port::like(&["value"], "What was given.")],
+    normal_map: |node| node.normal_map_in(&["value"]),
     lower: |node| vec![node.input("value")],
     ..Descriptor::PLAIN
 };

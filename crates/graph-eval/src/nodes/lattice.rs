@@ -18,11 +18,21 @@ pub(super) const FREQUENCY: Field =
     Field::vec3("frequency", "4", "Cells across the image's shorter side, per axis.").range(0.0, 64.0);
 pub(super) const SEED: Field =
     Field::new("seed", FieldKind::Seed, "0", "Each seed gives an unrelated picture.");
-pub(super) const DIMENSIONS: Field =
-    Field::new("dimensions", FieldKind::Dimensions(2), "2", "2 varies across the image, 3 through a volume.");
+pub(super) const DIMENSIONS: Field = Field::new(
+    "dimensions",
+    FieldKind::Dimensions(2),
+    "2",
+    "2 varies across the image, 3 through a volume. Left out, it is 3 in a volume and on a sphere.",
+);
 pub(super) const ANIMATE: Field = Field::flag("animate", "false", "Lets it change over time.");
 pub(super) const SPEED: Field =
     Field::float("speed", "1", "How often a second it changes completely, when animated.").range(0.0, 8.0);
+
+/// A few floats further on. A sample that is meant to lie on the edge of a cell then falls in the later one,
+/// however its coordinate was rounded.
+pub(super) fn past_rounding(coordinate: Expr) -> Expr {
+    coordinate.abs().mul_add(4.0 * f32::EPSILON, coordinate)
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Lattice<'b> {

@@ -1,4 +1,5 @@
 use super::descriptor::choices;
+use super::normals::with_turned_normals;
 use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
 use crate::ir::Expr;
 use crate::lower::{Context, Lowering};
@@ -45,15 +46,23 @@ pub(super) const OCTAVES: Descriptor = Descriptor {
     fields: &[SOURCE, COUNT, LACUNARITY, GAIN, TIME_LACUNARITY, SEED_STEP, SHIFT, NORMALIZE],
     outputs: &[Port::like(&["source"], "The sum of the layers.")],
     lower: |node| {
-        sum_layers(node, &[0.0], |layer, memory| [node.resample("source", layer).named("layer"), memory])
+        sum_layers(node, &[0.0], |layer, memory| {
+            // A negative lacunarity stands every other layer on its head.
+            let side = (layer.pixel.component(0) * node.context.pixel.component(0).sign()).sign();
+            [
+                with_turned_normals(node, node.resample("source", layer).named("layer"), |way| way * side),
+                memory,
+            ]
+        })
     },
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 pub(super) const TURBULENCE: Descriptor = Descriptor {
     kind: "Turbulence",
     aliases: &["billow", "smoke", "veins"],
     help: "Like Octaves, but folds each layer at its middle value, which leaves dark creases for smoke, flames and marble.",
+    normal_map: |_| None,
     lower: |node| sum_layers(node, &[0.0], |layer, memory| [folded(node, layer), memory]),
     ..OCTAVES
 };
@@ -177,7 +186,7 @@ fn sum_layers<'b>(
         ("octave", count, most),
         variables,
         |octave, [sum, total, weight, scale, pace, memory]| {
-            let mut layer = context.scaled(scale);
+            let mut layer = context.scaled(scale).turned(|way| way * scale);
             layer.position = context
                 .position
                 .mul_add(scale, octave.to_float() * node.input("shift"))

@@ -99,6 +99,7 @@ pub(super) const MIX: Descriptor = Descriptor {
         Field::float("factor", "0.5", "How much of `b`. Outside 0..1 it overshoots."),
     ],
     outputs: &[Port::like(&["a", "b"], "The mixture.")],
+    normal_map: |node| node.normal_map_in(&["a", "b"]),
     lower: |node| {
         let [a, b] = ["a", "b"].map(|field| node.input_as(field, node.output_type(0)));
         vec![a.mix(b, node.input("factor"))]

@@ -12,7 +12,10 @@ mod gullies;
 mod interface;
 mod lattice;
 mod layers;
+mod light;
 mod math;
+mod measure;
+mod normals;
 mod patterns;
 mod plot;
 mod ramps;
@@ -111,7 +114,7 @@ pub static REGISTRY: &[&Descriptor] = &[
     &surface::SLOPE,
     &surface::CURVATURE,
     &surface::OCCLUSION,
-    &surface::LIGHT,
+    &light::LIGHT,
     &surface::DERIVATIVE,
     &interface::PARAM,
     &interface::CONSTANT,

@@ -46,6 +46,7 @@ pub(super) const CHECKER: Descriptor = Descriptor {
     fields: &[COUNT, SEED],
     outputs: &[Port::float("value", "0 and 1 by turns, starting with 0 at the top left."), RANDOM, LOCAL],
     reads_position: true,
+    is_extruded: true,
     lower: checker,
     ..Descriptor::PLAIN
 };

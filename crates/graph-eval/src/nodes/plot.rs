@@ -16,6 +16,8 @@ pub(super) const PLOT: Descriptor = Descriptor {
     ],
     outputs: &[Port::fixed("value", Type::Float, "1 on the line and 0 elsewhere.")],
     reads_position: true,
+    is_extruded: true,
+    flattens_source: |_| true,
     seams: |node, seams| seams.break_tiling(node, "a plot has a top and a bottom"),
     lower: plot,
     ..Descriptor::PLAIN

@@ -11,6 +11,7 @@ pub(super) const LINEAR_RAMP: Descriptor = Descriptor {
     fields: &[Field::vec2("from", "(0, 0)", "Where it is 0."), Field::vec2("to", "(1, 0)", "Where it is 1.")],
     outputs: &[Port::float("value", "In 0..1.")],
     reads_position: true,
+    is_extruded: true,
     seams: linear_seams,
     lower: |node| {
         let way = (node.input("to") - node.input("from")).named("way");

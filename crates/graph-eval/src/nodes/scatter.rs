@@ -1,5 +1,6 @@
 use super::descriptor::choices;
 use super::lattice::{Lattice, SEED};
+use super::normals::{encoded, lean_of, resample_turned};
 use super::{Category, Descriptor, Field, Port, Wiring};
 use crate::Type;
 use crate::ir::Expr;
@@ -31,7 +32,7 @@ pub(super) const SCATTER: Descriptor = Descriptor {
             "overlap",
             Overlap::KIND,
             "Max",
-            "How stamps combine. Colours are always laid over each other by their alpha.",
+            "How stamps combine. Colours are always laid over each other by their alpha. Of normal maps, Max takes the steepest.",
         ),
         Field::flag("reseed", "false", "Gives each stamp its own variation of the noises in it."),
         SEED,
@@ -41,51 +42,81 @@ pub(super) const SCATTER: Descriptor = Descriptor {
         Port::float("random", "A random value for the stamp that shows, and 0 between stamps."),
     ],
     reads_position: true,
+    is_extruded: true,
+    flattens_source: |_| true,
     seams: |node, seams| seams.mend_source(&[0, 1], node),
     lower: scatter,
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
+
+/// How stamps come together.
+#[derive(Clone, Copy, PartialEq)]
+enum Pile {
+    /// One over another, premultiplied.
+    Colors,
+    /// As how far they lean, so that the flat margin of a stamp hides nothing.
+    Normals,
+    Data,
+}
 
 fn scatter<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let (lattice, ty) =
         (Lattice::of_pattern(node, node.input("count"), node.constant(&[1.0])), node.output_type(0));
+    let (pile, width) = match (ty, node.normal_map_in("source")) {
+        (Type::Color, _) => (Pile::Colors, 4),
+        (_, Some(_)) => (Pile::Normals, 2),
+        _ => (Pile::Data, ty.components()),
+    };
     let ((layers, most), zero) = (node.count("layers"), node.constant(&[0.0]));
-    let variables = [("stamps", zero.widened(ty.components())), ("strongest", zero), ("random", zero)];
+    let variables = [("stamps", zero.widened(width)), ("strongest", zero), ("random", zero)];
     let [stamps, _, random] =
         node.builder.repeat(("layer", layers, most), variables, |layer, [stamps, strongest, random]| {
             let lattice = lattice.pass(layer);
             let variables = [("stamps", stamps), ("strongest", strongest), ("random", random)];
-            lattice.around(3, variables, |cell, [stamps, strongest, random]| {
+            lattice.around(3, variables, |cell, so_far| {
                 let own = lattice.random(cell, 5).named("own");
-                let stamp = stamp(node, lattice, cell, own);
-                if ty == Type::Color {
-                    let (alpha, opaque) =
-                        (stamp.component(3).saturate(), node.join(&[stamp.first(3), node.constant(&[1.0])]));
-                    let shown = (strongest * (1.0 - alpha)).named("shown");
-                    return [stamps.mix(opaque, alpha), shown.max(alpha), shown.if_less(alpha, own, random)];
-                }
-                let strength = stamp.fold(Expr::max);
-                let stamps = if node.choice("overlap", Overlap::ALL) == Overlap::Max {
-                    stamps.max(stamp)
-                } else {
-                    stamps + stamp
-                };
-                [stamps, strongest.max(strength), strongest.if_less(strength, own, random)]
+                add_stamp(node, pile, so_far, stamp(node, lattice, cell, own, pile), own)
             })
         });
-    let is_premultiplied = ty == Type::Color;
-    vec![
-        if is_premultiplied {
-            stamps.with_first(stamps.first(3).divide(stamps.component(3)))
-        } else {
-            stamps
-        },
-        random,
-    ]
+    let stamps = match pile {
+        Pile::Colors => stamps.with_first(stamps.first(3).divide(stamps.component(3))),
+        Pile::Normals => encoded(stamps),
+        Pile::Data => stamps,
+    };
+    vec![stamps, random]
+}
+
+/// `own` is the stamp's random value.
+fn add_stamp<'b>(
+    node: &Lowering<'b>,
+    pile: Pile,
+    [stamps, strongest, random]: [Expr<'b>; 3],
+    stamp: Expr<'b>,
+    own: Expr<'b>,
+) -> [Expr<'b>; 3] {
+    if pile == Pile::Colors {
+        let (alpha, opaque) =
+            (stamp.component(3).saturate(), node.join(&[stamp.first(3), node.constant(&[1.0])]));
+        let shown = (strongest * (1.0 - alpha)).named("shown");
+        return [stamps.mix(opaque, alpha), shown.max(alpha), shown.if_less(alpha, own, random)];
+    }
+    let strength = if pile == Pile::Normals { stamp.dot(stamp) } else { stamp.fold(Expr::max) };
+    let stamps = match (node.choice("overlap", Overlap::ALL), pile) {
+        (Overlap::Add, _) => stamps + stamp,
+        (Overlap::Max, Pile::Normals) => strongest.if_less(strength, stamp, stamps),
+        (Overlap::Max, _) => stamps.max(stamp),
+    };
+    [stamps, strongest.max(strength), strongest.if_less(strength, own, random)]
 }
 
 /// What a cell's stamp has at the position, which is 0 outside it.
-fn stamp<'b>(node: &Lowering<'b>, lattice: Lattice<'b>, cell: Expr<'b>, variant: Expr<'b>) -> Expr<'b> {
+fn stamp<'b>(
+    node: &Lowering<'b>,
+    lattice: Lattice<'b>,
+    cell: Expr<'b>,
+    variant: Expr<'b>,
+    pile: Pile,
+) -> Expr<'b> {
     let largest = node.input("size").clamp(0.0, LARGEST).named("largest");
     let size = (largest * (1.0 - node.input("variation").saturate() * lattice.random(cell, 2))).named("size");
     let angle = lattice.random(cell, 3).mul_add(2.0, -1.0) * node.input("rotation");
@@ -94,7 +125,10 @@ fn stamp<'b>(node: &Lowering<'b>, lattice: Lattice<'b>, cell: Expr<'b>, variant:
     let mut inside =
         node.context.at((turned.divide(size) + 0.5).saturate().named("in_stamp")).with_span([0.0; 2]);
     inside.pixel = (inside.pixel * lattice.frequency).divide(largest);
-    let value = node.resample("source", if node.flag("reseed") { inside.variant(variant) } else { inside });
+    let inside = if node.flag("reseed") { inside.variant(variant) } else { inside };
+    let turn = |way: Expr<'b>| way.with_first((way.first(2) * lattice.frequency).rotate(angle));
+    let value = resample_turned(node, inside, turn);
+    let value = if pile == Pile::Normals { lean_of(value) } else { value };
     let reach = lattice.random(cell, 4).if_less(node.input("density"), size * 0.5, 0.0).named("reach");
     turned.abs().fold(Expr::max).if_less(reach, value, 0.0).named("stamp")
 }

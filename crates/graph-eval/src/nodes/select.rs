@@ -18,6 +18,7 @@ pub(super) const COMPARE: Descriptor = Descriptor {
         Field::any("otherwise", "0", "The result elsewhere."),
     ],
     outputs: &[Port::like(&["then", "otherwise"], "One or the other.")],
+    normal_map: |node| node.normal_map_in(&["then", "otherwise"]),
     lower: |node| {
         let (a, b) = (node.input("a"), node.input("b"));
         let [then, otherwise] = ["then", "otherwise"].map(|field| node.input_as(field, node.output_type(0)));
@@ -45,6 +46,7 @@ pub(super) const SWITCH: Descriptor = Descriptor {
         Field::flag("fade", "false", "Lets a fraction fade into the next input."),
     ],
     outputs: &[Port::like(&OPTIONS, "The chosen input.")],
+    normal_map: |node| node.normal_map_in(&OPTIONS),
     lower: |node| {
         let [first, rest @ ..] = OPTIONS.map(|field| node.input_as(field, node.output_type(0)));
         let chosen = rest.into_iter().zip([0.0, 1.0, 2.0]).fold(first, |chosen, (next, start)| {

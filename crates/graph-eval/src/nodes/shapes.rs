@@ -58,6 +58,7 @@ pub(super) const CIRCLE: Descriptor = Descriptor {
     ],
     outputs: &[MASK, Port::float("distance", "The signed distance to the edge, negative inside.")],
     reads_position: true,
+    is_extruded: true,
     lower: |node| {
         outputs(node, node.context.offset_from(node.input("center")).length() - node.input("radius"))
     },
@@ -195,6 +196,7 @@ pub(super) const MERGE: Descriptor = Descriptor {
         SOFTNESS,
     ],
     reads_position: false,
+    is_extruded: false,
     lower: |node| {
         let (a, b, width) = (node.input("a"), node.input("b"), node.input("smoothness").abs());
         let least = |a, b| smooth_min(a, b, width);

@@ -1,5 +1,7 @@
 //! Nodes that read their source somewhere else.
 
+use super::measure::measurable;
+use super::normals::resample_turned;
 use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
 use crate::Type;
 use crate::check::{CheckedNode, Seams};
@@ -21,9 +23,10 @@ pub(super) const TRANSFORM: Descriptor = Descriptor {
         Field::vec3("pivot", "0.5", "The point that scaling and turning leave in place."),
     ],
     outputs: &[Port::like(&["source"], "The moved picture.")],
+    distance: Some(transformed_distance),
     seams: transform_seams,
     lower: transform,
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 fn transform_seams(node: &CheckedNode, seams: &mut Seams) {
@@ -37,19 +40,30 @@ fn transform_seams(node: &CheckedNode, seams: &mut Seams) {
     }
 }
 
-fn transform<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let (context, scale, pivot) = (node.context, node.input("scale"), node.input("pivot"));
-    let angle = -node.input("rotation");
+/// A position is turned by the angle, multiplied by the zoom, and added to the origin.
+fn angle_zoom_and_origin<'b>(node: &Lowering<'b>) -> [Expr<'b>; 3] {
+    let (angle, scale, pivot) = (-node.input("rotation"), node.input("scale"), node.input("pivot"));
     let zoom = node.builder.constant(&[1.0]).divide_by_nonzero(scale.if_equal(0.0, 1.0, scale)).named("zoom");
+    [angle, zoom, (pivot - (node.input("offset") + pivot).rotate(angle) * zoom).named("origin")]
+}
+
+fn transform<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
+    let (context, [angle, zoom, origin]) = (node.context, angle_zoom_and_origin(node));
     // As one multiply-add, a Transform that does nothing changes no bit of the position.
-    let origin = (pivot - (node.input("offset") + pivot).rotate(angle) * zoom).named("origin");
     let position = context.position.rotate(angle).mul_add(zoom, origin).named("moved");
 
     let turned = |size: Expr<'b>| {
         angle.cos().abs().if_less(angle.sin().abs(), size.swizzle(&[1, 0, 2][..size.width()]), size)
     };
     let sizes = Context { pixel: turned(context.pixel), period: context.period.map(turned), ..context };
-    vec![node.resample("source", Context { position, ..sizes.scaled(zoom) })]
+    vec![resample_turned(node, Context { position, ..sizes.scaled(zoom) }, |way| way.rotate(angle) * zoom)]
+}
+
+fn transformed_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {
+    let [angle, zoom, origin] = angle_zoom_and_origin(node);
+    let distance = (origin.abs() + of_source).divide(zoom.abs()).named("unturned");
+    let crosswise = distance.swizzle(&[1, 0]) * angle.sin().abs();
+    distance.with_first(distance.first(2).mul_add(angle.cos().abs(), crosswise))
 }
 
 pub(super) const WARP: Descriptor = Descriptor {
@@ -62,26 +76,28 @@ pub(super) const WARP: Descriptor = Descriptor {
         Field::any(
             "by",
             "0.5",
-            "Where to read from: above 0.5 is further right and down, so the picture moves the other way. A Float is read with two seeds, for x and y.",
+            "Where to read from: above 0.5 is further right and down, so the picture moves the other way. A Float is read with a seed for each axis.",
         )
         .wiring(Wiring::Resampled),
         Field::float("strength", "0.1", "How far the full range of `by` pushes."),
     ],
     outputs: &[Port::like(&["source"], "The distorted picture.")],
     lower: warp,
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
-/// What the push along y adds to the seed.
-const WARP_Y_SEED: u32 = 0x4f1b_bcdc;
+/// What the pushes along x, y and z add to the seed.
+const WARP_SEEDS: [u32; 3] = [0, 0x4f1b_bcdc, 0xb5ad_4ece];
 
 fn warp<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let context = node.context;
     let by = node.resample("by", context);
     let push = match by.width() {
         1 => {
-            let reseeded = Context { seed: context.seed + node.builder.uint(WARP_Y_SEED), ..context };
-            node.builder.join(&[by, node.resample("by", reseeded)])
+            let along = |&seed: &u32| {
+                node.resample("by", Context { seed: context.seed + node.builder.uint(seed), ..context })
+            };
+            node.join(&WARP_SEEDS[..node.space().dimensions()].iter().map(along).collect::<Vec<_>>())
         }
         width => by.first(width.min(3)),
     };
@@ -105,7 +121,7 @@ pub(super) const TWIRL: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The wound picture.")],
     lower: twirl,
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 fn twirl<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
@@ -115,8 +131,15 @@ fn twirl<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     }
     let offset = context.offset_from(node.input("center"));
     let inside = (1.0 - offset.length().unmix(0.0, radius)).max(0.0).named("inside");
-    let turned = offset.rotate(-node.input("angle") * inside * inside);
-    vec![node.resample("source", context.at((context.point() + (turned - offset)).named("twirled")))]
+    let angle = -node.input("angle") * inside * inside;
+    let twirled = context.at((context.point() + (offset.rotate(angle) - offset)).named("twirled"));
+    // The angle changes on the way out, which shears the picture as well as turning it.
+    let outwards = offset.normalized();
+    let shear = (node.input("angle") * inside * 2.0_f32.to_radians()).divide(radius).named("shear");
+    let drag = offset.swizzle(&[1, 0]) * node.constant(&[-1.0, 1.0]) * shear;
+    let turn =
+        |way: Expr<'b>| way.with_first(drag.mul_add(way.first(2).dot(outwards), way.first(2)).rotate(angle));
+    vec![resample_turned(node, twirled, turn)]
 }
 
 pub(super) const SAMPLE_AT: Descriptor = Descriptor {
@@ -126,18 +149,36 @@ pub(super) const SAMPLE_AT: Descriptor = Descriptor {
     help: "Reads its source at a position that you wire in, such as a pattern's `local`.",
     fields: &[
         Field::source("What to read."),
-        Field::any("position", "(0.5, 0.5)", "Where to read it. A Vec2 leaves z as it is."),
+        Field::any(
+            "position",
+            "(0.5, 0.5)",
+            "Where to read it. A Vec2 makes the source flat, and leaves z as it is.",
+        )
+        .wiring(Wiring::Resampled),
     ],
     outputs: &[Port::like(&["source"], "The source's value there.")],
     seams: |node, seams| {
         seams.mend_source(if sets_depth(node.type_of("position")) { &[0, 1, 2] } else { &[0, 1] }, node)
     },
-    lower: |node| {
-        let ty = if sets_depth(node.type_of("position")) { Type::Vec3 } else { Type::Vec2 };
-        vec![node.resample("source", node.context.at(node.input_as("position", ty)))]
-    },
-    ..Descriptor::PLAIN
+    flattens_source: |node| !sets_depth(node.type_of("position")),
+    lower: sample_at,
+    ..Descriptor::MOVING
 };
+
+fn sample_at<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
+    let (context, ty) =
+        (node.context, if sets_depth(node.type_of("position")) { Type::Vec3 } else { Type::Vec2 });
+    let target_of = |from| context.at(node.resample_as("position", context.at(from), ty)).position;
+    let target = target_of(context.position);
+    let step = measurable(context.pixel_size(), (context.position.abs() + target.abs()).fold(Expr::max));
+    // A pattern's position jumps at the edge of each cell, so the shorter of two steps counts.
+    let turn = |way: Expr<'b>| {
+        let [ahead, behind] =
+            [step, -step].map(|step| (target_of(way.mul_add(step, context.position)) - target).divide(step));
+        ahead.dot(ahead).if_less(behind.dot(behind), ahead, behind).named("turned")
+    };
+    vec![resample_turned(node, context.at(target), turn)]
+}
 
 fn sets_depth(position: Type) -> bool {
     position.components() > 2
@@ -158,7 +199,7 @@ pub(super) const RESEED: Descriptor = Descriptor {
         let context = Context { seed: node.context.seed + node.input("seed"), ..node.context };
         vec![node.resample("source", context.variant(node.input("variant")))]
     },
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 pub(super) const TRIPLANAR: Descriptor = Descriptor {
@@ -181,8 +222,9 @@ pub(super) const TRIPLANAR: Descriptor = Descriptor {
         let seam = node.seams_of("source").tiling();
         seams.axes = node.seams_but("source").axes.map(|own| own.or(seam));
     },
+    flattens_source: |_| true,
     lower: triplanar,
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 fn triplanar<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
@@ -196,7 +238,7 @@ fn triplanar<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         let flatten = |vector: Expr<'b>| node.join(&[vector.swizzle(plane), node.constant(&[0.0])]);
         let flat =
             Context { position: flatten(context.position), period: context.period.map(flatten), ..context };
-        sum = node.resample("source", flat).mul_add(weights.component(axis), sum).named("sum");
+        sum = resample_turned(node, flat, flatten).mul_add(weights.component(axis), sum).named("sum");
     }
     vec![sum.divide(weights.fold(|a, b| a + b))]
 }

@@ -1,6 +1,7 @@
 //! Nodes that fold or repeat space.
 
 use super::descriptor::choices;
+use super::normals::resample_turned;
 use super::{Category, Descriptor, Field, Port};
 use crate::check::{CheckedNode, Seams};
 use crate::ir::Expr;
@@ -17,10 +18,12 @@ pub(super) const REPEAT: Descriptor = Descriptor {
     help: "Shrinks the unit square of its source into every cell of a grid.",
     fields: &[Field::source("What each cell shows."), COUNT],
     outputs: &[Port::like(&["source"], "The grid of copies.")],
+    is_extruded: true,
+    flattens_source: |_| true,
     // The image's edge is a cell's edge like any other, whatever the cells hold.
     seams: |node, seams| seams.mend_source(&[0, 1], node),
     lower: repeat,
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 fn repeat<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
@@ -29,7 +32,7 @@ fn repeat<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let mut cell = outer.at((outer.point() * count).fract().named("in_cell"));
     cell.pixel = outer.pixel * count;
     cell.period = outer.period.map(|period| period.with_first(period.first(2).sign().abs()));
-    vec![node.resample("source", cell)]
+    vec![resample_turned(node, cell, |way| way.with_first(way.first(2) * count))]
 }
 
 pub(super) const PIXELATE: Descriptor = Descriptor {
@@ -45,7 +48,7 @@ pub(super) const PIXELATE: Descriptor = Descriptor {
         let middle = count.if_equal(0.0, point, ((point * count).floor() + 0.5).divide(count));
         vec![node.resample("source", node.context.at(middle.named("middle")))]
     },
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 choices!(Axes { X, Y, Both });
@@ -68,17 +71,22 @@ pub(super) const MIRROR: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The symmetric picture.")],
     seams: |node, seams| seams.mend_source(node.choice("axes", Axes::ALL).indices(), node),
-    lower: |node| {
-        let (context, center) = (node.context, node.input("center"));
-        let (mut point, reflected) = (context.point().xy(), center - context.offset_from(center).abs());
-        node.choice("axes", Axes::ALL)
-            .indices()
-            .iter()
-            .for_each(|&axis| point[axis] = reflected.component(axis));
-        vec![node.resample("source", context.at(node.join(&point).named("reflected")))]
-    },
-    ..Descriptor::PLAIN
+    lower: mirror,
+    ..Descriptor::MOVING
 };
+
+fn mirror<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
+    let (context, center) = (node.context, node.input("center"));
+    let (offset, mut point, mut signs) =
+        (context.offset_from(center), context.point().xy(), [node.constant(&[1.0]); 3]);
+    for &axis in node.choice("axes", Axes::ALL).indices() {
+        point[axis] = (center - offset.abs()).component(axis);
+        signs[axis] = offset.component(axis).if_less(0.0, 1.0, -1.0);
+    }
+    vec![resample_turned(node, context.at(node.join(&point).named("reflected")), |way| {
+        way * node.join(&signs)
+    })]
+}
 
 fn round_seams(node: &CheckedNode, seams: &mut Seams) {
     if node.varies("source") {
@@ -91,10 +99,14 @@ pub(super) fn bearing(offset: Expr) -> Expr {
     (offset.component(0).atan2(-offset.component(1)) * (1.0 / 360.0)).named("bearing")
 }
 
+/// The degrees that turn a point's sector, of `count`, upright.
+fn sector_angle<'b>(offset: Expr<'b>, count: Expr<'b>) -> Expr<'b> {
+    (bearing(offset).mul_add(count, 0.5).floor().named("sector") * -360.0).divide(count)
+}
+
 /// Folds the plane into the half sector clockwise from straight up, of `count` sectors.
 pub(super) fn fold_sectors<'b>(offset: Expr<'b>, count: Expr<'b>) -> Expr<'b> {
-    let sector = bearing(offset).mul_add(count, 0.5).floor().named("sector");
-    let [x, y] = offset.rotate((sector * -360.0).divide(count)).named("upright").xy();
+    let [x, y] = offset.rotate(sector_angle(offset, count)).named("upright").xy();
     offset.builder.join(&[x.abs(), y]).named("folded")
 }
 
@@ -111,13 +123,19 @@ pub(super) const KALEIDOSCOPE: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The symmetric picture.")],
     seams: round_seams,
-    lower: |node| {
-        let (context, center) = (node.context, node.input("center"));
-        let folded = fold_sectors(context.point() - center, node.input("count").round().max(1.0));
-        vec![node.resample("source", context.at(center + folded.rotate(node.input("rotation"))))]
-    },
-    ..Descriptor::PLAIN
+    lower: kaleidoscope,
+    ..Descriptor::MOVING
 };
+
+fn kaleidoscope<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
+    let (context, center, rotation) = (node.context, node.input("center"), node.input("rotation"));
+    let (offset, count) = (context.point() - center, node.input("count").round().max(1.0));
+    let to_upright = sector_angle(offset, count);
+    let side = offset.rotate(to_upright).component(0).if_less(0.0, -1.0, 1.0);
+    let mirror = node.join(&[side, node.constant(&[1.0; 2])]);
+    let folded = context.at(center + fold_sectors(offset, count).rotate(rotation));
+    vec![resample_turned(node, folded, |way| (way.rotate(to_upright) * mirror).rotate(rotation))]
+}
 
 pub(super) const POLAR: Descriptor = Descriptor {
     kind: "Polar",
@@ -132,12 +150,19 @@ pub(super) const POLAR: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The bent picture.")],
     makes_period: true,
+    is_extruded: true,
+    flattens_source: |_| true,
     seams: round_seams,
     lower: |node| {
         let offset = (node.context.point() - node.input("center")).named("offset");
         let around = (bearing(offset) * node.input("count").round().max(1.0)).fract();
         let polar = node.join(&[around, offset.length().divide(node.input("radius"))]).named("polar");
-        vec![node.resample("source", node.context.at(polar).with_span([1.0, 0.0]))]
+        let outwards = offset.normalized();
+        let clockwise = outwards.swizzle(&[1, 0]) * node.constant(&[-1.0, 1.0]);
+        let axes = [clockwise, outwards * node.input("radius").sign()];
+        vec![resample_turned(node, node.context.at(polar).with_span([1.0, 0.0]), |way| {
+            way.with_first(node.join(&axes.map(|axis| way.first(2).dot(axis))))
+        })]
     },
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };

@@ -51,7 +51,7 @@ pub(super) const RETIME: Descriptor = Descriptor {
             Context { time, duration: context.duration.map(|duration| duration * speed), ..context },
         )]
     },
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 pub(super) const SCROLL: Descriptor = Descriptor {
@@ -67,7 +67,7 @@ pub(super) const SCROLL: Descriptor = Descriptor {
     makes_period: true,
     seams: scroll_seams,
     lower: scroll,
-    ..Descriptor::PLAIN
+    ..Descriptor::MOVING
 };
 
 fn scroll_seams(node: &CheckedNode, seams: &mut Seams) {

@@ -3,7 +3,7 @@
 use noise_core::internal::{Animation, Pattern};
 use noise_core::{Blend, Hash};
 
-use super::lattice::{self, ANIMATE, FREQUENCY, Lattice, SEED, SPEED};
+use super::lattice::{self, ANIMATE, FREQUENCY, Lattice, SEED, SPEED, past_rounding};
 use super::{Category, Descriptor, Field, FieldKind, Port};
 use crate::Type;
 use crate::check::CheckedNode;
@@ -14,13 +14,13 @@ const HASH: Field = Field::new(
     "hash",
     FieldKind::Choice(&["Fast", "Murmur2", "Xx", "Permutation", "Sine", "Rey"]),
     "Fast",
-    "Where the random values come from. Keep Fast, unless you are matching an existing shader.",
+    "Where the random values come from. Keep Fast, unless you are matching an existing shader. Permutation has diagonal stripes.",
 );
 const DIMENSIONS: Field = Field::new(
     "dimensions",
     FieldKind::Dimensions(1),
     "2",
-    "1 varies along x, 2 across the image, 3 through a volume.",
+    "1 varies along x, 2 across the image, 3 through a volume. Left out, it is 3 in a volume and on a sphere.",
 );
 const STAGGER: Field = Field::new(
     "stagger",
@@ -98,21 +98,24 @@ pub(super) const HASH_NOISE: Descriptor = Descriptor {
     fields: &[FREQUENCY, SEED, HASH, DIMENSIONS, ANIMATE, SPEED, STAGGER],
     outputs: &[VALUE, COLOR],
     reads_position: true,
-    lower: |node| flat_cells(node, node.input("frequency").first(node.dimensions())),
+    lower: |node| flat_cells(hashed_lattice(node, node.input("frequency").first(node.dimensions()))),
     ..Descriptor::PLAIN
 };
 
 pub(super) const WHITE_NOISE: Descriptor = Descriptor {
     kind: "WhiteNoise",
     aliases: &["static", "grain"],
-    help: "A random value for every pixel of the graph's size: grain, or television static.",
+    help: "A random value for every pixel: grain, or television static.",
     fields: &[SEED, HASH, ANIMATE, SPEED.range(0.0, 60.0), STAGGER],
-    lower: |node| flat_cells(node, node.context.pixel.reciprocal().named("cells_per_unit")),
+    lower: |node| {
+        let pixel = node.context.pixel.swizzle(&[0, 1, 0][..node.space().dimensions()]);
+        let lattice = hashed_lattice(node, pixel.reciprocal().named("cells_per_unit"));
+        flat_cells(lattice.at(past_rounding(lattice.position)))
+    },
     ..HASH_NOISE
 };
 
-fn flat_cells<'b>(node: &Lowering<'b>, frequency: Expr<'b>) -> Vec<Expr<'b>> {
-    let lattice = hashed_lattice(node, frequency);
+fn flat_cells(lattice: Lattice) -> Vec<Expr> {
     vec![lattice.noise(Pattern::Cells), lattice.color(Pattern::Cells)]
 }
 

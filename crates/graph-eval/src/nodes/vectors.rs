@@ -96,10 +96,10 @@ fn vector_math<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let projected = || b * a.dot(b).divide(b.dot(b));
     vec![match operation {
         Operation::Length => a.length(),
-        Operation::Normalize => a.divide(a.length()),
+        Operation::Normalize => a.normalized(),
         Operation::Distance => (a - b).length(),
         Operation::Dot => a.dot(b),
-        Operation::Cross => (a * b.swizzle(&[1, 2, 0]) - a.swizzle(&[1, 2, 0]) * b).swizzle(&[1, 2, 0]),
+        Operation::Cross => a.cross(b),
         Operation::Project => projected(),
         Operation::Reflect => projected().mul_add(-2.0, a),
         Operation::Rotate => a.rotate(node.input_as("b", Type::Float)),

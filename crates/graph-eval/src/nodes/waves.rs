@@ -56,6 +56,7 @@ pub(super) const GABOR: Descriptor = Descriptor {
     ],
     outputs: &[VALUE],
     reads_position: true,
+    is_extruded: true,
     lower: gabor,
     ..Descriptor::PLAIN
 };
@@ -176,6 +177,7 @@ pub(super) const STRIPES: Descriptor = Descriptor {
         Port::float("local", "From 0 to 1 across each stripe and its two half gaps."),
     ],
     reads_position: true,
+    is_extruded: true,
     lower: stripes,
     ..Descriptor::PLAIN
 };

@@ -1,8 +1,7 @@
 //! The mean of some samples, for supersampling and for mipmaps. Values are linear throughout.
 
 use crate::Type;
-use crate::check::{Checked, Source};
-use crate::nodes::Category;
+use crate::check::Signal;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Averaging {
@@ -15,11 +14,11 @@ pub(super) enum Averaging {
 }
 
 impl Averaging {
-    pub(super) fn new(graph: &Checked, output: Source, ty: Type, is_opaque: bool) -> Self {
-        match ty {
+    pub(super) fn new(signal: Signal, is_opaque: bool) -> Self {
+        match signal.ty {
             Type::Color if !is_opaque => Self::Coverage,
-            Type::Vec3 if is_normal_map(graph, output) => Self::Normal,
-            _ => Self::Plain(ty.components()),
+            _ if signal.normal_map.is_some() => Self::Normal,
+            ty => Self::Plain(ty.components()),
         }
     }
 
@@ -68,26 +67,4 @@ fn unit_normal(mean: &[f64; 3]) -> [f32; 3] {
     } else {
         [0.5, 0.5, 1.0]
     }
-}
-
-/// Whether a NormalMap reaches an output through nodes that only pass it on, move it, or choose or fade
-/// between values.
-fn is_normal_map(graph: &Checked, output: Source) -> bool {
-    let (mut pending, mut is_seen) = (vec![output], vec![false; graph.nodes.len()]);
-    while let Some(source) = pending.pop().map(|source| graph.origin(source)) {
-        let Some(node) = &graph.nodes[source.node] else { continue };
-        if node.outgoing[source.port].ty != Type::Vec3 || std::mem::replace(&mut is_seen[source.node], true) {
-            continue;
-        }
-        let carriers: &[&str] = match (node.descriptor.kind, node.descriptor.category) {
-            ("NormalMap", _) => return true,
-            ("Mix" | "Switch", _) => &["a", "b", "c", "d"],
-            ("Compare", _) => &["then", "otherwise"],
-            (_, Category::Graph | Category::Space | Category::Time) => &["value", "source"],
-            _ => &[],
-        };
-        let carried = node.wires().filter(|&(slot, _)| carriers.contains(&node.field(slot).name));
-        pending.extend(carried.map(|(_, source)| source));
-    }
-    false
 }

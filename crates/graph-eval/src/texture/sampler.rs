@@ -9,7 +9,10 @@ use super::space::{Points, Space};
 use crate::check::Source;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
-use crate::lower::{Lowered, Numbers, lower_volume};
+#[cfg(feature = "gpu")]
+use crate::lower::Numbers;
+use crate::nodes::Category;
+use crate::space::{CubeFace, Raster};
 use crate::{Error, Graph, Program};
 
 /// Supersampling and projections need several buffers a pixel, so they take this many pixels at a time.
@@ -17,9 +20,11 @@ const BLOCK_PIXELS: usize = 1 << 15;
 
 pub(super) struct Sampler {
     pub(super) program: Program,
-    /// The same output, to evaluate in place of `program`.
+    /// The programs of a cube's later faces, if they differ from the first's.
+    other_faces: Vec<Program>,
+    /// The same programs, to evaluate in their place.
     #[cfg(feature = "gpu")]
-    gpu: Option<GpuProgram>,
+    on_gpu: Vec<GpuProgram>,
     pub(super) averaging: Averaging,
     space: Space,
 }
@@ -32,30 +37,46 @@ pub(super) struct Block {
     pub(super) time: f32,
 }
 
-fn lower(graph: &Graph, output: Source, space: Space, numbers: Numbers) -> Result<Lowered, Error> {
-    // A sphere has no edges to repeat at, so it shows what `sample` and exported shaders do.
-    let (size, slices) =
-        if space.projection == Projection::Flat { space.span() } else { (graph.size(), None) };
-    lower_volume(graph.document(), graph.checked(), &[output], size, slices, numbers)
+/// What to compile for. A slope on a sphere follows the axes of the image, so each face of a cube has its own.
+fn rasters(graph: &Graph, output: Source, space: Space) -> Vec<Raster> {
+    let (checked, raster) = (graph.checked(), space.raster(graph.size()));
+    let mut upstream = checked.nodes.iter().flatten().filter({
+        let is_needed = checked.upstream([output.node]);
+        move |node| is_needed[node.index]
+    });
+    let has_slopes = upstream.any(|node| node.descriptor.category == Category::Surface);
+    match space.projection == Projection::Cube && graph.space() == crate::space::Space::Sphere && has_slopes {
+        true => CubeFace::ALL.map(|face| Raster { face: Some(face), ..raster }).into(),
+        false => vec![raster],
+    }
 }
 
 impl Sampler {
     pub(super) fn new(graph: &Graph, output: Source, space: Space) -> Result<Self, Error> {
-        let (lowered, ty) = (lower(graph, output, space, Numbers::Folded)?, graph.type_of(output));
-        let program = Program::new(&lowered, ty, space.span().0, true);
+        let rasters = rasters(graph, output, space);
+        let mut programs = rasters.iter().map(|&raster| graph.compile_source(output, raster));
+        let program = programs.next().expect("there is a raster")?;
+        let signal = graph.checked().signal(output).expect("it compiled");
         Ok(Self {
-            averaging: Averaging::new(graph.checked(), output, ty, program.is_opaque()),
+            averaging: Averaging::new(signal, program.is_opaque()),
             program,
+            other_faces: programs.collect::<Result<_, _>>()?,
             #[cfg(feature = "gpu")]
-            gpu: None,
+            on_gpu: Vec::new(),
             space,
         })
     }
 
     #[cfg(feature = "gpu")]
     pub(super) fn on_gpu(self, gpu: &mut Gpu, graph: &Graph, output: Source) -> Result<Self, Error> {
-        let lowered = lower(graph, output, self.space, Numbers::Uploaded)?;
-        Ok(Self { gpu: Some(gpu.compile_lowered(&lowered, self.program.value_type())?), ..self })
+        let compile = |raster| {
+            gpu.compile_lowered(
+                &graph.lower(&[output], raster, Numbers::Uploaded)?,
+                self.program.value_type(),
+            )
+        };
+        let on_gpu = rasters(graph, output, self.space).into_iter().map(compile).collect::<Result<_, _>>()?;
+        Ok(Self { on_gpu, ..self })
     }
 
     /// Row by row.
@@ -72,7 +93,7 @@ impl Sampler {
             let mut sums = vec![0.0; if samples > 1 { pixels * self.averaging.width() } else { 0 }];
             for offset in self.space.offsets() {
                 let points = self.space.points(block.columns.clone(), rows.clone(), block.layer, offset);
-                self.evaluate(&points, block.time, out)?;
+                self.evaluate(&points, block, out)?;
                 meter.add_samples(pixels)?;
                 if samples > 1 {
                     sums.iter_mut().zip(self.averaging.terms(out)).for_each(|(sum, term)| *sum += term);
@@ -86,9 +107,10 @@ impl Sampler {
         Ok(values)
     }
 
-    fn evaluate(&self, points: &Points, time: f32, out: &mut [f32]) -> Result<(), Error> {
+    fn evaluate(&self, points: &Points, block: &Block, out: &mut [f32]) -> Result<(), Error> {
+        let (face, time) = ((block.layer as usize).min(self.other_faces.len()), block.time);
         #[cfg(feature = "gpu")]
-        if let Some(gpu) = &self.gpu {
+        if let Some(gpu) = self.on_gpu.get(face) {
             return match points {
                 Points::Grid { columns, rows, z } => gpu.fill_slice(columns, rows, *z, time, out),
                 Points::Scattered([xs, ys, zs]) => {
@@ -97,9 +119,10 @@ impl Sampler {
                 }
             };
         }
+        let program = face.checked_sub(1).map_or(&self.program, |later| &self.other_faces[later]);
         match points {
-            Points::Grid { columns, rows, z } => self.program.fill_grid(columns, rows, *z, time, out),
-            Points::Scattered([xs, ys, zs]) => self.program.sample_batch(&[xs, ys, zs], time, out),
+            Points::Grid { columns, rows, z } => program.fill_grid(columns, rows, *z, time, out),
+            Points::Scattered([xs, ys, zs]) => program.sample_batch(&[xs, ys, zs], time, out),
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Which point each sample of each pixel stands for.
 
-use std::f64::consts::{FRAC_PI_2, PI};
 use std::ops::Range;
 
 use super::{Options, Projection};
 use crate::limits;
+use crate::space::{CubeFace, Raster, equirect_directions};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Space {
@@ -43,6 +43,15 @@ impl Space {
         ([width, height], (self.size[2] > 1).then_some(depth))
     }
 
+    /// What to compile a graph of this size for. A projection has no edges to repeat at, so it keeps the graph's.
+    pub(super) fn raster(self, graph_size: [u32; 2]) -> Raster {
+        let (size, slices) = self.span();
+        match self.projection {
+            Projection::Flat => Raster { slices, ..size.into() },
+            _ => Raster { size: graph_size, ..size.into() },
+        }
+    }
+
     /// Each sample's place within a pixel, along x, y and z.
     pub(super) fn offsets(self) -> impl ExactSizeIterator<Item = [u32; 3]> {
         let (side, axes) = (self.samples, if self.size[2] > 1 { 3 } else { 2 });
@@ -68,24 +77,15 @@ impl Space {
         }
 
         // From -1 to 1, and exactly symmetric, so that faces agree where they meet.
-        let signed = |pixels: Range<i32>, offset, span: u32| {
+        let signed = |pixels: Range<i32>, offset, span: u32| -> Vec<f64> {
             let span = f64::from(span * self.samples);
-            pixels.map(move |pixel| (2.0 * self.place(pixel, offset) - span) / span)
+            pixels.map(|pixel| (2.0 * self.place(pixel, offset) - span) / span).collect()
         };
         let (across, down) = (signed(columns, offset[0], width), signed(rows, offset[1], height));
-        let mut axes = [const { Vec::new() }; 3];
-        let mut push = |direction: [f64; 3]| {
-            axes.iter_mut().zip(direction).for_each(|(axis, coordinate)| axis.push(coordinate as f32));
-        };
-        if self.projection == Projection::Cube {
-            down.for_each(|v| across.clone().for_each(|u| push(through_face(layer, u, v))));
-        } else {
-            let longitudes: Vec<(f64, f64)> = across.map(|u| libm::sincos(u * PI)).collect();
-            for (y, radius) in down.map(|v| libm::sincos(-v * FRAC_PI_2)) {
-                longitudes.iter().for_each(|(sine, cosine)| push([radius * cosine, y, radius * sine]));
-            }
-        }
-        Points::Scattered(axes)
+        Points::Scattered(match self.projection {
+            Projection::Cube => CubeFace::ALL[layer as usize].directions(&across, &down),
+            _ => equirect_directions(&across, &down),
+        })
     }
 
     /// In sample widths from the image's edge.
@@ -93,18 +93,4 @@ impl Space {
         let edge = f64::from(pixel) - if self.corners { 0.5 } else { 0.0 };
         edge * f64::from(self.samples) + f64::from(offset) + 0.5
     }
-}
-
-/// The layout that Direct3D, Vulkan, Metal and OpenGL share. `u` runs right and `v` down.
-fn through_face(face: u32, u: f64, v: f64) -> [f64; 3] {
-    let direction = match face {
-        0 => [1.0, -v, -u],
-        1 => [-1.0, -v, u],
-        2 => [u, 1.0, v],
-        3 => [u, -1.0, -v],
-        4 => [u, -v, 1.0],
-        _ => [-u, -v, -1.0],
-    };
-    let length = (u * u + v * v + 1.0).sqrt();
-    direction.map(|coordinate| coordinate / length)
 }

@@ -1,0 +1,65 @@
+//! Slopes, found by reading a field on either side of the sample.
+
+use crate::Type;
+use crate::ir::Expr;
+use crate::lower::{Context, Lowering};
+use crate::space::Space;
+
+/// The shortest step that is measured over, as a share of its distance from 0. It is 16 to 32 floats long.
+const SHORTEST_STEP: f32 = 1.0 / (1 << 19) as f32;
+
+/// `wanted`, or more where floats that are `distance` from 0 are too coarse for it.
+pub(super) fn measurable<'b>(wanted: Expr<'b>, distance: Expr<'b>) -> Expr<'b> {
+    wanted.max(distance * SHORTEST_STEP).named("span")
+}
+
+/// The widths along x, y and z over which a field changes by that many pixels' worth.
+pub(super) fn pixel_spans<'b>(node: &Lowering<'b>, field: &str, pixels: Expr<'b>) -> Expr<'b> {
+    let wanted = node.context.pixel.abs().swizzle(&[0, 1, 0]) * pixels;
+    measurable(wanted, node.context.position.abs() + node.distance(field))
+}
+
+/// A field's change per unit along x, y, z or time, as axis 0 to 3.
+pub(super) fn rate<'b>(node: &Lowering<'b>, field: &str, ty: Type, axis: usize, span: Expr<'b>) -> Expr<'b> {
+    let context = node.context;
+    let [before, after] = [-0.5, 0.5].map(|side| {
+        let mut place = [0, 1, 2].map(|axis| context.position.component(axis));
+        let mut time = context.time;
+        let coordinate = place.get_mut(axis).unwrap_or(&mut time);
+        *coordinate = span.mul_add(side, *coordinate);
+        node.resample_as(field, Context { position: node.join(&place), time, ..context }, ty)
+    });
+    (after - before) * span.reciprocal()
+}
+
+/// A field's change per unit along the image's right, its down, or out of it, as axis 0 to 2.
+pub(super) fn image_rate<'b>(
+    node: &Lowering<'b>,
+    field: &str,
+    ty: Type,
+    axis: usize,
+    spans: Expr<'b>,
+) -> Expr<'b> {
+    let Some(tangents) = node.tangents() else { return rate(node, field, ty, axis, spans.component(axis)) };
+    let (way, span) = ([tangents.right, tangents.down, tangents.normal()][axis], spans.fold(Expr::max));
+    let [before, after] = [-0.5, 0.5].map(|side| {
+        node.resample_as(field, node.context.at(way.mul_add(span * side, node.context.position)), ty)
+    });
+    (after - before) * span.reciprocal()
+}
+
+/// A Float's change per unit to the image's right and down.
+pub(super) fn image_gradient<'b>(node: &Lowering<'b>, field: &str, spans: Expr<'b>) -> Expr<'b> {
+    node.join(&[0, 1].map(|axis| image_rate(node, field, Type::Float, axis, spans))).named("gradient")
+}
+
+/// The way that a Float rises fastest, times how fast: in the plane, through a volume, or along a sphere.
+pub(super) fn gradient<'b>(node: &Lowering<'b>, field: &str, spans: Expr<'b>) -> Expr<'b> {
+    if node.space() == Space::Flat {
+        return image_gradient(node, field, spans);
+    }
+    // Fixed axes have no pole to pinch at.
+    let solid = node.join(&[0, 1, 2].map(|axis| rate(node, field, Type::Float, axis, spans.component(axis))));
+    let normal = node.tangents().map(|tangents| tangents.normal());
+    normal.map_or(solid, |normal| normal.mul_add(-solid.named("solid").dot(normal), solid)).named("gradient")
+}

@@ -1,0 +1,125 @@
+//! What kind of space a graph fills, and the pixels that it is drawn for.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+/// What a graph's positions are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Space {
+    /// Points of a plane.
+    #[default]
+    Flat,
+    /// Points of a solid.
+    Volume,
+    /// Unit directions.
+    Sphere,
+}
+
+impl Space {
+    pub const ALL: [Self; 3] = [Self::Flat, Self::Volume, Self::Sphere];
+
+    /// As a file spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Flat => "Flat",
+            Self::Volume => "Volume",
+            Self::Sphere => "Sphere",
+        }
+    }
+
+    /// How many coordinates change within one picture.
+    pub fn dimensions(self) -> usize {
+        if self == Self::Flat { 2 } else { 3 }
+    }
+}
+
+/// The pixels that a graph is compiled for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Raster {
+    /// The width and height, which a tiling graph repeats after.
+    pub size: [u32; 2],
+    /// The depth of a volume. Without one, a tiling graph repeats along z after 1.
+    pub slices: Option<u32>,
+    /// How many pixels grain, edges and slopes are made for, along the shorter side.
+    pub resolution: u32,
+    /// The face of a cube whose right and up a sphere's normals follow, in place of east and north.
+    pub face: Option<CubeFace>,
+}
+
+impl From<[u32; 2]> for Raster {
+    fn from(size: [u32; 2]) -> Self {
+        Self { size, slices: None, resolution: size[0].min(size[1]), face: None }
+    }
+}
+
+impl Raster {
+    /// For a smaller picture of the same image, which finer detail would only make sparkle.
+    pub fn at_most(self, resolution: u32) -> Self {
+        Self { resolution: self.resolution.min(resolution), ..self }
+    }
+
+    /// The length of a pixel's side. It is a sphere's diameter that spans the shorter side.
+    pub(crate) fn pixel(self, space: Space) -> f32 {
+        (if space == Space::Sphere { 2.0 } else { 1.0 }) / self.resolution as f32
+    }
+
+    /// After which a tiling graph repeats. A sphere is the same in an image of any shape.
+    pub(crate) fn period(self, space: Space) -> [f32; 3] {
+        let [width, height] = self.size;
+        let shorter = width.min(height);
+        match space {
+            Space::Sphere => [1.0; 3],
+            _ => [width, height, self.slices.unwrap_or(shorter)].map(|side| side as f32 / shorter as f32),
+        }
+    }
+}
+
+/// The axes of one face of a cube map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CubeFace {
+    pub middle: [i8; 3],
+    pub right: [i8; 3],
+    pub down: [i8; 3],
+}
+
+impl CubeFace {
+    /// The layout that Direct3D, Vulkan, Metal and OpenGL share.
+    pub const ALL: [Self; 6] = [
+        Self { middle: [1, 0, 0], right: [0, 0, -1], down: [0, -1, 0] },
+        Self { middle: [-1, 0, 0], right: [0, 0, 1], down: [0, -1, 0] },
+        Self { middle: [0, 1, 0], right: [1, 0, 0], down: [0, 0, 1] },
+        Self { middle: [0, -1, 0], right: [1, 0, 0], down: [0, 0, -1] },
+        Self { middle: [0, 0, 1], right: [1, 0, 0], down: [0, -1, 0] },
+        Self { middle: [0, 0, -1], right: [-1, 0, 0], down: [0, -1, 0] },
+    ];
+
+    /// The x, y and z of the unit directions through a grid, row by row. The face runs from -1 to 1.
+    pub fn directions(self, across: &[f64], down: &[f64]) -> [Vec<f32>; 3] {
+        split(down.iter().flat_map(|&v| {
+            across.iter().map(move |&u| {
+                let length = (u * u + v * v + 1.0).sqrt();
+                [0, 1, 2].map(|axis| {
+                    let [middle, right, down] = [self.middle, self.right, self.down].map(|way| way[axis]);
+                    (f64::from(middle) + f64::from(right) * u + f64::from(down) * v) / length
+                })
+            })
+        }))
+    }
+}
+
+/// The x, y and z of the unit directions of a grid of longitudes and latitudes, row by row. The image runs from
+/// -1 to 1 both ways.
+pub fn equirect_directions(across: &[f64], down: &[f64]) -> [Vec<f32>; 3] {
+    let longitudes: Vec<(f64, f64)> = across.iter().map(|u| libm::sincos(u * PI)).collect();
+    let latitudes = down.iter().map(|v| libm::sincos(-v * FRAC_PI_2));
+    split(latitudes.flat_map(|(y, radius)| {
+        longitudes.iter().map(move |(sine, cosine)| [radius * cosine, y, radius * sine])
+    }))
+}
+
+fn split(directions: impl Iterator<Item = [f64; 3]>) -> [Vec<f32>; 3] {
+    let mut axes = [const { Vec::new() }; 3];
+    for direction in directions {
+        axes.iter_mut().zip(direction).for_each(|(axis, coordinate)| axis.push(coordinate as f32));
+    }
+    axes
+}
