@@ -1,13 +1,14 @@
 use std::path::Path;
+use std::sync::OnceLock;
 
 use crate::check::{Checked, Source};
-use crate::error::suggestion;
+use crate::error::{locate, suggestion};
 use crate::format::Document;
-use crate::lower::{Lowered, Numbers, lower};
+use crate::lower::{Lowered, Numbers, lower, refusal};
 use crate::place::{Place, settled};
 use crate::space::{Raster, Space};
 use crate::subgraph::{Loader, Reference, Texts, relocate};
-use crate::{Error, Problem, Program, Type, examples, limits, nodes};
+use crate::{Error, Problem, Program, Type, cpu, examples, nodes};
 
 /// A graph of nodes, with the text that it was read from.
 ///
@@ -20,6 +21,8 @@ pub struct Graph {
     subgraphs: Texts,
     /// The space that it has unless its settings name one.
     implied_space: Space,
+    /// Those of `checked` and its seams, once they have been measured.
+    problems: OnceLock<Vec<Problem>>,
 }
 
 impl Graph {
@@ -47,8 +50,14 @@ impl Graph {
     }
 
     /// Everything that is wrong with the graph, in file order.
+    ///
+    /// If an output is meant to tile or loop and is not proved to, the first call samples its edges.
     pub fn problems(&self) -> &[Problem] {
-        &self.checked.problems
+        self.problems.get_or_init(|| {
+            let mut problems = [self.checked.problems.clone(), self.seam_problems()].concat();
+            locate(&mut problems, self.text());
+            problems
+        })
     }
 
     /// The width and height in its settings.
@@ -78,12 +87,20 @@ impl Graph {
 
     fn assemble(text: &str, place: Place, subgraphs: Texts) -> Result<Self, Error> {
         let (document, checked) = (Document::parse(text)?, Checked::default());
-        let mut graph = Self { document, checked, place, subgraphs, implied_space: Space::Flat };
+        let mut graph = Self {
+            document,
+            checked,
+            place,
+            subgraphs,
+            implied_space: Space::Flat,
+            problems: OnceLock::new(),
+        };
         graph.check();
         Ok(graph)
     }
 
     fn check(&mut self) {
+        self.problems = OnceLock::new();
         let space = self.document.settings().space.unwrap_or(self.implied_space);
         self.checked =
             Checked::new(&self.document, &mut Loader::new(&self.place, &mut self.subgraphs), space);
@@ -96,15 +113,21 @@ impl Graph {
         numbers: Numbers,
     ) -> Result<Lowered, Error> {
         let raster = raster.into();
-        check_size(raster.size)?;
-        check_size([raster.slices.unwrap_or(1), 1])?;
-        lower(&self.document, &self.checked, targets, raster, numbers)
+        raster.check()?;
+        let lowered = lower(&self.document, &self.checked, targets, raster, numbers)?;
+        // No tape is made of an export, and it has the same limits.
+        for (entry, &target) in targets.iter().enumerate().filter(|_| numbers == Numbers::Exported) {
+            cpu::check_limits(&lowered.module, entry, self.checked.space_of(target).dimensions())
+                .map_err(|overrun| refusal(&self.document, &self.checked, target, overrun))?;
+        }
+        Ok(lowered)
     }
 
     fn program(&self, source: Source, raster: Raster, optimise: bool) -> Result<Program, Error> {
         let lowered =
             self.lower(&[source], raster, if optimise { Numbers::Folded } else { Numbers::Uploaded })?;
-        Ok(Program::new(&lowered, self.type_of(source), raster.size, self.checked.space_of(source), optimise))
+        Program::new(&lowered, self.type_of(source), raster.size, self.checked.space_of(source), optimise)
+            .map_err(|overrun| refusal(&self.document, &self.checked, source, overrun))
     }
 }
 
@@ -163,6 +186,11 @@ impl Graph {
         }
     }
 
+    /// Its problems without waiting: they lack its seams until [`problems`](Self::problems) has measured those.
+    pub fn known_problems(&self) -> &[Problem] {
+        self.problems.get().unwrap_or(&self.checked.problems)
+    }
+
     pub fn space(&self) -> Space {
         self.checked.space
     }
@@ -192,7 +220,7 @@ impl Graph {
     pub fn all_outputs(&self) -> Result<Vec<Source>, Error> {
         let outputs: Vec<Source> =
             self.checked.outputs().map(|node| Source { node: node.index, port: 0 }).collect();
-        match (outputs.is_empty(), self.problems()) {
+        match (outputs.is_empty(), &self.checked.problems[..]) {
             (false, _) => Ok(outputs),
             (true, []) => Err(Error::Request("the graph has no Output node".to_owned())),
             // A misspelt `Output` is likely to be among them.
@@ -212,17 +240,5 @@ impl Graph {
     /// The reference that optimisations are tested against.
     pub fn compile_unoptimised(&self, source: Source, size: [u32; 2]) -> Result<Program, Error> {
         self.program(source, size.into(), false)
-    }
-}
-
-/// Refuses an image with no pixels, or with too many a side.
-pub(crate) fn check_size(size: [u32; 2]) -> Result<(), Error> {
-    match size.into_iter().find(|side| !(1..=limits::PIXELS_A_SIDE).contains(side)) {
-        None => Ok(()),
-        Some(0) => Err(Error::Request("an image must be at least 1 pixel a side".to_owned())),
-        Some(side) => Err(Error::Request(format!(
-            "{side} is past the limit of {} pixels a side",
-            limits::PIXELS_A_SIDE
-        ))),
     }
 }

@@ -43,6 +43,8 @@ mod overrides;
 #[doc(hidden)]
 mod place;
 mod program;
+#[doc(hidden)]
+mod seams;
 pub mod shader;
 #[doc(hidden)]
 mod space;
@@ -76,5 +78,6 @@ pub mod internal {
     };
     pub use crate::place::{Place, has_extension, settled};
     pub use crate::program::pixel_centers;
+    pub use crate::seams::{Jump, Repetition, Verdict};
     pub use crate::space::{CubeFace, Raster, Space, equirect_directions};
 }

@@ -14,3 +14,7 @@ pub const FRAMES: u32 = 1_000_000;
 pub const NODE_EVALUATIONS: u64 = 1 << 20;
 /// Per sample. Mesa's software driver silently cuts loops short at twice this.
 pub const LOOP_ITERATIONS: u64 = 32_768;
+/// Per sample, once every layer and stamp is written out. A tape of so many takes about 200 MiB to compile.
+pub const OPERATIONS: usize = 1_300_000;
+/// In a graph's code before layers and stamps are written out, where each takes more room.
+pub const INSTRUCTIONS: usize = 400_000;

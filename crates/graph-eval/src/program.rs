@@ -4,7 +4,7 @@ use noise_core::internal::Input;
 
 use crate::Type;
 use crate::cpu::Tape;
-use crate::ir::Cost;
+use crate::ir::{Cost, Overrun};
 use crate::lower::Lowered;
 use crate::space::{Space, equirect_directions};
 
@@ -110,8 +110,15 @@ impl Program {
         self.tape.fill(columns, rows, slices, time, out);
     }
 
-    pub(crate) fn new(lowered: &Lowered, ty: Type, size: [u32; 2], space: Space, optimise: bool) -> Self {
-        Self { tape: Tape::new(&lowered.module, optimise), ty, size, space, cost: lowered.costs[0] }
+    pub(crate) fn new(
+        lowered: &Lowered,
+        ty: Type,
+        size: [u32; 2],
+        space: Space,
+        optimise: bool,
+    ) -> Result<Self, Overrun> {
+        let tape = Tape::new(&lowered.module, space.dimensions(), optimise)?;
+        Ok(Self { tape, ty, size, space, cost: lowered.costs[0] })
     }
 
     pub(crate) fn pixel_centers(&self, pixels: Range<i32>) -> Vec<f32> {

@@ -2,6 +2,8 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use crate::{Error, limits};
+
 /// What a graph's positions are.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Space {
@@ -52,6 +54,23 @@ impl From<[u32; 2]> for Raster {
 }
 
 impl Raster {
+    /// Refuses an image with no pixels, or with too many a side.
+    pub fn check(self) -> Result<(), Error> {
+        match self
+            .size
+            .into_iter()
+            .chain(self.slices)
+            .find(|side| !(1..=limits::PIXELS_A_SIDE).contains(side))
+        {
+            None => Ok(()),
+            Some(0) => Err(Error::Request("an image must be at least 1 pixel a side".to_owned())),
+            Some(side) => Err(Error::Request(format!(
+                "{side} is past the limit of {} pixels a side",
+                limits::PIXELS_A_SIDE
+            ))),
+        }
+    }
+
     /// For a smaller picture of the same image, which finer detail would only make sparkle.
     pub fn at_most(self, resolution: u32) -> Self {
         Self { resolution: self.resolution.min(resolution), ..self }

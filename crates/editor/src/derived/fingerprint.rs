@@ -17,11 +17,13 @@ pub fn hash_of(value: impl Hash) -> u64 {
 impl Fingerprints {
     pub fn of(graph: &Graph) -> Self {
         let (settings, checked) = (graph.document().settings(), graph.checked());
-        let problems: Vec<&str> = graph.problems().iter().map(|problem| problem.message.as_str()).collect();
+        let problems: Vec<&str> =
+            graph.checked().problems.iter().map(|problem| problem.message.as_str()).collect();
         let shared = hash_of((
             settings.size,
             settings.seed,
             settings.tile,
+            graph.space(),
             settings.loop_seconds.map(f32::to_bits),
             problems,
         ));
@@ -29,11 +31,12 @@ impl Fingerprints {
         let mut all = Self(vec![shared; checked.nodes.len()]);
         for node in checked.order.iter().filter_map(|&index| checked.nodes[index].as_ref()) {
             let mut hasher = DefaultHasher::new();
-            (shared, node.descriptor.kind, node.outgoing.first().map(|signal| signal.ty)).hash(&mut hasher);
+            (shared, node.space, node.descriptor.kind, node.outgoing.first().map(|signal| signal.ty))
+                .hash(&mut hasher);
+            checked.sources_of(node).for_each(|(_, source)| all.at(graph, source).hash(&mut hasher));
             for input in &node.inputs {
                 std::mem::discriminant(input).hash(&mut hasher);
                 match input {
-                    Input::Wire(source) => all.at(graph, *source).hash(&mut hasher),
                     Input::Literal(literal) => {
                         (literal.ty, literal.components.map(f32::to_bits)).hash(&mut hasher)
                     }
@@ -47,7 +50,7 @@ impl Fingerprints {
                     Input::Points(points) => {
                         points.iter().for_each(|point| point.map(f32::to_bits).hash(&mut hasher))
                     }
-                    Input::Text(_) | Input::Graph => {}
+                    Input::Wire(_) | Input::Text(_) | Input::Graph => {}
                 }
             }
             all.0[node.index] = hasher.finish();

@@ -4,12 +4,14 @@ mod code;
 mod export;
 mod fingerprint;
 mod fonts;
+mod grid;
 mod material;
 mod picture;
 mod preview;
 mod response;
 mod sampler;
 mod scope;
+mod seams;
 mod thumbnails;
 mod worker;
 
@@ -23,6 +25,7 @@ pub use self::picture::{BINS, Filter, Picture, Values};
 pub use self::preview::{Drawn, Look, Preview, Shot};
 pub use self::response::response_curve;
 pub use self::scope::{Scope, Subject};
+pub use self::seams::Seams;
 pub use self::thumbnails::{Motif, Thumbnail, Thumbnails};
 pub use self::worker::Worker;
 
@@ -30,6 +33,7 @@ pub struct Derived {
     pub preview: Preview,
     pub thumbnails: Thumbnails,
     pub code: Code,
+    pub seams: Seams,
     pub fonts: Fonts,
     pub export: Option<Export>,
 }
@@ -40,6 +44,7 @@ impl Derived {
             preview: Preview::new(context),
             thumbnails: Thumbnails::new(context),
             code: Code::new(context),
+            seams: Seams::new(context),
             fonts: Fonts::new(context),
             export: None,
         }
@@ -49,6 +54,7 @@ impl Derived {
         self.preview.is_busy()
             || self.thumbnails.is_busy()
             || self.code.is_busy()
+            || self.seams.is_busy()
             || self.fonts.is_busy()
             || self.export.is_some()
     }

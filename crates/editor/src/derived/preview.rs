@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui::{self, ColorImage, Rangef, Rect, TextureHandle, TextureOptions, Vec2};
 use eframe::wgpu;
 use graph_eval::Error;
-use graph_eval::internal::Gpu;
+use graph_eval::internal::{Gpu, PIXELS_A_SIDE};
 
 use super::material::{Orbit, Stage};
 use super::sampler::{Grid, Sampler};
@@ -156,7 +156,7 @@ impl Studio {
         filter: Filter,
         post: &Post<Shot, Drawn>,
     ) -> Result<(), Error> {
-        let compiled = self.sampler.compile(&shot.subject)?;
+        let compiled = self.sampler.compile(&shot.subject, PIXELS_A_SIDE)?;
         for (pass, stride) in
             self.sampler.strides([&*compiled], shot.pixels.iter().product()).into_iter().enumerate()
         {
@@ -189,7 +189,9 @@ impl Studio {
         if self.sampler.gpu.is_none() {
             return Err(Error::Request("The 3D view needs a GPU.".to_owned()));
         }
-        let programs = maps.iter().map(|map| map.as_ref().map(|map| self.sampler.compile(map)).transpose());
+        let programs = maps
+            .iter()
+            .map(|map| map.as_ref().map(|map| self.sampler.compile(map, MAP_SIDE as u32)).transpose());
         let programs = programs.collect::<Result<Vec<_>, _>>()?;
         let is_animated = programs.iter().flatten().any(|compiled| compiled.program.is_animated());
         let wanted = Some((maps.each_ref().map(|map| map.as_ref().map(|map| map.key)), [shot.z, shot.time]));

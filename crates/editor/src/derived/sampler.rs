@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Instant;
 
-use graph_eval::internal::{Gpu, GpuProgram};
+use graph_eval::internal::{Gpu, GpuProgram, Raster, Space};
 use graph_eval::{Error, Program};
 
+use super::grid::Band;
 use super::{Subject, Values};
 
 /// A first, coarse pass takes about this many seconds, and so does each band of the later ones.
@@ -21,12 +22,13 @@ const MOST_GPU_NODES: usize = 1000;
 pub struct Sampler {
     pub gpu: Option<Gpu>,
     pace: f64,
-    compiled: VecDeque<(u64, Rc<Compiled>)>,
+    compiled: VecDeque<((u64, Raster), Rc<Compiled>)>,
 }
 
 pub struct Compiled {
     pub program: Program,
     on_gpu: Option<GpuProgram>,
+    space: Space,
 }
 
 /// Where to evaluate.
@@ -49,20 +51,22 @@ impl Sampler {
         Self { gpu, pace: FIRST_PACE, compiled: VecDeque::new() }
     }
 
-    pub fn compile(&mut self, subject: &Subject) -> Result<Rc<Compiled>, Error> {
-        if let Some((_, compiled)) = self.compiled.iter().find(|(key, _)| *key == subject.key) {
+    /// With no more detail than `resolution` pixels a side can show.
+    pub fn compile(&mut self, subject: &Subject, resolution: u32) -> Result<Rc<Compiled>, Error> {
+        let (graph, source) = subject.hosted()?;
+        let raster = Raster::from(graph.size()).at_most(resolution);
+        if let Some((_, compiled)) = self.compiled.iter().find(|(key, _)| *key == (subject.key, raster)) {
             return Ok(Rc::clone(compiled));
         }
-        let (graph, source) = subject.hosted()?;
-        let program = graph.compile_source(source, graph.size())?;
+        let (program, space) = (graph.compile_source(source, raster)?, graph.checked().space_of(source));
         let is_small = graph.checked().nodes.len() <= MOST_GPU_NODES;
         let on_gpu = self.gpu.as_mut().filter(|_| is_small).map(|gpu| {
-            let on_gpu = gpu.compile(graph, source, graph.size())?;
+            let on_gpu = gpu.compile(graph, source, raster)?;
             // Drivers finish compiling on first use, which would spoil the measured pace.
             on_gpu.sample(&[[0.0; 4]]).map(|_| on_gpu)
         });
-        let compiled = Rc::new(Compiled { program, on_gpu: on_gpu.transpose()? });
-        self.compiled.push_front((subject.key, Rc::clone(&compiled)));
+        let compiled = Rc::new(Compiled { program, on_gpu: on_gpu.transpose()?, space });
+        self.compiled.push_front(((subject.key, raster), Rc::clone(&compiled)));
         self.compiled.truncate(KEPT_PROGRAMS);
         Ok(compiled)
     }
@@ -92,7 +96,8 @@ impl Sampler {
             (band, rest) =
                 rest.split_at(((self.pace * STEP_SECONDS / row_work) as usize).clamp(1, rest.len()));
             let start = Instant::now();
-            numbers.extend(evaluate(compiled, grid, band)?);
+            let samples = Band { columns: &grid.columns, rows: band, z: grid.z, time: grid.time };
+            numbers.extend(samples.evaluate(compiled.space, &compiled.program, compiled.on_gpu.as_ref())?);
             let pace = row_work * band.len() as f64 / start.elapsed().as_secs_f64().max(1e-6);
             // A short band is mostly overhead, so it can only show that the pace is higher.
             if pace > self.pace || start.elapsed().as_secs_f64() > STEP_SECONDS / 4.0 {
@@ -101,17 +106,4 @@ impl Sampler {
         }
         Ok(Some(Values { ty, size: [width, grid.rows.len()], numbers }))
     }
-}
-
-fn evaluate(
-    compiled: &Compiled,
-    Grid { columns, z, time, .. }: &Grid,
-    rows: &[f32],
-) -> Result<Vec<f32>, Error> {
-    let mut numbers = vec![0.0; columns.len() * rows.len() * compiled.program.value_type().components()];
-    match &compiled.on_gpu {
-        Some(on_gpu) => on_gpu.fill_slice(columns, rows, *z, *time, &mut numbers)?,
-        None => compiled.program.fill_grid(columns, rows, *z, *time, &mut numbers),
-    }
-    Ok(numbers)
 }

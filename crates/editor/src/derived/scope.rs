@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use graph_eval::internal::{Signal, Source};
+use graph_eval::internal::{Repetition, Seam, Signal, Source, Space};
 use graph_eval::{Error, Graph};
 
 use super::fingerprint::Fingerprints;
@@ -108,13 +108,18 @@ impl Subject {
         Ok((&self.scope.host, self.scope.hosted(self.source)))
     }
 
+    /// What stands in the way of a proof that it tiles or loops.
+    pub fn unproved(&self, repetition: Repetition) -> Option<Seam> {
+        self.scope.host.unproved(self.scope.hosted(self.source), repetition)
+    }
+
     pub fn name(&self) -> &str {
         &self.scope.graph.document().nodes()[self.source.node].name
     }
 
     /// The width and height of the picture, where the shorter is 1.
     pub fn span(&self) -> [f32; 2] {
-        let [width, height] = self.scope.host.size();
+        let [width, height] = shown_size(&self.scope.host, self.scope.hosted(self.source));
         [width, height].map(|side| side as f32 / width.min(height) as f32)
     }
 }
@@ -122,5 +127,14 @@ impl Subject {
 impl PartialEq for Subject {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key
+    }
+}
+
+/// The pixels of a node's picture. That of a sphere is a map of it, twice as wide as high.
+pub fn shown_size(graph: &Graph, source: Source) -> [u32; 2] {
+    let [width, height] = graph.size();
+    match graph.checked().space_of(source) {
+        Space::Sphere => [2 * width.min(height), width.min(height)],
+        _ => [width, height],
     }
 }

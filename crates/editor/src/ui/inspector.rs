@@ -67,7 +67,9 @@ fn inspect_node(ui: &mut egui::Ui, desk: &mut Desk, index: usize) {
             desk.edit(Edit::Rename { node: written.name.clone(), to });
         }
     });
-    for problem in graph.problems().iter().filter(|problem| problem.node.as_ref() == Some(&written.name)) {
+    for problem in
+        graph.known_problems().iter().filter(|problem| problem.node.as_ref() == Some(&written.name))
+    {
         ui.colored_label(theme::colors(ui).problem, &problem.message);
     }
     if let Some(node) = checked {

@@ -107,7 +107,7 @@ impl egui_tiles::Behavior<Panel> for Dock<'_, '_> {
     }
 
     fn tab_title_for_pane(&mut self, panel: &Panel) -> egui::WidgetText {
-        match (panel, self.desk.document.graph().problems().len()) {
+        match (panel, self.desk.document.graph().known_problems().len()) {
             (Panel::Problems, count @ 1..) => {
                 egui::RichText::new(format!("Problems ({count})")).color(self.colors.problem).into()
             }

@@ -6,11 +6,11 @@ const MOST_LISTED: usize = 200;
 
 pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
     let (graph, colors) = (&desk.scope.graph, theme::colors(ui));
-    if graph.problems().is_empty() {
+    if graph.known_problems().is_empty() {
         ui.weak("No problems.");
     }
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for problem in graph.problems().iter().take(MOST_LISTED) {
+        for problem in graph.known_problems().iter().take(MOST_LISTED) {
             let line = RichText::new(format!("line {}", problem.line)).small().weak();
             let entry =
                 egui::Button::selectable(false, RichText::new(&problem.message).color(colors.problem))

@@ -1,9 +1,9 @@
 //! The graph's settings, and all of its Params.
 
 use eframe::egui::{self, DragValue};
-use graph_eval::internal::{PIXELS_A_SIDE, Value};
+use graph_eval::internal::{PIXELS_A_SIDE, Space, Value};
 
-use super::widgets::{heading, named, row};
+use super::widgets::{choice, heading, named, row};
 use super::{Desk, fields, inspector};
 use crate::document::Edit;
 
@@ -34,6 +34,8 @@ fn settings(ui: &mut egui::Ui, desk: &mut Desk) {
         "size",
         row(ui, "size", "The width and height of a render, in pixels.", |ui| size(ui, settings.size)),
     );
+    let help = "Noise is 3D in a volume and on a sphere. Auto is flat, unless an export has a depth or a projection.";
+    set("space", row(ui, "space", help, |ui| space(ui, settings.space)));
     set(
         "seed",
         row(ui, "seed", "Changes every noise in the graph.", |ui| {
@@ -57,6 +59,13 @@ fn settings(ui: &mut egui::Ui, desk: &mut Desk) {
         named(ui.add(drag.update_while_editing(false)), "loop").changed().then(|| Value::number(seconds))
     });
     set("loop_seconds", seconds);
+}
+
+fn space(ui: &mut egui::Ui, current: Option<Space>) -> Option<Value> {
+    let mut choices = vec![(None, "Auto")];
+    choices.extend(Space::ALL.map(|space| (Some(space), space.name())));
+    let chosen = choice(ui, "space", &choices, current, ui.available_width())?;
+    Some(Value::Word(chosen.map_or("None", Space::name).to_owned()))
 }
 
 fn size(ui: &mut egui::Ui, current: [u32; 2]) -> Option<Value> {

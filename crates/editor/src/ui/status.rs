@@ -13,7 +13,8 @@ pub enum Status {
     Refused(String),
 }
 
-pub fn status_bar(ui: &mut egui::Ui, desk: &Desk, status: &Status, panels: &mut Panels) {
+pub fn status_bar(ui: &mut egui::Ui, desk: &mut Desk, status: &Status, panels: &mut Panels) {
+    desk.derived.seams.follow(desk.document.graph());
     let (drawn, colors) = (&desk.derived.preview.drawn, theme::colors(ui));
     egui::Sides::new().shrink_left().truncate().show(
         ui,
@@ -32,7 +33,7 @@ pub fn status_bar(ui: &mut egui::Ui, desk: &Desk, status: &Status, panels: &mut 
         |ui| {
             ui.weak(&drawn.device_name)
                 .on_hover_text(format!("Draws the preview. Pipelines built: {}.", drawn.pipelines_built));
-            let count = desk.document.graph().problems().len();
+            let count = desk.document.graph().known_problems().len();
             let text = RichText::new(format!("{count} problem{}", if count == 1 { "" } else { "s" }))
                 .color(colors.problem);
             if count > 0 && ui.add(egui::Button::new(text).frame(false)).clicked() {

@@ -13,6 +13,7 @@ use std::collections::HashSet;
 pub use self::input::{Input, Literal, Source, Stop};
 pub use self::node::{CheckedNode, Green, Signal};
 pub use self::read::BYPASS;
+pub(crate) use self::seams::Cut;
 pub use self::seams::{Seam, Seams};
 use crate::error::locate;
 use crate::format::{self, Document};
@@ -36,7 +37,6 @@ impl Checked {
     pub(crate) fn new(document: &Document, loader: &mut Loader, space: Space) -> Self {
         let (mut checked, _) = Self::expand(document, loader);
         checked.enter(space);
-        checked.report_seams(document);
         locate(&mut checked.problems, document.text());
         checked
     }
@@ -165,29 +165,6 @@ impl Checked {
             !problem.blocks_nothing && problem.node.as_deref().is_none_or(|name| needed.contains(name))
         };
         self.problems.iter().map(blocks).collect()
-    }
-
-    fn report_seams(&mut self, document: &Document) {
-        let (settings, mut problems) = (document.settings(), Vec::new());
-        for output in self.outputs() {
-            let seams = output.outgoing[0].seams;
-            let asked_for = [
-                ("tile", seams.tiling().filter(|_| settings.tile)),
-                ("loop", seams.looping.filter(|_| settings.loop_seconds.is_some())),
-            ];
-            for (verb, seam) in asked_for {
-                let Some(Seam { node, reason }) = seam else { continue };
-                let inner = self.nodes[node].as_ref().filter(|node| node.owner.is_some());
-                let inside =
-                    inner.map(|inner| format!(" (at its node {:?})", inner.name)).unwrap_or_default();
-                let message =
-                    format!("output {:?} does not {verb}, because {reason}{inside}", output.public_name());
-                let node = &document.nodes()[self.owner(node)];
-                let problem = Problem::new(node.name_span.clone(), message).in_node(&node.name);
-                problems.push(Problem { blocks_nothing: true, ..problem });
-            }
-        }
-        self.problems.extend(problems);
     }
 
     fn report_shared_names(&mut self, document: &Document) {

@@ -5,10 +5,15 @@
 
 use super::CheckedNode;
 
+/// With fewer copies across it, the image's edge is the only cut.
+const FEWEST_COPIES: f32 = 1.5;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Seams {
     /// Why the value does not repeat along x, y and z.
     pub axes: [Option<Seam>; 3],
+    /// Along x and y, where it repeats only by starting afresh in each cell of a grid.
+    pub(crate) cuts: [Option<Cut>; 2],
     /// Why the value does not repeat in time.
     pub looping: Option<Seam>,
     /// The output that these belong to.
@@ -21,16 +26,41 @@ pub struct Seam {
     pub reason: &'static str,
 }
 
+/// The edges between copies of a picture that does not tile. Where there are several, the image's edge is one
+/// like any other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cut {
+    pub(crate) seam: Seam,
+    /// The fewest that there can be in a unit of space.
+    pub(crate) copies: f32,
+}
+
 impl Seams {
-    /// Why a flat image of the value does not tile.
+    /// Why a flat image of the value is not proved to tile.
     pub fn tiling(&self) -> Option<Seam> {
-        self.axes[0].or(self.axes[1])
+        self.along(0).or(self.along(1))
+    }
+
+    /// Why the value is not proved to tile along x, y or z.
+    pub fn along(&self, axis: usize) -> Option<Seam> {
+        let cut = self.cuts.get(axis).copied().flatten().filter(|cut| cut.copies < FEWEST_COPIES);
+        self.axes[axis].or(cut.map(|cut| cut.seam))
     }
 
     /// The seams of either.
     pub(crate) fn or(self, other: Self) -> Self {
         let axes = [0, 1, 2].map(|axis| self.axes[axis].or(other.axes[axis]));
-        Self { axes, looping: self.looping.or(other.looping), ..self }
+        let cuts = [0, 1].map(|axis| {
+            self.cuts[axis].into_iter().chain(other.cuts[axis]).min_by(|a, b| a.copies.total_cmp(&b.copies))
+        });
+        Self { axes, cuts, looping: self.looping.or(other.looping), ..self }
+    }
+
+    /// With x and y changed over.
+    pub(crate) fn transposed(mut self) -> Self {
+        self.axes.swap(0, 1);
+        self.cuts.swap(0, 1);
+        self
     }
 
     pub(crate) fn break_axes(&mut self, axes: &[usize], node: &CheckedNode, reason: &'static str) {
@@ -47,9 +77,14 @@ impl Seams {
         self.looping.get_or_insert(Seam { node: node.index, reason });
     }
 
-    /// For a node that repeats along these axes whatever its source does.
+    /// For a node that tiles along these axes whatever its source does.
     pub(crate) fn mend_source(&mut self, axes: &[usize], node: &CheckedNode) {
         let others = node.seams_but("source");
-        axes.iter().for_each(|&axis| self.axes[axis] = others.axes[axis]);
+        for &axis in axes {
+            self.axes[axis] = others.axes[axis];
+            if let Some(cut) = self.cuts.get_mut(axis) {
+                *cut = others.cuts[axis];
+            }
+        }
     }
 }

@@ -7,25 +7,46 @@ use noise_core::internal::Kernel;
 
 use super::arithmetic::evaluate;
 use super::step::{Id, Steps, Work};
-use crate::ir::{Bits, Function, Instruction, Module, Op, Primitive, Shortcut, Ty, Value};
+use crate::ir::{Argument, Bits, Function, Instruction, Module, Op, Overrun, Primitive, Shortcut, Ty, Value};
+use crate::limits;
 
 /// The components of a value. A scalar fills all four.
 pub(super) type Vector = [Id; 4];
 /// A function and its arguments.
 pub(super) type Call = (usize, Vec<Vector>);
 
-/// The module's first entry, and what each call in it returned.
-pub(super) fn flatten_entry(module: &Module, optimise: bool) -> (Steps, HashMap<Call, Vector>) {
-    let arguments = module.functions[module.entries[0]].arguments.iter();
-    let arguments = arguments.map(|argument| [[0, 1, 2, 2], [3; 4]][argument.declared]).collect();
-    Flattener::new(module, optimise).finish((module.entries[0], arguments))
+/// What else counts towards the limit of operations, by the memory or the time that it takes.
+const OPERATIONS_A_NOISE: usize = 5;
+const OPERATIONS_A_CALL: usize = 2;
+const INSTRUCTIONS_AN_OPERATION: usize = 8;
+
+pub(super) struct Flattened {
+    pub(super) steps: Steps,
+    /// What each call returned.
+    pub(super) calls: HashMap<Call, Vector>,
+    /// The steps that are noises, each after its node.
+    pub(super) noises: Vec<(usize, Id)>,
 }
 
+/// One of the module's entries. It gives up as soon as that is past the limit of operations.
+pub(super) fn flatten(module: &Module, entry: usize, optimise: bool) -> Result<Flattened, Overrun> {
+    let function = &module.functions[module.entries[entry]];
+    let coordinates = |argument: &Argument| if argument.name == "time" { [3; 4] } else { [0, 1, 2, 2] };
+    let call = (module.entries[entry], function.arguments.iter().map(coordinates).collect());
+    let mut flattener =
+        Flattener { module, optimise, out: Steps::new(), known: HashMap::new(), noises: Vec::new() };
+    let mut calls = HashMap::new();
+    let result = flattener.run(call, &mut calls)?;
+    let results = result[..function[function.result].ty.width()].to_vec();
+    Ok(Flattened { steps: Steps { results, ..flattener.out }, calls, noises: flattener.noises })
+}
+
+/// Its ids are narrow because there is a key for every step.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     Constant(u32),
-    Primitive(Primitive, [Id; 4]),
-    Noise(Kernel, Box<[Id; 11]>),
+    Primitive(Primitive, [u32; 4]),
+    Noise(Box<(Kernel, [Id; 11])>),
     Component(Id, usize),
 }
 
@@ -34,6 +55,7 @@ struct Flattener<'m> {
     optimise: bool,
     out: Steps,
     known: HashMap<Key, Id>,
+    noises: Vec<(usize, Id)>,
 }
 
 /// A call in progress. They are kept on the heap, because a graph may nest thousands.
@@ -46,17 +68,7 @@ struct Frame {
 }
 
 impl<'m> Flattener<'m> {
-    fn new(module: &'m Module, optimise: bool) -> Self {
-        Self { module, optimise, out: Steps::new(), known: HashMap::new() }
-    }
-
-    fn finish(mut self, call: Call) -> (Steps, HashMap<Call, Vector>) {
-        let (function, mut returned) = (&self.module.functions[call.0], HashMap::new());
-        let result = self.run(call, &mut returned);
-        (Steps { results: result[..function[function.result].ty.width()].to_vec(), ..self.out }, returned)
-    }
-
-    fn run(&mut self, call: Call, returned: &mut HashMap<Call, Vector>) -> Vector {
+    fn run(&mut self, call: Call, returned: &mut HashMap<Call, Vector>) -> Result<Vector, Overrun> {
         let module = self.module;
         let start = |call: Call| Frame {
             values: vec![[0; 4]; module.functions[call.0].code.len()],
@@ -64,13 +76,26 @@ impl<'m> Flattener<'m> {
             next: 0,
             counters: Vec::new(),
         };
-        let mut callers = Vec::new();
+        let (mut callers, mut instructions) = (Vec::<Frame>::new(), 0);
         let mut frame = start(call);
         loop {
+            instructions += 1;
+            let held = self.out.steps.len()
+                + self.noises.len() * OPERATIONS_A_NOISE
+                + returned.len() * OPERATIONS_A_CALL;
+            if held.max(instructions / INSTRUCTIONS_AN_OPERATION) > limits::OPERATIONS {
+                let outermost = callers.first().unwrap_or(&frame);
+                let node = module.functions[outermost.call.0].code.get(outermost.next).and_then(|at| at.node);
+                let message = format!(
+                    "past the limit of {} operations per sample, with every layer and stamp counted",
+                    limits::OPERATIONS
+                );
+                return Err(Overrun { node, message });
+            }
             let function = &module.functions[frame.call.0];
             let Some(instruction) = function.code.get(frame.next) else {
                 let result = frame.values[function.result.0];
-                let Some(caller) = callers.pop() else { return result };
+                let Some(caller) = callers.pop() else { return Ok(result) };
                 returned.insert(std::mem::replace(&mut frame, caller).call, result);
                 continue;
             };
@@ -169,7 +194,11 @@ impl<'m> Flattener<'m> {
                 vector(ty, |index| joined[index])
             }
             Op::Swizzle(picks) => vector(ty, |index| operands[0][usize::from(picks[index])]),
-            Op::Noise(kernel) => self.noise(kernel, operands),
+            Op::Noise(kernel) => {
+                let components = self.noise(kernel, operands);
+                self.noises.extend(instruction.node.map(|node| (node, components[0])));
+                components
+            }
             Op::Carry | Op::Exit => operands[0],
             Op::Argument(_) | Op::Call(_) | Op::Loop { .. } | Op::EndLoop => {
                 unreachable!("`run` handles control flow")
@@ -196,7 +225,7 @@ impl<'m> Flattener<'m> {
         for ((_, slots), operand) in slots.into_iter().filter(|(is_taken, _)| *is_taken).zip(&mut operands) {
             all[slots.clone()].copy_from_slice(&operand[..slots.len()]);
         }
-        let first = self.shared(Key::Noise(kernel, Box::new(all)), Work::Noise(kernel), &all);
+        let first = self.shared(Key::Noise(Box::new((kernel, all))), Work::Noise(kernel), &all);
         vector(Ty::Float(kernel.width()), |index| match index {
             0 => first,
             _ => self.shared(Key::Component(first, index), Work::Component(index), &[first]),
@@ -232,7 +261,11 @@ impl<'m> Flattener<'m> {
                 _ => {}
             }
         }
-        self.shared(Key::Primitive(primitive, padded), Work::Primitive(primitive), operands)
+        self.shared(
+            Key::Primitive(primitive, padded.map(|id| id as u32)),
+            Work::Primitive(primitive),
+            operands,
+        )
     }
 
     fn constants(&mut self, bits: Bits, ty: Ty) -> Vector {

@@ -15,7 +15,14 @@ pub(super) fn fuse(steps: &mut Steps) {
     let uses = steps.use_counts();
     for id in (0..steps.steps.len()).filter(|&id| uses[id] > 0) {
         if let Some((sum, operands)) = (Fuser { steps, uses: &uses }).fused(&steps.steps[id]) {
-            steps.steps[id] = Step { work: Work::Sum(sum), operands };
+            let fused = Step { work: Work::Sum(sum.into()), operands: operands.into() };
+            for operand in std::mem::replace(&mut steps.steps[id], fused).operands {
+                // A sum that is now part of this one would otherwise keep its own copy of the layers.
+                let is_absorbed = uses[operand] == 1 && !steps.steps[id].operands.contains(&operand);
+                if is_absorbed && matches!(steps.steps[operand].work, Work::Sum(_)) {
+                    steps.steps[operand] = Step { work: Work::Constant(0.0), operands: Box::default() };
+                }
+            }
         }
     }
 }
@@ -105,7 +112,7 @@ impl Fuser<'_> {
     fn unscaled(&self, id: Id) -> Option<Fused> {
         match &self.steps.steps[id] {
             Step { work: Work::Sum(sum), operands } if self.uses[id] == 1 && sum.scale == 1.0 => {
-                Some((sum.clone(), operands.clone()))
+                Some((Sum::clone(sum), operands.to_vec()))
             }
             _ => None,
         }
@@ -113,7 +120,7 @@ impl Fuser<'_> {
 
     fn operands(&self, id: Id, primitive: Primitive) -> Option<&[Id]> {
         let step = &self.steps.steps[id];
-        matches!(step.work, Work::Primitive(own) if own == primitive).then_some(&step.operands)
+        matches!(step.work, Work::Primitive(own) if own == primitive).then_some(&step.operands[..])
     }
 
     /// `x * scale + shift` as x, scale and shift.

@@ -162,7 +162,9 @@ impl Machine<'_> {
         let (reader, out) = (Reader { layout: &self.layout, before, after, row }, result.unwrap_or(register));
         let read = |operand| reader.read(operand);
         match (&task.work, task.grid, row) {
-            (Work::Sum(_), Some(grid), Some(row)) => self.grids[grid].sum_rows(row..row + 1, out, len),
+            (Work::Sum(_), Some(grid), Some(row)) => {
+                self.grids[grid as usize].sum_rows(row..row + 1, out, len)
+            }
             (Work::Sum(sum), ..) => sum.borrowed().sample(self.level, coordinates(task, read), out),
             (&Work::Noise(kernel), ..) => {
                 let [second, third] = &mut self.spare;

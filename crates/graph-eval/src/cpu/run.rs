@@ -1,12 +1,13 @@
 //! Runs a tape over scattered points or a grid, a block of samples at a time.
 
+use fearless_simd::Level;
 use noise_core::internal::{BLOCK, Input};
 
 use super::Tape;
 use super::arithmetic::LANES;
 use super::machine::{Machine, Samples};
 use super::pairs::Plane;
-use super::schedule::Rate;
+use super::schedule::{Rate, Schedule};
 use super::step::COORDINATES;
 
 /// Past this many floats in registers, blocks narrow to save memory rather than time.
@@ -50,28 +51,44 @@ impl Tape {
         if out.is_empty() {
             return;
         }
+        let Some(schedule) = &self.grid else { return self.fill_by_rows([columns, rows, slices], time, out) };
+        let grid = GridRun { level: self.level, schedule };
         if self.pairs.is_empty() {
-            return self.fill_from(&[], [columns, rows, slices], time, out);
+            return grid.fill_from(&[], [columns, rows, slices], time, out);
         }
         let (stride, height) = (
-            columns.len() * self.grid.results.len(),
+            columns.len() * schedule.results.len(),
             (PAIRED_SAMPLES / columns.len()).max(FEWEST_PAIRED_ROWS),
         );
         for (&z, out) in slices.iter().zip(out.chunks_mut(rows.len() * stride)) {
             for (rows, out) in rows.chunks(height).zip(out.chunks_mut(height * stride)) {
                 let planes: Vec<Plane> =
                     self.pairs.iter().map(|pair| pair.plane([columns, rows], z, time)).collect();
-                self.fill_from(&planes, [columns, rows, &[z]], time, out);
+                grid.fill_from(&planes, [columns, rows, &[z]], time, out);
             }
         }
     }
 
+    fn fill_by_rows(&self, [columns, rows, slices]: [&[f32]; 3], time: f32, out: &mut [f32]) {
+        let lines = slices.iter().flat_map(|&z| rows.iter().map(move |&y| [y, z, time].map(Input::Same)));
+        for ([y, z, time], out) in lines.zip(out.chunks_mut(columns.len() * self.scattered.results.len())) {
+            self.sample([Input::Each(columns), y, z, time], out);
+        }
+    }
+}
+
+struct GridRun<'s> {
+    level: Level,
+    schedule: &'s Schedule,
+}
+
+impl GridRun<'_> {
     /// Works down one strip of columns at a time.
     fn fill_from(&self, planes: &[Plane], [columns, rows, slices]: [&[f32]; 3], time: f32, out: &mut [f32]) {
         let ([width, height], stride) =
-            (self.strip_size(columns.len(), rows.len()), columns.len() * self.grid.results.len());
+            (self.strip_size(columns.len(), rows.len()), columns.len() * self.schedule.results.len());
         let mut inputs = vec![Input::Same(time); COORDINATES + 2 * planes.len()];
-        Machine::with(self.level, &self.grid, [LANES, width, height, width, width], |machine| {
+        Machine::with(self.level, self.schedule, [LANES, width, height, width, width], |machine| {
             for (left, xs) in (0..).step_by(width).zip(columns.chunks(width)) {
                 for (slice, (&z, out)) in slices.iter().zip(out.chunks_mut(rows.len() * stride)).enumerate() {
                     (inputs[0], inputs[2]) = (Input::Each(xs), Input::Same(z));
@@ -82,7 +99,7 @@ impl Tape {
                     {
                         inputs[1] = Input::Each(ys);
                         machine.run_stage(Rate::Row, ys.len(), &inputs);
-                        let has_new_columns = top == 0 && (slice == 0 || self.grid.columns_read_z);
+                        let has_new_columns = top == 0 && (slice == 0 || self.schedule.columns_read_z);
                         let tile =
                             Tile { left, top, width: xs.len(), height: ys.len(), stride, has_new_columns };
                         self.fill_tile(
@@ -90,7 +107,7 @@ impl Tape {
                             tile,
                             planes,
                             &mut inputs,
-                            &mut out[left * self.grid.results.len()..],
+                            &mut out[left * self.schedule.results.len()..],
                         );
                     }
                 }
@@ -106,8 +123,8 @@ impl Tape {
         inputs: &mut [Input<'a>],
         out: &mut [f32],
     ) {
-        for (index, phase) in self.grid.phases.iter().enumerate() {
-            if tile.has_new_columns || self.grid.has_phases() {
+        for (index, phase) in self.schedule.phases.iter().enumerate() {
+            if tile.has_new_columns || self.schedule.has_phases() {
                 machine.start_phase(phase.clone(), tile.width);
             }
             machine.set_rows(tile.height);
@@ -120,8 +137,10 @@ impl Tape {
                 }
                 let samples = Samples { len: tile.width, row: Some(row), inputs };
                 machine.enter_cells(row, samples);
-                match index + 1 == self.grid.phases.len() {
-                    true => machine.run_samples(samples, &mut out[..tile.width * self.grid.results.len()]),
+                match index + 1 == self.schedule.phases.len() {
+                    true => {
+                        machine.run_samples(samples, &mut out[..tile.width * self.schedule.results.len()])
+                    }
                     false => machine.run_phase(samples),
                 }
             }
@@ -129,10 +148,10 @@ impl Tape {
     }
 
     fn strip_size(&self, columns: usize, rows: usize) -> [usize; 2] {
-        let [_, per_column, per_row, per_sample, per_cell] = self.grid.registers;
+        let [_, per_column, per_row, per_sample, per_cell] = self.schedule.registers;
         let height = even_block(rows, per_row);
         let (height, rows_kept) =
-            if self.grid.has_phases() { (height.min(PHASE_ROWS), PHASE_ROWS) } else { (height, 1) };
+            if self.schedule.has_phases() { (height.min(PHASE_ROWS), PHASE_ROWS) } else { (height, 1) };
         [even_block(columns, per_column + per_sample * rows_kept + per_cell), height]
     }
 }

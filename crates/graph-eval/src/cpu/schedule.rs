@@ -41,12 +41,12 @@ pub(super) enum Operand {
 #[derive(Clone, Debug)]
 pub(super) struct Task {
     pub(super) work: Work,
-    pub(super) operands: Vec<Operand>,
+    pub(super) operands: Box<[Operand]>,
     /// Never one of the operands.
     pub(super) to: Register,
     /// For a sum whose x depends only on the column, and whose y and z only on the row: which of its
     /// phase's grid kernels runs it.
-    pub(super) grid: Option<usize>,
+    pub(super) grid: Option<u32>,
     /// The same sum, for a single point.
     pub(super) abreast: Option<Box<Abreast>>,
 }
@@ -95,7 +95,8 @@ impl Schedule {
             use Rate::{Column, Once, Row};
             matches!([0, 1, 2, 3].map(|axis| rate(at[axis])), [Column, Row | Once, Row | Once, Once])
         };
-        let (mut schedule, floors, mut unread) = (Self::default(), floors(steps, rate), steps.use_counts());
+        let floors = if coordinates.contains(&Rate::Row) { floors(steps, rate) } else { Vec::new() };
+        let (mut schedule, mut unread) = (Self::default(), steps.use_counts());
         // A cell stage reads its floor too.
         floors.iter().flatten().for_each(|&floor| unread[floor] += u32::from(unread[floor] > 0));
         let mut placed = vec![Operand::Constant(0.0); steps.steps.len()];
@@ -112,7 +113,7 @@ impl Schedule {
             if unread[id] == 0 {
                 continue;
             }
-            let floor = floors[id].filter(|_| rate(id) == Rate::Sample && !in_phases);
+            let floor = floors.get(id).copied().flatten().filter(|_| rate(id) == Rate::Sample && !in_phases);
             let rate = if floor.is_some() { Rate::Cell } else { rate(id) };
             let on_grid = rate == Rate::Sample
                 && work.layers().first().is_some_and(|layer| layer.kernel.grid_kind().is_some())

@@ -1,4 +1,5 @@
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use noise_core::internal::{Kernel, Layer};
 
@@ -23,7 +24,7 @@ pub(super) struct Steps {
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub(super) work: Work,
-    pub(super) operands: Vec<Id>,
+    pub(super) operands: Box<[Id]>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,7 +40,7 @@ pub(super) enum Work {
     /// A further component of its operand, a noise. It comes before any other noise does.
     Component(usize),
     /// Operands: x, y, z and time for each layer.
-    Sum(Sum),
+    Sum(Arc<Sum>),
 }
 
 /// A weighted sum of noises whose seeds and periods are constant, times `scale`.

@@ -8,6 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use self::program::GpuProgram;
 use crate::check::Source;
 use crate::lower::{Lowered, Numbers};
+use crate::space::Raster;
 use crate::{Error, Graph, Type, shader};
 
 /// Enough for undo and for clicking between nodes to find their pipelines again.
@@ -82,8 +83,13 @@ impl Gpu {
     }
 
     /// Builds a pipeline only if no recent program had the same wiring and choices.
-    pub fn compile(&mut self, graph: &Graph, source: Source, size: [u32; 2]) -> Result<GpuProgram, Error> {
-        self.compile_lowered(&graph.lower(&[source], size, Numbers::Uploaded)?, graph.type_of(source))
+    pub fn compile(
+        &mut self,
+        graph: &Graph,
+        source: Source,
+        raster: impl Into<Raster>,
+    ) -> Result<GpuProgram, Error> {
+        self.compile_lowered(&graph.lower(&[source], raster, Numbers::Uploaded)?, graph.type_of(source))
     }
 
     /// For a module with one entry, whose numbers are uploaded.

@@ -24,6 +24,8 @@ pub struct GpuProgram {
     numbers: wgpu::Buffer,
     components: usize,
     tile_samples: usize,
+    /// What becomes of each result.
+    finish: fn(f32) -> f32,
     /// On OpenGL, wgpu panics if a thread has to wait long for another.
     turn: Mutex<()>,
 }
@@ -47,8 +49,14 @@ impl GpuProgram {
             numbers,
             components,
             tile_samples,
+            finish: finite,
             turn: Mutex::default(),
         })
+    }
+
+    /// Leaves NaN and infinity as the shader gives them, for tests to find.
+    pub fn unguarded(self) -> Self {
+        Self { finish: std::convert::identity, ..self }
     }
 
     /// The components at each x, y, z and time.
@@ -87,7 +95,7 @@ impl GpuProgram {
                     to[index * width * self.components..]
                         .iter_mut()
                         .zip(from)
-                        .for_each(|(to, &from)| *to = finite(from));
+                        .for_each(|(to, &from)| *to = (self.finish)(from));
                 }
             }
         }

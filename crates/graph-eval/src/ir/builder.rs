@@ -13,6 +13,8 @@ use crate::cpu;
 #[derive(Clone, Default)]
 pub(crate) struct SharedModule {
     pub(crate) module: Rc<RefCell<Module>>,
+    /// How many instructions it and the functions being built hold, with its tables counted in the same measure.
+    pub(crate) size: Rc<Cell<usize>>,
     helpers: Rc<RefCell<HashMap<HelperKey, usize>>>,
 }
 
@@ -46,8 +48,10 @@ impl Builder {
     pub(crate) fn finish(&self, name: &str, comment: String, result: Expr, nodes: u64) -> usize {
         let Draft { arguments, code, blocks, .. } = self.draft.take();
         let draft = Function { name: name.to_owned(), comment, arguments, code, result: result.value, nodes };
+        let (drafted, function) = (draft.code.len(), draft.pruned(&blocks[0]));
+        self.shared.size.update(|size| size - drafted + function.code.len());
         let functions = &mut self.shared.module.borrow_mut().functions;
-        functions.push(draft.pruned(&blocks[0]));
+        functions.push(function);
         functions.len() - 1
     }
 
@@ -84,6 +88,7 @@ impl Builder {
         let value = Value(draft.code.len());
         let operands = operands.iter().map(|operand| operand.value).collect();
         draft.code.push(Instruction { op, operands, ty, node: self.node.get(), name: None });
+        self.shared.size.update(|size| size + 1);
         draft.depths.push(depth);
         draft.blocks[depth].push(value);
         Expr { builder: self, value }

@@ -16,6 +16,7 @@ use noise_core::internal::Kernel;
 
 pub(crate) use self::builder::{Builder, SharedModule};
 pub use self::cost::Cost;
+pub(crate) use self::cost::Overrun;
 pub(crate) use self::expr::{Expr, Operand};
 pub(crate) use self::primitive::{Primitive, Shortcut};
 

@@ -9,6 +9,9 @@ use crate::nodes::FieldKind;
 use crate::space::Space;
 use crate::{Type, color};
 
+/// So many rows of a table take as much memory.
+const ROWS_AN_INSTRUCTION: usize = 16;
+
 pub(crate) struct Lowering<'b> {
     pub(crate) builder: &'b Builder,
     pub(crate) context: Context<'b>,
@@ -73,6 +76,11 @@ impl<'b> Lowering<'b> {
     /// `None` unless the node is on a sphere.
     pub(crate) fn tangents(&self) -> Option<Tangents<'b>> {
         self.context.tangents.filter(|_| self.space() == Space::Sphere)
+    }
+
+    /// For x, y and z: 1 if a field is proved to repeat with whatever period it is given, and otherwise 0.
+    pub(crate) fn repeats(&self, field: &str) -> Expr<'b> {
+        self.number(&self.node.seams_of(field).axes.map(|seam| if seam.is_none() { 1.0 } else { 0.0 }))
     }
 
     /// The convention of a field that is a normal map.
@@ -141,11 +149,9 @@ impl<'b> Lowering<'b> {
         let (builder, ty) = (self.builder, Ty::Float(N));
         let tables = &mut builder.shared.module.borrow_mut().tables;
         let table = Op::Table(tables.len());
-        tables.push(Table {
-            name: format!("{} {name}", self.node.name),
-            ty,
-            rows: rows.map(|row| bits_of(&row.map(finite))).collect(),
-        });
+        let rows: Vec<_> = rows.map(|row| bits_of(&row.map(finite))).collect();
+        builder.shared.size.update(|size| size + rows.len() / ROWS_AN_INSTRUCTION);
+        tables.push(Table { name: format!("{} {name}", self.node.name), ty, rows });
         move |index| builder.add(table, &[index], ty)
     }
 

@@ -15,10 +15,10 @@ use self::plan::{Placement, Scope, is_leaf};
 pub(crate) use self::tangents::Tangents;
 use crate::check::{Checked, CheckedNode, Source};
 use crate::format::{Document, Settings};
-use crate::ir::{Bits, Builder, Cost, Expr, Module, Op, Parameter, SharedModule, Ty, bits_of};
+use crate::ir::{Bits, Builder, Cost, Expr, Module, Op, Overrun, Parameter, SharedModule, Ty, bits_of};
 use crate::nodes::Wiring;
 use crate::space::{Raster, Space};
-use crate::{Error, Problem};
+use crate::{Error, Problem, limits};
 
 /// What becomes of the numbers in a graph.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,15 +66,18 @@ pub(crate) fn lower(
         let names = graph.nodes.iter().map(|node| node.as_ref().map_or("", |node| &node.name).to_owned());
         lowerer.shared.module.borrow_mut().node_names = names.collect();
     }
-    let entries = lowerer.lower_all(&targets.iter().map(|&target| graph.origin(target)).collect::<Vec<_>>());
-    let module = Module { entries, ..lowerer.shared.module.take() };
+    let refused = |overrun| refusal(document, graph, targets[0], overrun);
+    let origins: Vec<Source> = targets.iter().map(|&target| graph.origin(target)).collect();
+    let module =
+        Module { entries: lowerer.lower_all(&origins).map_err(refused)?, ..lowerer.shared.module.take() };
     module.validate().map_err(|fault| Error::Request(format!("this is a fault in Noiseloom: {fault}")))?;
+    Ok(Lowered { costs: module.costs().map_err(refused)?, module })
+}
 
-    let costs = module.costs().map_err(|overrun| {
-        let node = &document.nodes()[graph.owner(overrun.node.unwrap_or(targets[0].node))];
-        Problem::new(node.name_span.clone(), overrun.message).in_node(&node.name).into_error(document.text())
-    })?;
-    Ok(Lowered { module, costs })
+/// A limit that was passed, as a problem of its node or else of the target.
+pub(crate) fn refusal(document: &Document, graph: &Checked, target: Source, overrun: Overrun) -> Error {
+    let node = &document.nodes()[graph.owner(overrun.node.unwrap_or(target.node))];
+    Problem::new(node.name_span.clone(), overrun.message).in_node(&node.name).into_error(document.text())
 }
 
 struct Lowerer<'g> {
@@ -116,7 +119,7 @@ impl<'g> Lowerer<'g> {
     }
 
     /// Builds every function after those that it calls, and returns the entries.
-    fn lower_all(&mut self, targets: &[Source]) -> Vec<usize> {
+    fn lower_all(&mut self, targets: &[Source]) -> Result<Vec<usize>, Overrun> {
         let is_measured = plan::measured(self.graph, targets);
         let placements = plan::plan(self.graph, targets, &is_measured);
         let mut members: HashMap<Scope, Vec<usize>> = HashMap::new();
@@ -131,7 +134,7 @@ impl<'g> Lowerer<'g> {
                     for source in ports.iter().map(|&port| Source { node, port }) {
                         let scope = Scope::Function(source);
                         let members = members.remove(&scope).unwrap_or_default().into_iter().chain([node]);
-                        self.functions.insert(source, self.lower_function(scope, members, source));
+                        self.functions.insert(source, self.lower_function(scope, members, source)?);
                     }
                 }
             }
@@ -143,14 +146,25 @@ impl<'g> Lowerer<'g> {
         entries.collect()
     }
 
-    fn lower_function(&self, scope: Scope, members: impl Iterator<Item = usize>, result: Source) -> usize {
+    fn lower_function(
+        &self,
+        scope: Scope,
+        members: impl Iterator<Item = usize>,
+        result: Source,
+    ) -> Result<usize, Overrun> {
         let builder = Builder::new(&self.shared);
         let context = match scope {
-            Scope::Entry(_) => self.root_context(&builder),
+            Scope::Entry(_) => self.root_context(&builder, result),
             Scope::Function(_) => self.declare_context(&builder),
         };
         let mut body = Body { lowerer: self, builder: &builder, context, lowered: HashMap::new() };
-        members.for_each(|node| body.lower_node(node));
+        for node in members {
+            body.lower_node(node);
+            if self.shared.size.get() > limits::INSTRUCTIONS {
+                let message = format!("past the limit of {} instructions in one graph", limits::INSTRUCTIONS);
+                return Err(Overrun { node: Some(node), message });
+            }
+        }
         let value = body.pull(result);
 
         let node = self.node(result.node);
@@ -160,7 +174,7 @@ impl<'g> Lowerer<'g> {
                 (port_name(node, result.port), format!("The {} node {:?}.", node.descriptor.kind, node.name))
             }
         };
-        builder.finish(&name, comment, value, body.lowered.len() as u64)
+        Ok(builder.finish(&name, comment, value, body.lowered.len() as u64))
     }
 
     fn declare_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
@@ -168,7 +182,7 @@ impl<'g> Lowerer<'g> {
         Context::declare(builder, self.has_periods, loops, is_sphere)
     }
 
-    fn root_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
+    fn root_context<'b>(&self, builder: &'b Builder, result: Source) -> Context<'b> {
         let (Settings { seed, tile, loop_seconds, .. }, space) = (self.settings, self.graph.space);
         let (position, time) =
             (builder.argument("position", Ty::Float(3)), builder.argument("time", Ty::SCALAR));
@@ -179,13 +193,24 @@ impl<'g> Lowerer<'g> {
         let period = if tile { self.raster.period(space) } else { [0.0; 3] };
         Context {
             position,
-            time,
+            time: loop_seconds.map_or(time, |seconds| self.looped(time, seconds, result)),
             seed: seed.mix_seed().named("seed"),
             pixel: self.floats(builder, &[self.raster.pixel(space); 2]),
             period: self.has_periods.then(|| self.floats(builder, &period)),
             duration: loop_seconds.map(|seconds| self.floats(builder, &[seconds])),
             tangents: (space == Space::Sphere).then(|| self.root_tangents(position)),
         }
+    }
+
+    /// The same moment in the first loop, if the result is proved to loop. Floats are too coarse for later ones.
+    fn looped<'b>(&self, time: Expr<'b>, seconds: f32, result: Source) -> Expr<'b> {
+        // Each part has six bits, so that its product with a week of loops is exact on any driver.
+        let leading = |bits: u32| f32::from_bits(seconds.to_bits() & u32::MAX << (24 - bits));
+        let parts = [leading(6), leading(12) - leading(6), leading(18) - leading(12), seconds - leading(18)];
+        let loops = self.graph.signal(result).is_some_and(|signal| signal.seams.looping.is_none());
+        let parts = self.floats(time.builder, &parts.map(|part| if loops { -part } else { 0.0 }));
+        let laps = time.divide_by_nonzero(self.floats(time.builder, &[seconds])).floor().named("laps");
+        (0..4).fold(time, |rest, index| laps.mul_add(parts.component(index), rest).named("loop_time"))
     }
 
     fn root_tangents<'b>(&self, position: Expr<'b>) -> Tangents<'b> {

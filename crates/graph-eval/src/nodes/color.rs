@@ -1,3 +1,4 @@
+use super::alpha::fade;
 use super::color_space::{from_cone_roots, from_oklab, from_srgb, to_oklab};
 use super::descriptor::choices;
 use super::{Category, Descriptor, Field, FieldKind, Port};
@@ -37,13 +38,16 @@ fn colorize<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let positions = node.table("positions", stops.iter().map(|stop| [stop.position]));
     let colors = node.table("colors", stops.iter().map(|stop| to_space(space, stop.color)));
     let segments = stops.len() as u32 - 1;
+    let alphas_differ = stops.iter().any(|stop| stop.color[3] != stops[0].color[3]);
+    let needs_no_weights = node.number(&[f32::from(alphas_differ)]).is_always(|differ| differ == 0.0);
+    let mixed_as = if needs_no_weights { Type::Vec4 } else { Type::Color };
 
     // Each segment blends over the result so far: fully if the value is past it, and not at all if before.
     let counter = ("stop", node.number(&[segments as f32]), segments);
     let [blended] = builder.repeat(counter, [("blended", colors(builder.uint(0)))], |stop, [blended]| {
         let next = (stop + builder.uint(1)).named("next");
         let progress = node.input("value").unmix(positions(stop), positions(next)).saturate();
-        [blended.mix(colors(next), progress.named("progress"))]
+        [fade(mixed_as, blended, colors(next), progress.named("progress"))]
     });
 
     let linear = match space {

@@ -14,6 +14,9 @@ const CHANNEL_SEEDS: [u32; 6] = [0, 0x68bc_21eb, 0x02e5_be93, 0x967a_889b, 0x3c6
 /// What each pass over the same cells adds to the seed.
 const PASS_SEED: u32 = 0x7f4a_7c15;
 
+/// Of a step in time. It covers the rounding of an hour's seconds, which stays when a loop is taken off them.
+const STEP_LEAD: f32 = 1.0 / 128.0;
+
 pub(super) const FREQUENCY: Field =
     Field::vec3("frequency", "4", "Cells across the image's shorter side, per axis.").range(0.0, 64.0);
 pub(super) const SEED: Field =
@@ -92,6 +95,13 @@ impl<'b> Lattice<'b> {
         }
         let (speed, steps) = fit_to_period(node.input("speed"), node.context.duration, LEAST_NOISE_CELLS);
         Self { animation, clock: [Some(node.context.time * speed), steps], ..self }
+    }
+
+    /// For values that change all at once. A frame that is meant to fall on a step shows it, although its time
+    /// was rounded.
+    pub(super) fn stepping(self) -> Self {
+        let [clock, steps] = self.clock;
+        Self { clock: [clock.map(|clock| past_rounding(clock) + STEP_LEAD), steps], ..self }
     }
 
     pub(super) fn still(self) -> Self {

@@ -1,3 +1,4 @@
+use super::alpha::{premultiplied, straightened};
 use super::descriptor::choices;
 use super::normals::with_turned_normals;
 use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
@@ -176,16 +177,17 @@ fn sum_layers<'b>(
     let variables = [
         ("sum", zero.widened(ty.components())),
         ("total", zero),
+        ("shown", zero.widened(2)),
         ("weight", one),
         ("scale", one),
         ("pace", one),
         ("memory", builder.constant(first_memory)),
     ];
 
-    let [sum, total, ..] = builder.repeat(
+    let [sum, total, shown, ..] = builder.repeat(
         ("octave", count, most),
         variables,
-        |octave, [sum, total, weight, scale, pace, memory]| {
+        |octave, [sum, total, shown, weight, scale, pace, memory]| {
             let mut layer = context.scaled(scale).turned(|way| way * scale);
             layer.position = context
                 .position
@@ -201,9 +203,11 @@ fn sum_layers<'b>(
                 false => (weight * (count - octave.to_float()).saturate()).named("faded"),
             };
             let [value, memory] = shape(layer, memory);
+            let [value, cover] = premultiplied(ty, value);
             [
                 faded.mul_add(value, sum),
                 total + faded,
+                faded.abs().mul_add(builder.join(&[one, cover]), shown),
                 weight * gain,
                 scale * node.input("lacunarity"),
                 pace * time_lacunarity,
@@ -212,6 +216,7 @@ fn sum_layers<'b>(
         },
     );
 
+    let sum = straightened(ty, sum, shown.component(0), shown.component(1));
     let average = sum * total.reciprocal();
     let result = match node.choice("normalize", Normalize::ALL) {
         Normalize::Exact => return vec![average],

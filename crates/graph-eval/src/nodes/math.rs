@@ -2,6 +2,7 @@
 
 use std::f32::consts::{LN_2, LOG2_E};
 
+use super::alpha::fade;
 use super::descriptor::choices;
 use super::{Descriptor, Field, FieldKind, Port, PortType};
 use crate::Type;
@@ -92,7 +93,7 @@ fn operate<'b>(operation: Operation, a: Expr<'b>, b: Expr<'b>) -> Expr<'b> {
 pub(super) const MIX: Descriptor = Descriptor {
     kind: "Mix",
     aliases: &["lerp", "fade", "mask"],
-    help: "Fades from one value or colour to another.",
+    help: "Fades from one value or colour to another. A colour counts for as much as its alpha.",
     fields: &[
         Field::any("a", "0", "The result where `factor` is 0."),
         Field::any("b", "1", "The result where `factor` is 1."),
@@ -102,7 +103,7 @@ pub(super) const MIX: Descriptor = Descriptor {
     normal_map: |node| node.normal_map_in(&["a", "b"]),
     lower: |node| {
         let [a, b] = ["a", "b"].map(|field| node.input_as(field, node.output_type(0)));
-        vec![a.mix(b, node.input("factor"))]
+        vec![fade(node.output_type(0), a, b, node.input("factor"))]
     },
     ..Descriptor::PLAIN
 };

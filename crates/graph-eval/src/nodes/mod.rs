@@ -1,6 +1,7 @@
 //! The node library. A node is a [`Descriptor`] in its family's file, and a line in [`REGISTRY`].
 
 mod adjust;
+mod alpha;
 mod blend;
 mod cellular;
 mod color;

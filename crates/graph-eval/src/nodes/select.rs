@@ -1,5 +1,6 @@
 //! Nodes that pick one of their inputs.
 
+use super::alpha::fade;
 use super::descriptor::choices;
 use super::{Descriptor, Field, Port};
 
@@ -52,7 +53,7 @@ pub(super) const SWITCH: Descriptor = Descriptor {
         let chosen = rest.into_iter().zip([0.0, 1.0, 2.0]).fold(first, |chosen, (next, start)| {
             let progress = node.input("index") - start;
             if node.flag("fade") {
-                chosen.mix(next, progress.saturate())
+                fade(node.output_type(0), chosen, next, progress.saturate())
             } else {
                 progress.if_less(1.0, chosen, next)
             }

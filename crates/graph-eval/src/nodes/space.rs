@@ -1,5 +1,6 @@
 //! Nodes that read their source somewhere else.
 
+use super::alpha::{premultiplied, straightened};
 use super::measure::measurable;
 use super::normals::resample_turned;
 use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
@@ -30,13 +31,20 @@ pub(super) const TRANSFORM: Descriptor = Descriptor {
 };
 
 fn transform_seams(node: &CheckedNode, seams: &mut Seams) {
-    let is_right_angle = node.literal("rotation").is_some_and(|degrees| degrees[0] % 90.0 == 0.0);
-    if !is_right_angle && node.varies("source") {
+    let (mut source, rotation) =
+        (node.seams_of("source"), node.literal("rotation").map(|degrees| degrees[0]));
+    for (axis, cut) in source.cuts.iter_mut().enumerate() {
+        let scale = node
+            .component("scale", axis)
+            .map_or(f32::INFINITY, |scale| if scale == 0.0 { 1.0 } else { scale });
+        cut.iter_mut().for_each(|cut| cut.copies /= scale.abs());
+    }
+    if rotation.is_some_and(|degrees| degrees.abs() % 180.0 == 90.0) {
+        source = source.transposed();
+    }
+    *seams = source.or(node.seams_but("source"));
+    if rotation.is_none_or(|degrees| degrees % 90.0 != 0.0) && node.varies("source") {
         seams.break_tiling(node, "its rotation is not fixed at a multiple of 90 degrees");
-    } else if node.literal("rotation").is_some_and(|degrees| degrees[0] % 180.0 != 0.0) {
-        let mut turned = node.seams_of("source");
-        turned.axes.swap(0, 1);
-        seams.axes = turned.or(node.seams_but("source")).axes;
     }
 }
 
@@ -219,8 +227,10 @@ pub(super) const TRIPLANAR: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The blend of the projections.")],
     seams: |node, seams| {
-        let seam = node.seams_of("source").tiling();
+        let source = node.seams_of("source");
+        let (seam, either) = (source.axes[0].or(source.axes[1]), source.or(source.transposed()));
         seams.axes = node.seams_but("source").axes.map(|own| own.or(seam));
+        seams.cuts = either.or(*seams).cuts;
     },
     flattens_source: |_| true,
     lower: triplanar,
@@ -233,14 +243,17 @@ fn triplanar<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let weights = longest
         .if_equal(0.0, 1.0, facing.divide(longest).power(node.input("sharpness").max(0.0)))
         .named("weights");
-    let mut sum = node.constant(&[0.0]);
+    let (ty, [mut sum, mut shown]) = (node.output_type(0), [node.constant(&[0.0]); 2]);
     for (axis, plane) in [[2, 1], [0, 2], [0, 1]].iter().enumerate() {
         let flatten = |vector: Expr<'b>| node.join(&[vector.swizzle(plane), node.constant(&[0.0])]);
         let flat =
             Context { position: flatten(context.position), period: context.period.map(flatten), ..context };
-        sum = resample_turned(node, flat, flatten).mul_add(weights.component(axis), sum).named("sum");
+        let [value, cover] = premultiplied(ty, resample_turned(node, flat, flatten));
+        sum = value.mul_add(weights.component(axis), sum).named("sum");
+        shown = cover.mul_add(weights.component(axis), shown);
     }
-    vec![sum.divide(weights.fold(|a, b| a + b))]
+    let total = weights.fold(|a, b| a + b);
+    vec![straightened(ty, sum, total, shown).divide(total)]
 }
 
 pub(super) const POSITION: Descriptor = Descriptor {

@@ -3,7 +3,7 @@
 use super::descriptor::choices;
 use super::normals::resample_turned;
 use super::{Category, Descriptor, Field, Port};
-use crate::check::{CheckedNode, Seams};
+use crate::check::{CheckedNode, Cut, Seams};
 use crate::ir::Expr;
 use crate::lower::{Lowering, fit_to_period};
 
@@ -20,11 +20,21 @@ pub(super) const REPEAT: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The grid of copies.")],
     is_extruded: true,
     flattens_source: |_| true,
-    // The image's edge is a cell's edge like any other, whatever the cells hold.
-    seams: |node, seams| seams.mend_source(&[0, 1], node),
+    seams: repeat_seams,
     lower: repeat,
     ..Descriptor::MOVING
 };
+
+fn repeat_seams(node: &CheckedNode, seams: &mut Seams) {
+    let source = node.seams_of("source");
+    let cuts = [0, 1].map(|axis| {
+        let count = node.component("count", axis).map_or(1.0, f32::abs);
+        let in_one_copy = source.axes[axis].map(|seam| Cut { seam, copies: 1.0 }).or(source.cuts[axis]);
+        in_one_copy.filter(|_| count != 0.0).map(|cut| Cut { copies: cut.copies * count.max(1.0), ..cut })
+    });
+    seams.mend_source(&[0, 1], node);
+    *seams = seams.or(Seams { cuts, ..Seams::default() });
+}
 
 fn repeat<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let outer = node.context;

@@ -65,6 +65,7 @@ pub(super) const SCROLL: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The sliding picture.")],
     makes_period: true,
+    distance: Some(scrolled_distance),
     seams: scroll_seams,
     lower: scroll,
     ..Descriptor::MOVING
@@ -77,18 +78,39 @@ fn scroll_seams(node: &CheckedNode, seams: &mut Seams) {
     }
 }
 
+/// The velocity, and the period that the source is given.
+fn fitted<'b>(node: &Lowering<'b>) -> [Expr<'b>; 2] {
+    let (velocity, period) = (node.input("velocity"), node.context.period.expect("Scroll makes a period"));
+    let Some(duration) = node.context.duration else { return [velocity, period] };
+    // Where space does not repeat yet, it is made to after the length of the journey.
+    let journey = (velocity * duration).abs().named("journey");
+    let period = period.if_equal(0.0, journey.if_equal(0.0, 0.0, journey.max(1.0)), period).named("period");
+    let fitted = (fit_to_period(velocity.divide(period), Some(duration), 1.0).0 * period).named("velocity");
+    // With no loop left, as under a frozen clock, nothing needs to fit.
+    [duration.if_equal(0.0, velocity, fitted), period]
+}
+
 fn scroll<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let (mut context, mut velocity) = (node.context, node.input("velocity"));
-    if let (Some(period), Some(duration)) = (context.period, context.duration) {
-        // Where space does not repeat yet, it is made to after the length of the journey.
-        let journey = (velocity * duration).abs().named("journey");
-        let period =
-            period.if_equal(0.0, journey.if_equal(0.0, 0.0, journey.max(1.0)), period).named("period");
-        velocity = (fit_to_period(velocity.divide(period), Some(duration), 1.0).0 * period).named("velocity");
-        // With no loop left, as under a frozen clock, nothing needs to fit.
-        velocity = duration.if_equal(0.0, node.input("velocity"), velocity);
-        context.period = Some(period);
-    }
-    let position = velocity.mul_add(-context.time, context.position).named("scrolled");
-    vec![node.resample("source", context.at(position))]
+    let (context, [velocity, period]) = (node.context, fitted(node));
+    // Where the source repeats, whole laps are left out, so that the position stays as fine as it began.
+    let lap = (period * node.repeats("source")).named("lap");
+    let wrapped = part_of_lap(velocity.divide(lap), context.time).mul_add(-lap, context.position);
+    let position = lap.if_equal(0.0, velocity.mul_add(-context.time, context.position), wrapped);
+    vec![node.resample("source", Context { period: Some(period), ..context.at(position.named("scrolled")) })]
+}
+
+fn scrolled_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {
+    let [velocity, period] = fitted(node);
+    (period * node.repeats("source")).if_equal(0.0, (velocity * node.context.time).abs(), 0.0) + of_source
+}
+
+fn part_of_lap<'b>(rate: Expr<'b>, time: Expr<'b>) -> Expr<'b> {
+    let comment = "rate x time, less whole laps. The large products are exact, so it holds for days.";
+    rate.builder.helper("part of lap", comment, [("rate", rate), ("time", time)], |[rate, time]| {
+        let coarse_rate = ((rate * 4096.0).floor() * (1.0 / 4096.0)).named("coarse_rate");
+        let coarse_time = ((time * (1.0 / 256.0)).round() * 256.0).named("coarse_time");
+        let laps = (coarse_rate * coarse_time).fract() + (coarse_rate * (time - coarse_time)).fract();
+        let laps = (rate - coarse_rate).mul_add(time, laps).named("laps");
+        laps - laps.round()
+    })
 }

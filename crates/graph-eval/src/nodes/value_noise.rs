@@ -116,6 +116,7 @@ pub(super) const WHITE_NOISE: Descriptor = Descriptor {
 };
 
 fn flat_cells(lattice: Lattice) -> Vec<Expr> {
+    let lattice = lattice.stepping();
     vec![lattice.noise(Pattern::Cells), lattice.color(Pattern::Cells)]
 }
 
@@ -143,12 +144,14 @@ const OVERSHOOT: f32 = 0.281_25;
 
 fn cubic_noise<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let lattice = Lattice::usual(node);
+    // At a lattice point, value noise is that point's own value as it eases from one step to the next.
+    let pattern = if node.flag("animate") { Pattern::Value(Blend::Linear) } else { Pattern::Cells };
     let [sum] = lattice.around(4, [("sum", node.constant(&[0.0]))], |cell, [sum]| {
         let gap = (lattice.position - cell).abs().named("gap");
         let near = (gap * gap).mul_add(gap.mul_add(1.5, -2.5), 1.0);
         let far = (2.0 - gap) * (2.0 - gap) * gap.mul_add(-0.5, 0.5);
         let weight = gap.if_less(1.0, near, far).named("weights").fold(|a, b| a * b);
-        [weight.mul_add(lattice.random(cell, 0), sum)]
+        [weight.mul_add(lattice.at(cell).noise(pattern), sum)]
     });
     vec![sum.smoothstep(-OVERSHOOT, 1.0 + OVERSHOOT)]
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::pattern::{Pattern, Placeholder};
 use super::{Format, Options, Projection};
-use crate::graph::check_size;
+use crate::space::Raster;
 use crate::{Error, limits};
 
 const MOST_SAMPLES_AN_AXIS: u32 = 16;
@@ -90,8 +90,7 @@ impl Request {
 
 fn check_space(options: &Options) -> Result<(), Error> {
     if let Some([width, height, slices]) = options.size {
-        check_size([width, height])?;
-        check_size([slices, 1])?;
+        Raster { slices: Some(slices), ..[width, height].into() }.check()?;
         let is_flat = options.projection == Projection::Flat;
         refuse_if(slices > 1 && !is_flat, "a volume has no projection: leave the depth out of the size")?;
         refuse_if(
@@ -101,7 +100,8 @@ fn check_space(options: &Options) -> Result<(), Error> {
     }
     if let Some([x0, y0, x1, y1]) = options.region {
         refuse_if(x1 <= x0 || y1 <= y0, "the region is empty")?;
-        check_size([x1.abs_diff(x0), y1.abs_diff(y0)])
+        Raster::from([x1.abs_diff(x0), y1.abs_diff(y0)])
+            .check()
             .map_err(|error| Error::Request(format!("the region is too large: {error}")))?;
     }
     Ok(())

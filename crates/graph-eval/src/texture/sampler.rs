@@ -9,14 +9,14 @@ use super::space::{Points, Space};
 use crate::check::Source;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
-#[cfg(feature = "gpu")]
-use crate::lower::Numbers;
 use crate::nodes::Category;
 use crate::space::{CubeFace, Raster};
 use crate::{Error, Graph, Program};
 
 /// Supersampling and projections need several buffers a pixel, so they take this many pixels at a time.
 const BLOCK_PIXELS: usize = 1 << 15;
+/// The node evaluations and loop iterations between two chances to cancel, unless one row takes more.
+const BLOCK_WORK: u64 = 1 << 28;
 
 pub(super) struct Sampler {
     pub(super) program: Program,
@@ -69,12 +69,7 @@ impl Sampler {
 
     #[cfg(feature = "gpu")]
     pub(super) fn on_gpu(self, gpu: &mut Gpu, graph: &Graph, output: Source) -> Result<Self, Error> {
-        let compile = |raster| {
-            gpu.compile_lowered(
-                &graph.lower(&[output], raster, Numbers::Uploaded)?,
-                self.program.value_type(),
-            )
-        };
+        let compile = |raster| gpu.compile(graph, output, raster);
         let on_gpu = rasters(graph, output, self.space).into_iter().map(compile).collect::<Result<_, _>>()?;
         Ok(Self { on_gpu, ..self })
     }
@@ -84,7 +79,10 @@ impl Sampler {
         let samples = self.space.offsets().len();
         let stride = block.columns.len() * self.program.value_type().components();
         let is_one_grid = samples == 1 && self.space.projection == Projection::Flat;
-        let height = if is_one_grid { block.rows.len() } else { BLOCK_PIXELS.div_ceil(block.columns.len()) };
+        let pixels = if is_one_grid { block.columns.len() * block.rows.len() } else { BLOCK_PIXELS };
+        let cost = self.program.cost();
+        let affordable = BLOCK_WORK / (cost.node_evaluations + cost.loop_iterations).max(1);
+        let height = pixels.min(affordable as usize).div_ceil(block.columns.len()).max(1);
 
         let mut values = vec![0.0; stride * block.rows.len()];
         for (top, out) in block.rows.clone().step_by(height).zip(values.chunks_mut(height * stride)) {

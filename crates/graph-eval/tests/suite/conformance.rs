@@ -1,14 +1,21 @@
 //! Holds every node in the registry to the agreement table. A new node joins by being registered.
 
 use graph_eval::Graph;
-use graph_eval::internal::{Descriptor, Field, FieldKind, Input, REGISTRY, Wiring};
+use graph_eval::internal::{Category, Descriptor, Field, FieldKind, Input, REGISTRY, Wiring};
 use graph_eval::shader::{Options, Target};
 
-use crate::agreement::{self, TIME, axes, largest_difference, on_grid};
-use crate::support::graph;
+use crate::agreement::{self, DEPTH, TIME, axes, largest_difference, on_grid, on_slice};
+use crate::support::{gpu, graph};
 use crate::tint;
 
 const SETTINGS: [&str; 2] = ["size: 64", "size: (96, 64), seed: 7, tile: true, loop_seconds: 3"];
+/// Each node is also tried in these, with its usual fields.
+const MORE_SETTINGS: [&str; 4] = [
+    "size: 1024",
+    "size: (4096, 3000), tile: true",
+    "size: 64, space: Volume, tile: true",
+    "size: 64, space: Sphere",
+];
 
 /// Smooth inputs for the node under test, which tile and loop.
 const FEEDS: &str = r#"
@@ -112,7 +119,8 @@ pub fn cases(values: fn(&Field) -> Vec<String>) -> Vec<Graph> {
                     fields.join(", "),
                     port.name
                 );
-                graphs.extend(SETTINGS.map(|settings| graph(settings, &nodes)));
+                let more = MORE_SETTINGS.iter().filter(|_| change.is_none());
+                graphs.extend(SETTINGS.iter().chain(more).map(|settings| graph(settings, &nodes)));
             }
         }
     }
@@ -154,26 +162,58 @@ fn the_gpu_agrees_on_every_node() {
         let is_loose = ["Power", "Exp", "Asin", "Acos", "Atan", "space: Srgb"]
             .iter()
             .any(|word| graph.text().contains(word));
-        let cpu = on_grid(&graph.compile("out").unwrap(), &axes(), TIME);
-        let difference = largest_difference(&cpu, &agreement::on_gpu(&graph, "out", &axes(), TIME));
-        if difference > if is_loose { 1e-4 } else { 1e-5 } {
-            failures.push(format!("{difference}: {}", graph.text().replace(FEEDS, "").replace('\n', " ")));
+        let program = graph.compile("out").unwrap();
+        for z in [0.0, DEPTH] {
+            let gpu = agreement::on_gpu_slice(&graph, "out", &axes(), z, TIME);
+            let difference = largest_difference(&on_slice(&program, &axes(), z, TIME), &gpu);
+            if difference > if is_loose { 1e-4 } else { 1e-5 } * rounding_gain(&graph) {
+                failures.push(format!("{difference} at z = {z}: {}", brief(&graph)));
+            }
+        }
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+fn brief(graph: &Graph) -> String {
+    graph.text().replace(FEEDS, "").replace('\n', " ")
+}
+
+/// What a node does to a rounding error by dividing by a pixel, against a pixel of 1/64.
+fn rounding_gain(graph: &Graph) -> f32 {
+    let node = graph.checked().written().find(|node| node.name == "node").unwrap();
+    let divides = node.descriptor.category == Category::Surface;
+    if divides { graph.size()[1] as f32 / 64.0 } else { 1.0 }
+}
+
+/// Those that are not refused for an offset that leaves nothing to see.
+fn extreme_cases() -> impl Iterator<Item = Graph> {
+    cases(extreme_values).into_iter().filter(|graph| {
+        let refusal = graph.compile("out").err().map(|error| error.to_string());
+        refusal.inspect(|refusal| assert!(refusal.contains("limit of 8388608 cells"), "{refusal}")).is_none()
+    })
+}
+
+#[test]
+fn extreme_values_give_finite_and_identical_results() {
+    let mut failures = Vec::new();
+    for graph in extreme_cases() {
+        agreement::cpu_paths(&graph);
+        let program = gpu().compile(&graph, graph.output("out").unwrap(), graph.size()).unwrap();
+        let points: Vec<[f32; 4]> = axes()[0].iter().map(|&x| [x, 0.7 - x, DEPTH, TIME]).collect();
+        let are_finite = |values: Vec<f32>| values.iter().all(|value| value.is_finite());
+        assert!(are_finite(program.sample(&points).unwrap()));
+        // Only an overflow may reach the guard, which an exported shader lacks.
+        let overflows = graph.text().contains("3.4e38");
+        if !overflows && !are_finite(program.unguarded().sample(&points).unwrap()) {
+            failures.push(brief(&graph));
         }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 #[test]
-fn extreme_values_give_finite_and_identical_results() {
-    for graph in cases(extreme_values) {
-        agreement::cpu_paths(&graph);
-        assert!(agreement::on_gpu(&graph, "out", &axes(), TIME).iter().all(|value| value.is_finite()));
-    }
-}
-
-#[test]
 fn every_node_exports_valid_wgsl() {
-    let graphs = cases(ordinary_values).into_iter().chain(cases(extreme_values));
+    let graphs = cases(ordinary_values).into_iter().chain(extreme_cases());
     let mut shaders: Vec<String> =
         graphs.map(|graph| graph.export(Target::Wgsl, &Options::new("test")).unwrap()).collect();
     shaders.sort();
@@ -184,7 +224,7 @@ fn every_node_exports_valid_wgsl() {
 #[test]
 fn whatever_is_said_to_tile_or_loop_does() {
     let mut proved = 0;
-    for graph in cases(ordinary_values).iter().filter(|graph| graph.document().settings().tile) {
+    for graph in cases(ordinary_values).iter().filter(|graph| graph.text().contains(SETTINGS[1])) {
         proved += usize::from(assert_seams_are_honest(graph, [1.5, 1.0], 3.0));
     }
     assert!(proved > 2000, "only {proved} cases tile and loop");

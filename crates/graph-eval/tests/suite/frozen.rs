@@ -34,3 +34,27 @@ fn exports_keep_their_signatures() {
         }
     }
 }
+
+#[test]
+fn a_frozen_value_is_replaced_only_with_a_changelog_entry_and_a_frozen_graph_never() {
+    let prepare = "git init --quiet; mkdir -p scripts crates/graph-eval/tests/frozen; mv check-frozen scripts
+        f=crates/graph-eval/tests/frozen
+        commit() { git add --all; git -c user.name=test -c user.email=test@example.com commit --quiet --message step; }
+        echo Start > CHANGELOG.md; commit; echo 1 | tee $f/a.csv $f/a.ron $f/signatures.txt; commit";
+    for (change, is_allowed) in [
+        ("echo 2 > $f/b.csv; commit", true),
+        ("echo 2 | tee $f/a.csv $f/signatures.txt; echo Mended >> CHANGELOG.md; commit", true),
+        ("echo 2 > $f/a.csv; echo Mended >> CHANGELOG.md", true),
+        ("echo 2 > $f/a.csv", false),
+        ("echo 2 > $f/signatures.txt; echo >> CHANGELOG.md; commit", false),
+        ("echo 2 > $f/a.csv; commit; echo Later >> CHANGELOG.md; commit", false),
+        ("echo 2 > $f/a.ron; echo Mended >> CHANGELOG.md; commit", false),
+        ("rm $f/a.csv; echo Mended >> CHANGELOG.md; commit", false),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("check-frozen", include_str!("../../../../scripts/check-frozen"));
+        let run = sandbox.shell(&format!("{prepare}\n{change}\nbash scripts/check-frozen"));
+        let is_refused = run.stderr.contains("docs/promises.md");
+        assert_eq!((run.status == 0, is_refused), (is_allowed, !is_allowed), "{change}: {}", run.stderr);
+    }
+}

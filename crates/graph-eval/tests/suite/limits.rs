@@ -1,6 +1,6 @@
 //! Graphs at and past the limits, in 2 GiB of address space.
 
-use crate::support::{Run, Sandbox, text};
+use crate::support::{Run, Sandbox, image, program, spread, text};
 
 fn confined(sandbox: &Sandbox, arguments: &str) -> Run {
     sandbox.shell(&format!("ulimit -v {}; exec noiseloom {arguments}", 2 << 20))
@@ -12,6 +12,47 @@ fn chain(first: &str, link: &str, length: usize) -> String {
         |index: usize| format!("\"n{}\": {},\n", index + 1, link.replace("before", &format!("n{index}")));
     let nodes: String = (0..length).map(node).collect();
     text("size: 16", &format!(r#""n0": {first}, {nodes} "it": Reroute(value: Link("n{length}"))"#))
+}
+
+/// 24 x 24 x 24 layers of a noise with so many changes of hue.
+fn deep_layers(hues: usize) -> String {
+    let hue = |index: usize| format!(r#""h{}": HueSaturation(color: Link("h{index}"), hue: 10),"#, index + 1);
+    let layers = [format!("h{hues}"), "a".to_owned(), "b".to_owned()].into_iter().zip(["a", "b", "it"]);
+    let layers =
+        layers.map(|(source, name)| format!(r#""{name}": Octaves(source: Link("{source}"), count: 24)"#));
+    let hues: String = (0..hues).map(hue).collect();
+    text("size: 16", &format!(r#""h0": Perlin(), {hues} {}"#, layers.collect::<Vec<_>>().join(", ")))
+}
+
+fn far_nodes(noise: &str, offset: f32) -> String {
+    format!(
+        r#""noise": {noise}, "layers": Octaves(source: Link("noise"), count: 12),
+        "it": Transform(source: Link("layers"), offset: ({offset:e}, 0, 1e9))"#
+    )
+}
+
+fn far(noise: &str, offset: f32) -> String {
+    text("", &far_nodes(noise, offset))
+}
+
+#[test]
+fn an_offset_is_not_refused_while_the_coarsest_layer_makes_a_picture() {
+    for noise in ["Perlin()", "Perlin(dimensions: 3)", "WhiteNoise()"] {
+        assert!(spread(&image(&program("size: 256", &far_nodes(noise, 40_000.0)), 0.0)) > 0.03, "{noise}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_graph_compiles_or_is_refused_in_256_mib() {
+    let sandbox = Sandbox::new();
+    let warps = |count| chain("Perlin()", r#"Warp(source: Link("before"), by: Link("before"))"#, count);
+    for (file, status) in [(deep_layers(1), 0), (deep_layers(20), 1), (warps(10), 0), (warps(12), 1)] {
+        sandbox.write("g.ron", &file);
+        let run = sandbox.shell("/usr/bin/time --quiet --format=%M noiseloom render g.ron --threads 2");
+        let peak_kib: u32 = run.stderr.lines().last().unwrap().parse().unwrap();
+        assert!(run.status == status && peak_kib < 256 << 10, "{}", run.stderr);
+    }
 }
 
 #[test]
@@ -34,6 +75,13 @@ fn what_is_past_a_limit_is_refused_with_the_limit_and_the_node() {
             "limit of 1048576 node evaluations",
         ),
         (twice(29), "limit of 10000 nodes"),
+        (deep_layers(20), r#"node "it": past the limit of 1300000 operations"#),
+        (
+            chain("Position()", r#"Gullies(height: 0.5, strength: Link("before"), count: 1)"#, 9000),
+            "instructions",
+        ),
+        (far("Perlin()", 3e6), r#"node "noise": an offset takes it past the limit of 8388608 cells"#),
+        (far("CubicNoise()", -1e30), "limit of 8388608 cells"),
     ] {
         sandbox.write("g.ron", &file);
         for verb in ["render g.ron -o out.png", "export g.ron -o out.wgsl", "check g.ron"] {

@@ -6,7 +6,7 @@ use graph_eval::shader::{Options, Target};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::agreement::{self, TIME, axes};
+use crate::agreement::{self, DEPTH, TIME, axes};
 use crate::conformance::assert_seams_are_honest;
 use crate::support::graph;
 use crate::tint;
@@ -73,7 +73,12 @@ fn config(cases: u32) -> ProptestConfig {
     }
 }
 
-const SETTINGS: [&str; 2] = ["size: 32", "size: 32, tile: true, loop_seconds: 2"];
+const SETTINGS: [&str; 4] = [
+    "size: 32",
+    "size: 32, tile: true, loop_seconds: 2",
+    "size: 32, space: Volume",
+    "size: 32, space: Sphere",
+];
 
 proptest! {
     #![proptest_config(config(400))]
@@ -97,8 +102,8 @@ proptest! {
     #[test]
     fn the_gpu_agrees(recipes in recipes(), settings in prop::sample::select(&SETTINGS[..])) {
         let graph = build(&recipes, settings);
-        let cpu = agreement::on_grid(&graph.compile("out").unwrap(), &axes(), TIME);
-        let share = agreement::share_within_a_level(&cpu, &agreement::on_gpu(&graph, "out", &axes(), TIME));
+        let cpu = agreement::on_slice(&graph.compile("out").unwrap(), &axes(), DEPTH, TIME);
+        let share = agreement::share_within_a_level(&cpu, &agreement::on_gpu_slice(&graph, "out", &axes(), DEPTH, TIME));
         prop_assert!(share >= 0.999, "{share}:\n{}", graph.text());
     }
 }

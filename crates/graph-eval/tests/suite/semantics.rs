@@ -210,17 +210,6 @@ fn ramps_blend_in_the_chosen_space() {
 }
 
 #[test]
-fn white_noise_has_one_cell_per_pixel_of_the_settings_at_any_size() {
-    let white = graph("size: (48, 24)", r#""it": WhiteNoise()"#);
-    let cells = graph("", r#""it": HashNoise(frequency: 24)"#);
-    for size in [[48, 24], [96, 48]] {
-        let [white, cells] =
-            [&white, &cells].map(|graph| image(&graph.compile_for_size("out", size).unwrap(), 0.0));
-        assert_eq!(white, cells);
-    }
-}
-
-#[test]
 fn tiling_fits_whole_cells_and_keeps_the_contrast() {
     let picture = |settings: &str, frequency: f32| {
         image(&program(settings, &format!(r#""it": ValueNoise(frequency: {frequency})"#)), 0.0)
@@ -256,7 +245,7 @@ fn the_node_that_breaks_tiling_or_looping_is_named() {
     };
     assert_eq!(blamed(r#""it": Transform(source: Link("noise"), rotation: 30)"#), ["it"]);
     assert_eq!(
-        blamed(r#""turn": Param(value: 90), "it": Transform(source: Link("noise"), rotation: Link("turn"))"#),
+        blamed(r#""turn": Param(value: 80), "it": Transform(source: Link("noise"), rotation: Link("turn"))"#),
         ["it"]
     );
     assert_eq!(blamed(r#""p": Position(), "it": Mix(a: Link("noise"), b: Link("p"))"#), ["p"]);

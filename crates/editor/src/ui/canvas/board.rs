@@ -46,7 +46,7 @@ impl Board {
             read.entry(source.node).and_modify(|port| *port = source.port.min(*port)).or_insert(source.port);
         }
         let problems: HashMap<&str, &str> = graph
-            .problems()
+            .known_problems()
             .iter()
             .rev()
             .filter_map(|problem| Some((problem.node.as_deref()?, problem.message.as_str())))

@@ -1,7 +1,7 @@
-//! Whether the picture tiles and loops, as the compiler proves it.
+//! Whether the picture tiles and loops, as the compiler proves it or else as it measures.
 
 use eframe::egui::{self, RichText};
-use graph_eval::internal::{Seam, Value};
+use graph_eval::internal::{Jump, Repetition, Seam, Space, Value};
 
 use crate::derived::Subject;
 use crate::document::Edit;
@@ -11,57 +11,55 @@ use crate::ui::{Desk, theme};
 pub const WIDTH: f32 = 132.0;
 
 pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject) {
-    let Some(signal) = subject.scope.signal(subject.source) else { return };
-    let settings = desk.document.graph().document().settings();
-    let loops = Edit::Setting("loop_seconds", Value::number(USUAL_SECONDS));
-    let tiles = Edit::Setting("tile", Value::Word("true".to_owned()));
+    if subject.scope.signal(subject.source).is_none() {
+        return;
+    }
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        badge(
-            ui,
-            desk,
-            subject,
-            "Loops",
-            signal.seams.looping,
-            settings.loop_seconds.is_none().then_some(loops),
-        );
-        badge(ui, desk, subject, "Tiles", signal.seams.tiling(), (!settings.tile).then_some(tiles));
+        badge(ui, desk, subject, Repetition::Looping);
+        if desk.document.graph().space() != Space::Sphere {
+            badge(ui, desk, subject, Repetition::Tiling);
+        }
     });
 }
 
-/// `switch_on` is there if the settings do not ask for it.
-fn badge(
-    ui: &mut egui::Ui,
-    desk: &mut Desk,
-    subject: &Subject,
-    verb: &str,
-    seam: Option<Seam>,
-    switch_on: Option<Edit>,
-) {
+fn badge(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, repetition: Repetition) {
     let (colors, scope) = (theme::colors(ui), &subject.scope);
+    let (verb, switch_on) = match repetition {
+        Repetition::Tiling => ("Tiles", Edit::Setting("tile", Value::Word("true".to_owned()))),
+        Repetition::Looping => ("Loops", Edit::Setting("loop_seconds", Value::number(USUAL_SECONDS))),
+    };
+    let (is_on, seam) = (desk.document.graph().asks_for(repetition), subject.unproved(repetition));
     let culprit = seam
         .and_then(|seam| scope.node_holding(seam.node))
         .map(|node| &scope.graph.document().nodes()[node].name);
-    let (text, color, help) = match (&switch_on, seam) {
-        (Some(_), _) => {
+    let (text, color, help) = match (is_on, seam) {
+        (false, _) => {
             (verb.to_owned(), colors.faint, "Off in the graph's settings. Click to switch it on.".to_owned())
         }
-        (None, None) => (format!("✔ {verb}"), colors.good, "For all values of the Params.".to_owned()),
-        (None, Some(Seam { reason, .. })) => {
+        (true, None) => {
+            (format!("✔ {verb}"), colors.good, "Proved, for all values of the Params.".to_owned())
+        }
+        (true, Some(Seam { reason, .. })) => {
             let place = culprit.map_or("A node outside this subgraph".to_owned(), |name| format!("{name:?}"));
-            (
-                format!("✖ {verb}"),
-                colors.problem,
-                format!("{place} breaks it, because {reason}. Click to select it."),
-            )
+            let (sign, color, finding) = match desk.derived.seams.jump(subject, repetition) {
+                None => ("…", colors.faint, format!("Not measured yet. {place} rules out a proof")),
+                Some(Jump { shows: false, .. }) => {
+                    ("~", colors.good, format!("Measured: no seam shows. {place} rules out a proof"))
+                }
+                Some(Jump { size, .. }) => {
+                    ("✖", colors.problem, format!("The seam measures {size:.3}. {place} breaks it"))
+                }
+            };
+            (format!("{sign} {verb}"), color, format!("{finding}, because {reason}. Click to select it."))
         }
     };
     let button = egui::Button::new(RichText::new(text).color(color))
         .fill(color.gamma_multiply(0.14))
         .corner_radius(10);
     if ui.add(button).on_hover_text(help).clicked() {
-        match (switch_on, culprit) {
-            (Some(edit), _) => desk.edit(edit),
-            (None, Some(name)) if std::sync::Arc::ptr_eq(scope, desk.scope) => desk.point_out(name),
+        match culprit {
+            _ if !is_on => desk.edit(switch_on),
+            Some(name) if std::sync::Arc::ptr_eq(scope, desk.scope) => desk.point_out(name),
             _ => {}
         }
     }

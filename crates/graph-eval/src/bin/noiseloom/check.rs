@@ -1,10 +1,13 @@
 use std::path::Path;
 
-use graph_eval::internal::{CheckedNode, Depth, Encoding, Gpu, Place, Seam, Source, pixel_centers};
+use graph_eval::internal::{
+    CheckedNode, Depth, Encoding, Gpu, Jump, Place, Raster, Repetition, Source, Space, Verdict,
+    equirect_directions, pixel_centers,
+};
 use graph_eval::{Error, Graph, Program};
 use serde_json::{Value, json};
 
-use crate::arguments::Check;
+use crate::arguments::{Check, Extent};
 use crate::loaded::fail;
 use crate::report::{self, Outcome, Reported};
 
@@ -32,7 +35,7 @@ pub fn run(arguments: &Check) -> Outcome {
     for argument in &arguments.graphs {
         let origin = argument.display().to_string();
         let mut findings = Findings::default();
-        if let Err(error) = examine(argument, gpu.as_mut(), &mut findings) {
+        if let Err(error) = examine(argument, &arguments.extent, gpu.as_mut(), &mut findings) {
             findings.errors.push(error);
         }
         for error in &findings.errors {
@@ -67,10 +70,17 @@ fn problems_as_json(error: &Error) -> Vec<Value> {
     }
 }
 
-fn examine(argument: &Path, mut gpu: Option<&mut Gpu>, findings: &mut Findings) -> Result<(), Error> {
+fn examine(
+    argument: &Path,
+    extent: &Extent,
+    mut gpu: Option<&mut Gpu>,
+    findings: &mut Findings,
+) -> Result<(), Error> {
     let place = Place::of_argument(argument)?;
     findings.text = place.read()?;
-    let graph = Graph::parse_at(&findings.text, place)?;
+    let mut graph = Graph::parse_at(&findings.text, place)?;
+    let raster = extent.apply(&mut graph)?;
+    graph.text().clone_into(&mut findings.text);
     graph.all_outputs()?;
     if !graph.problems().is_empty() {
         findings.errors.push(Error::Invalid(graph.problems().to_vec()));
@@ -81,14 +91,15 @@ fn examine(argument: &Path, mut gpu: Option<&mut Gpu>, findings: &mut Findings) 
         .filter(|node| graph.checked().require(graph.document(), [node.index]).is_ok());
     for node in sound {
         let source = Source { node: node.index, port: 0 };
-        let program = match graph.compile_source(source, graph.size()) {
+        let program = match graph.compile_source(source, raster) {
             Ok(program) => program,
             Err(error) => {
                 findings.errors.push(error);
                 continue;
             }
         };
-        let agreement = gpu.as_deref_mut().map(|gpu| compare(&graph, source, &program, gpu)).transpose()?;
+        let agreement =
+            gpu.as_deref_mut().map(|gpu| compare(&graph, source, &program, raster, gpu)).transpose()?;
         if agreement.is_some_and(|share| share < AGREEMENT) {
             let message = format!(
                 "output {:?} differs between the CPU and the GPU in more than 0.1% of pixels",
@@ -96,65 +107,146 @@ fn examine(argument: &Path, mut gpu: Option<&mut Gpu>, findings: &mut Findings) 
             );
             findings.errors.push(Error::Request(message));
         }
-        findings.outputs.push(describe(&graph, node, &program, agreement));
+        findings.outputs.push(describe(&graph, node, &program, raster, agreement)?);
     }
     Ok(())
 }
 
-fn describe(graph: &Graph, node: &CheckedNode, program: &Program, agreement: Option<f64>) -> (String, Value) {
-    let (settings, seams, cost) = (graph.document().settings(), node.outgoing[0].seams, program.cost());
-    let breaker = |seam: Option<Seam>| {
-        seam.map(|seam| graph.document().nodes()[graph.checked().owner(seam.node)].name.as_str())
-    };
-    let verdict = |verb: &str, setting: &str, is_on: bool, seam: Option<Seam>| match (breaker(seam), is_on) {
-        (Some(name), _) => format!("does not {verb}, because of {name:?}"),
-        (None, true) => format!("{verb}s"),
-        (None, false) if verb == "loop" && !program.is_animated() => "is still".to_owned(),
-        (None, false) => format!("does not {verb} (`{setting}` is off)"),
-    };
-    let line = format!(
-        "{}: {:?}; {} node evaluations and {} loop iterations per sample; {}; {}{}",
-        node.public_name().escape_debug(),
-        program.value_type(),
-        cost.node_evaluations,
-        cost.loop_iterations,
-        verdict("tile", "tile", settings.tile, seams.tiling()),
-        verdict("loop", "loop_seconds", settings.loop_seconds.is_some(), seams.looping),
-        agreement
-            .map(|share| format!("; the GPU agrees on {:.3}% of pixels", share * 100.0))
-            .unwrap_or_default(),
-    );
+fn describe(
+    graph: &Graph,
+    node: &CheckedNode,
+    program: &Program,
+    raster: Raster,
+    agreement: Option<f64>,
+) -> Result<(String, Value), Error> {
+    let (source, cost) = (Source { node: node.index, port: 0 }, program.cost());
+    let [tiling, looping] =
+        Repetition::ALL.map(|repetition| repeats(graph, source, program, repetition, raster));
+    let (tiling, looping) = (tiling?, looping?);
+    let extruded: Vec<&str> =
+        graph.checked().extruded(node.index).into_iter().map(|node| name_of(graph, node)).collect();
+
+    let mut remarks = vec![
+        format!("{:?}", program.value_type()),
+        format!(
+            "{} node evaluations and {} loop iterations per sample",
+            cost.node_evaluations, cost.loop_iterations
+        ),
+        tiling.words,
+        looping.words,
+    ];
+    remarks.extend(extruded.iter().map(|name| format!("{name:?} has no 3D form, and is extruded along z")));
+    remarks.extend(agreement.map(|share| format!("the GPU agrees on {:.3}% of pixels", share * 100.0)));
     let object = json!({
         "name": node.public_name(),
         "type": format!("{:?}", program.value_type()),
         "node_evaluations": cost.node_evaluations,
         "loop_iterations": cost.loop_iterations,
-        "tiles": settings.tile && seams.tiling().is_none(),
-        "tiling_broken_by": breaker(seams.tiling()),
-        "loops": settings.loop_seconds.is_some() && seams.looping.is_none(),
-        "looping_broken_by": breaker(seams.looping),
+        "tiles": tiling.holds,
+        "tiling_broken_by": tiling.broken_by,
+        "tiling_seam": tiling.seam,
+        "loops": looping.holds,
+        "looping_broken_by": looping.broken_by,
+        "looping_seam": looping.seam,
+        "extruded": extruded,
         "gpu_agreement": agreement,
     });
-    (line, object)
+    Ok((format!("{}: {}", node.public_name().escape_debug(), remarks.join("; ")), object))
+}
+
+/// What there is to say of an output's tiling, or of its loop.
+struct Repeats<'g> {
+    words: String,
+    holds: bool,
+    broken_by: Option<&'g str>,
+    /// Its size, if it had to be measured.
+    seam: Option<f32>,
+}
+
+fn repeats<'g>(
+    graph: &'g Graph,
+    source: Source,
+    program: &Program,
+    repetition: Repetition,
+    raster: Raster,
+) -> Result<Repeats<'g>, Error> {
+    let verb = repetition.verb();
+    let failing = |words: String| Repeats { words, holds: false, broken_by: None, seam: None };
+    let broken_by = |name: &'g str| Repeats {
+        broken_by: Some(name),
+        ..failing(format!("does not {verb}, because of {name:?}"))
+    };
+    Ok(match (graph.verdict(source, repetition, raster)?, repetition) {
+        (Verdict::Proved, _) => Repeats { holds: true, ..failing(format!("{verb}s")) },
+        (Verdict::Measured { seam, jump: Jump { size, shows } }, _) => {
+            let name = name_of(graph, seam.node);
+            let words = match shows {
+                true => format!("{}, with a measured seam of {size:.3}", broken_by(name).words),
+                false => format!("{verb}s as measured, but {name:?} stands in the way of a proof"),
+            };
+            Repeats { words, holds: !shows, broken_by: shows.then_some(name), seam: Some(size) }
+        }
+        (Verdict::Off, Repetition::Tiling) if graph.space() == Space::Sphere => {
+            failing("covers a sphere".to_owned())
+        }
+        (Verdict::Off, _) if let Some(seam) = graph.unproved(source, repetition) => {
+            broken_by(name_of(graph, seam.node))
+        }
+        (Verdict::Off, Repetition::Tiling) => failing("does not tile (`tile` is off)".to_owned()),
+        (Verdict::Off, Repetition::Looping) if !program.is_animated() => failing("is still".to_owned()),
+        (Verdict::Off, Repetition::Looping) => failing("does not loop (`loop_seconds` is off)".to_owned()),
+    })
+}
+
+fn name_of(graph: &Graph, node: usize) -> &str {
+    &graph.document().nodes()[graph.checked().owner(node)].name
 }
 
 /// The share of pixels, spread evenly over the image, that are within one 8-bit level.
-fn compare(graph: &Graph, source: Source, program: &Program, gpu: &mut Gpu) -> Result<f64, Error> {
-    let (size, ty) = (program.size(), program.value_type());
-    let [columns, rows] = size.map(|side| {
-        pixel_centers(size, 0..side as i32)
-            .into_iter()
-            .step_by(side.div_ceil(COMPARED_SIDE) as usize)
-            .collect::<Vec<f32>>()
-    });
-    let pixels = columns.len() * rows.len();
-    let mut values = [0, 1].map(|_| vec![0.0; pixels * ty.components()]);
-    program.fill_grid(&columns, &rows, 0.0, COMPARED_TIME, &mut values[0]);
-    gpu.compile(graph, source, size)?.fill_grid(&columns, &rows, COMPARED_TIME, &mut values[1])?;
+fn compare(
+    graph: &Graph,
+    source: Source,
+    program: &Program,
+    raster: Raster,
+    gpu: &mut Gpu,
+) -> Result<f64, Error> {
+    let ([xs, ys, zs], ty) = (compared_points(graph.space(), raster), program.value_type());
+    let (pixels, mut on_cpu) = (xs.len(), vec![0.0; xs.len() * ty.components()]);
+    program.sample_batch(&[&xs, &ys, &zs], COMPARED_TIME, &mut on_cpu);
+    let points: Vec<[f32; 4]> = (0..pixels).map(|at| [xs[at], ys[at], zs[at], COMPARED_TIME]).collect();
+    let values = [on_cpu, gpu.compile(graph, source, raster)?.sample(&points)?];
 
     let [cpu, gpu] = values
         .map(|values| Encoding { ty, channels: ty.components(), depth: Depth::Eight }.encode(&values).0);
     let agrees = |(cpu, gpu): &(&[u8], &[u8])| cpu.iter().zip(*gpu).all(|(a, &b)| a.abs_diff(b) <= 1);
     Ok(cpu.chunks(ty.components()).zip(gpu.chunks(ty.components())).filter(agrees).count() as f64
         / pixels as f64)
+}
+
+/// Their x, y and z. Each row of a volume lies in another slice.
+fn compared_points(space: Space, Raster { size, slices, resolution, .. }: Raster) -> [Vec<f32>; 3] {
+    let [columns, rows] = size.map(|side| -> Vec<f32> {
+        pixel_centers(size, 0..side as i32)
+            .into_iter()
+            .step_by(side.div_ceil(COMPARED_SIDE) as usize)
+            .collect()
+    });
+    if space == Space::Sphere {
+        let signed = |centers: &[f32], side: u32| -> Vec<f64> {
+            centers
+                .iter()
+                .map(|&center| 2.0 * f64::from(center) * f64::from(resolution) / f64::from(side) - 1.0)
+                .collect()
+        };
+        return equirect_directions(&signed(&columns, size[0]), &signed(&rows, size[1]));
+    }
+    let depths = if space == Space::Volume {
+        pixel_centers(size, 0..slices.unwrap_or(resolution) as i32)
+    } else {
+        vec![0.0]
+    };
+    let along_rows =
+        |values: Vec<f32>| values.into_iter().flat_map(|value| vec![value; columns.len()]).collect();
+    let zs = (0..rows.len()).map(|row| depths[row * depths.len() / rows.len()]).collect();
+    [columns.repeat(rows.len()), along_rows(rows), along_rows(zs)]
 }

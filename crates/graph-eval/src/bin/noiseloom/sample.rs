@@ -1,15 +1,16 @@
-use graph_eval::Error;
-use graph_eval::internal::{Gpu, Source};
+use graph_eval::internal::{Gpu, Raster, Source};
+use graph_eval::{Error, Graph};
 
 use crate::arguments::{Backend, Sample};
 use crate::loaded::Loaded;
 use crate::report::Outcome;
 
 pub fn run(arguments: &Sample) -> Outcome {
-    let loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
+    let mut loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
+    let raster = arguments.extent.apply(&mut loaded.graph).map_err(|error| loaded.fail(&error))?;
     let name = arguments.output.clone().or_else(|| loaded.graph.outputs().next().map(str::to_owned));
     let output = loaded.select(name.as_slice())?[0];
-    let values = evaluate(&loaded, output, arguments).map_err(|error| loaded.fail(&error))?;
+    let values = evaluate(&loaded.graph, output, raster, arguments).map_err(|error| loaded.fail(&error))?;
     // Adding 0 keeps "-0" out of the text.
     let line = |value: &[f32]| {
         value.iter().map(|component| (component + 0.0).to_string()).collect::<Vec<_>>().join(",") + "\n"
@@ -17,11 +18,12 @@ pub fn run(arguments: &Sample) -> Outcome {
     crate::print(&values.chunks(loaded.graph.type_of(output).components()).map(line).collect::<String>())
 }
 
-fn evaluate(Loaded { graph, .. }: &Loaded, output: Source, arguments: &Sample) -> Result<Vec<f32>, Error> {
+fn evaluate(graph: &Graph, output: Source, raster: Raster, arguments: &Sample) -> Result<Vec<f32>, Error> {
+    // The CPU's limits hold on the GPU too.
+    let program = graph.compile_source(output, raster)?;
     if arguments.backend == Backend::Gpu {
-        return Gpu::new()?.compile(graph, output, graph.size())?.sample(&arguments.at);
+        return Gpu::new()?.compile(graph, output, raster)?.sample(&arguments.at);
     }
-    let program = graph.compile_source(output, graph.size())?;
     let components = program.value_type().components();
     Ok(arguments
         .at

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Overrides;
+use super::{Extent, Overrides};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -27,6 +27,8 @@ pub struct Export {
     /// For shadertoy and html: the output to show [default: the first]
     #[arg(long, value_name = "NAME")]
     pub output: Option<String>,
+    #[command(flatten)]
+    pub extent: Extent,
     #[command(flatten)]
     pub overrides: Overrides,
 }

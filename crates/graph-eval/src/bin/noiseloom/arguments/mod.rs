@@ -1,4 +1,5 @@
 mod export;
+mod extent;
 mod render;
 
 use std::path::PathBuf;
@@ -8,6 +9,7 @@ use clap_complete::Shell;
 use graph_eval::internal::DECIMAL_COMMA;
 
 pub use self::export::*;
+pub use self::extent::Extent;
 pub use self::render::*;
 
 /// Renders, samples and exports Noiseloom graphs.
@@ -56,6 +58,8 @@ pub struct Sample {
     #[arg(long, default_value = "cpu", ignore_case = true)]
     pub backend: Backend,
     #[command(flatten)]
+    pub extent: Extent,
+    #[command(flatten)]
     pub overrides: Overrides,
 }
 
@@ -73,6 +77,8 @@ pub struct Check {
     /// Print an array with one object per graph
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub extent: Extent,
 }
 
 #[derive(Args)]

@@ -153,7 +153,7 @@ fn sides(text: &str) -> Option<Vec<u32>> {
     text.split(['x', 'X', '×']).map(|side| side.trim().parse().ok()).collect()
 }
 
-fn size(text: &str) -> Result<[u32; 3], &'static str> {
+pub(super) fn size(text: &str) -> Result<[u32; 3], &'static str> {
     match sides(text).as_deref() {
         Some(sides) if sides.contains(&0) => Err("each side must be at least 1"),
         Some(&[width]) => Ok([width, width, 1]),

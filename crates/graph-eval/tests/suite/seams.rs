@@ -1,0 +1,90 @@
+//! Where tiling or a loop is not proved, the seam is measured.
+
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, graph, text};
+
+const FEEDS: &str = r#""noise": Perlin(animate: true), "turned": Transform(source: Link("noise"), rotation: 30),
+    "zero": Param(value: 0), "five": Param(value: 5), "clock": Time(speed: 90), "here": Position(),
+    "four": Repeat(source: Link("turned")), "wall": Bricks(), "fine": Perlin(frequency: 100)"#;
+
+/// Whether there is a proof, and the nodes that are blamed.
+fn findings(settings: &str, node: &str) -> (bool, Vec<String>) {
+    let graph = graph(settings, &format!(r#"{FEEDS}, "it": {node}"#));
+    let seams = graph.checked().outputs().last().unwrap().outgoing[0].seams;
+    let blamed = graph.problems().iter().map(|problem| problem.node.clone().unwrap());
+    (seams.tiling().or(seams.looping).is_none(), blamed.collect())
+}
+
+#[test]
+fn one_copy_across_an_axis_tiles_only_if_its_source_does() {
+    for node in [
+        r#"Repeat(source: Link("turned"), count: 1)"#,
+        r#"Repeat(source: Link("turned"), count: (4, 1))"#,
+        r#"Repeat(source: Link("turned"), count: 0.2)"#,
+        r#"Transform(source: Link("four"), scale: 4, pivot: 0)"#,
+    ] {
+        assert_eq!(findings("tile: true", node), (false, vec!["turned".to_owned()]), "{node}");
+    }
+    for node in [
+        r#"Repeat(source: Link("noise"), count: 1)"#,
+        r#"Repeat(source: Link("four"), count: 1)"#,
+        r#"Transform(source: Link("four"), scale: 2)"#,
+    ] {
+        assert_eq!(findings("tile: true", node), (true, vec![]), "{node}");
+    }
+}
+
+#[test]
+fn a_seam_that_does_not_show_is_no_problem() {
+    for node in [
+        "RadialRamp()",
+        r#"Transform(source: Link("noise"), rotation: Link("zero"))"#,
+        r#"Transform(source: Link("wall"), rotation: Link("zero"))"#,
+        r#"Repeat(source: Link("turned"), count: Link("five"))"#,
+        r#"Mix(a: Link("noise"), b: Link("turned"), factor: Link("zero"))"#,
+        r#"Math(operation: Sin, a: Link("clock"))"#,
+    ] {
+        assert_eq!(findings("tile: true, loop_seconds: 4", node), (false, vec![]), "{node}");
+    }
+}
+
+#[test]
+fn a_seam_that_shows_is_one_however_faint_or_busy_the_picture() {
+    for (settings, node, blamed) in [
+        ("tile: true", r#"Mix(a: Link("wall"), b: Link("turned"), factor: 0.1)"#, "turned"),
+        ("tile: true", r#"Transform(source: Link("fine"), rotation: 10)"#, "it"),
+        ("tile: true", "RadialRamp(center: (0.8, 0.5), radius: 0.25)", "it"),
+        ("tile: true, space: Volume", r#"Reroute(value: Link("here", "z"))"#, "here"),
+        ("loop_seconds: 3", r#"Math(operation: Sin, a: Link("clock"))"#, "clock"),
+    ] {
+        assert_eq!(findings(settings, node).1, [blamed], "{node}");
+    }
+}
+
+#[test]
+fn check_says_what_it_measured_and_fails_only_on_a_real_seam() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "cut.ron",
+        text("tile: true", &format!(r#"{FEEDS}, "it": Repeat(source: Link("turned"), count: 1)"#)),
+    );
+    sandbox.write("clean.ron", text("tile: true", r#""it": RadialRamp()"#));
+    let cut = sandbox.run("check cut.ron");
+    assert!(
+        cut.status == 1
+            && cut.stdout.contains(r#"does not tile, because of "turned", with a measured seam of 0."#)
+    );
+    assert!(
+        sandbox.ok("check clean.ron").contains(r#"tiles as measured, but "it" stands in the way of a proof"#)
+    );
+
+    let report: Value =
+        serde_json::from_str(&sandbox.run("check --json cut.ron clean.ron embers").stdout).unwrap();
+    let found = |graph: usize, key: &str| &report[graph]["outputs"][0][key];
+    assert_eq!([0, 1, 2].map(|graph| found(graph, "tiles")), [&json!(false), &json!(true), &json!(true)]);
+    assert!(found(0, "tiling_seam").as_f64().unwrap() > 0.05 && found(2, "tiling_seam").is_null());
+
+    let warnings = ["cut", "clean"].map(|name| sandbox.run(&format!("sample {name}.ron --at 0,0")).stderr);
+    assert!(warnings[0].contains("does not tile") && warnings[1].is_empty(), "{warnings:?}");
+}
