@@ -60,7 +60,8 @@ def read_still(path: Path) -> Found:
     spec = image.spec()
     return Found(
         size=[spec.width, spec.height, spec.depth],
-        channels="".join(spec.channelnames),
+        # OpenImageIO numbers a channel whose meaning the file leaves open.
+        channels="".join("X" if name.startswith("channel") else name for name in spec.channelnames),
         numbers=str(spec.format),
         color=color_tag(path, spec),
         levels=[normalised(samples(image))],

@@ -145,7 +145,7 @@ impl Format {
     pub(super) fn encoding(self, program: &Program, bits: Option<u8>) -> Result<Encoding, String> {
         let ty = program.value_type();
         let channels = match ty {
-            Type::Vec2 if self.is_for_gpus() || self == Self::Exr => 2,
+            Type::Vec2 if self.is_for_gpus() => 2,
             Type::Vec2 => 3,
             // Few GPUs sample three channels.
             Type::Vec3 | Type::Color if self.is_for_gpus() => 4,

@@ -26,7 +26,10 @@ pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
     let outcome = exr::block::write(out, [header(image)].into_iter().collect(), true, |meta, writer| {
         let mut indices = 0..;
         Ok(image.stream(
-            |band| {
+            |mut band| {
+                if image.encoding.ty == Type::Color && image.encoding.channels == 4 {
+                    premultiply(&mut band.values);
+                }
                 let blocks = band.rows.step_by(BAND_UNIT).zip(band.values.chunks(block_floats));
                 let chunks =
                     blocks.map(|(top, values)| block(image, top, values).compress_to_chunk(&meta.headers));
@@ -43,6 +46,13 @@ pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
     outcome.map_err(
         |error| if let exr::error::Error::Io(error) = error { error } else { io::Error::other(error) },
     )
+}
+
+/// The format defines a colour as already multiplied by how much it covers.
+fn premultiply(values: &mut [f32]) {
+    for [color @ .., alpha] in values.as_chunks_mut::<4>().0 {
+        color.iter_mut().for_each(|component| *component *= alpha.clamp(0.0, 1.0));
+    }
 }
 
 fn header(image: &Image) -> Header {
@@ -74,6 +84,11 @@ fn block(image: &Image, top: usize, values: &[f32]) -> UncompressedBlock {
     let mut data = Vec::with_capacity(rows.len() * image.width * image.encoding.pixel_bytes());
     for row in rows {
         for channel in (0..image.encoding.channels).rev() {
+            if channel >= components {
+                // A Vec2's blue, without which three.js refuses the file.
+                data.resize(data.len() + image.width * image.encoding.depth.bytes(), 0);
+                continue;
+            }
             let samples = row[channel..].iter().step_by(components);
             if image.encoding.depth == Depth::Sixteen {
                 image.note_clipping(samples.clone().any(|value| value.abs() > largest_half));

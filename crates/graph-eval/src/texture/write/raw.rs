@@ -3,6 +3,7 @@
 use std::io::{self, Seek, Write};
 
 use super::Out;
+use crate::Type;
 use crate::files::ByteOrder;
 use crate::texture::image::Image;
 
@@ -32,12 +33,18 @@ pub(super) fn write_tga(image: &Image, out: &mut Out) -> io::Result<()> {
     };
     image.stream(|band| blue_first(image.bytes(&band, ByteOrder::Little)), |bytes| out.write_all(&bytes))?;
 
-    // The extension area says that alpha is straight. It is optional, and cannot be pointed to past 4 GiB.
+    // The extension area says what a fourth channel is. It is optional, and cannot be pointed to past 4 GiB.
     const EXTENSION_BYTES: usize = 495;
+    const NO_ALPHA: u8 = 0;
+    const DATA_TO_KEEP: u8 = 2;
     const STRAIGHT_ALPHA: u8 = 3;
     let Ok(offset) = u32::try_from(out.stream_position()?) else { return Ok(()) };
     let mut extension = [0; EXTENSION_BYTES];
     extension[..2].copy_from_slice(&(EXTENSION_BYTES as u16).to_le_bytes());
-    extension[EXTENSION_BYTES - 1] = if channels == 4 { STRAIGHT_ALPHA } else { 0 };
+    extension[EXTENSION_BYTES - 1] = match (channels, image.encoding.ty) {
+        (4, Type::Color) => STRAIGHT_ALPHA,
+        (4, _) => DATA_TO_KEEP,
+        _ => NO_ALPHA,
+    };
     out.write_all(&[&extension[..], &offset.to_le_bytes(), &[0; 4], b"TRUEVISION-XFILE.\0"].concat())
 }

@@ -73,7 +73,10 @@ fn describe<W: Write + Seek, K: TiffKind>(
     tags.write_tag(Tag::YResolution, Rational { n: 1, d: 1 })?;
     tags.write_tag(Tag::ResolutionUnit, ResolutionUnit::None.to_u16())?;
     if channels == 4 {
-        tags.write_tag(Tag::ExtraSamples, ExtraSamples::UnassociatedAlpha.to_u16())?;
+        // A reader may multiply the other three by an alpha, which would spoil data.
+        let is_color = image.encoding.ty == crate::Type::Color;
+        let fourth = if is_color { ExtraSamples::UnassociatedAlpha } else { ExtraSamples::Unspecified };
+        tags.write_tag(Tag::ExtraSamples, fourth.to_u16())?;
     }
     if let Some(profile) = icc::profile(image.encoding) {
         let mut directory = tiff::Directory::empty();

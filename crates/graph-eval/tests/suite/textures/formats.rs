@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use graph_eval::texture::Format;
 use graph_eval::{Graph, Type};
+use tiff::decoder::Decoder;
+use tiff::tags::{ExtraSamples, Tag};
 
 use super::readers::{Found, read, read_all};
 use super::{EVERY_TYPE, heights, sandbox, sandbox_of, to_srgb};
@@ -71,8 +73,10 @@ fn check(cases: &[Case]) {
         );
 
         let is_srgb = ty == Type::Color && numbers.starts_with("uint");
+        let is_premultiplied = ty == Type::Color && case.extension == "exr" && channels == "RGBA";
         let sample = |pixel: &[f32], channel: usize| match pixel.get(channel) {
             Some(&value) if is_srgb && channel < 3 => to_srgb(value),
+            Some(&value) if is_premultiplied && channel < 3 => value * pixel[3],
             Some(&value) => value,
             None if channel == 3 => 1.0,
             None if ty == Type::Float => pixel[0],
@@ -90,14 +94,15 @@ fn check(cases: &[Case]) {
 #[test]
 fn png_tiff_and_exr_hold_the_sampled_values() {
     const PICTURE: &str = "Y RGB RGB RGBA RGB RGBA";
+    const TIFF: &str = "Y RGB RGB RGBX RGB RGBA";
     check(&[
         case("png", 8, PICTURE, "srgb", EIGHT_BITS),
         case("png", 16, PICTURE, "srgb", SIXTEEN_BITS),
-        case("tif", 8, PICTURE, "srgb", EIGHT_BITS),
-        case("tiff", 16, PICTURE, "srgb", SIXTEEN_BITS),
-        case("tif", 32, PICTURE, "linear", 0.0),
-        case("exr", 16, "Y RG RGB RGBA RGB RGBA", "linear", 1.0 / 4096.0),
-        case("exr", 32, "Y RG RGB RGBA RGB RGBA", "linear", 0.0),
+        case("tif", 8, TIFF, "srgb", EIGHT_BITS),
+        case("tiff", 16, TIFF, "srgb", SIXTEEN_BITS),
+        case("tif", 32, TIFF, "linear", 0.0),
+        case("exr", 16, PICTURE, "linear", 1.0 / 4096.0),
+        case("exr", 32, PICTURE, "linear", 0.0),
     ]);
 }
 
@@ -148,6 +153,35 @@ fn half_is_188_as_a_colour_128_as_data_and_itself_in_an_exr() {
     let found = read(&sandbox, ["color.png", "out.png", "color.exr", "out.exr"]);
     assert_eq!(found.each_ref().map(|found| found.levels[0][0]), [188.0 / 255.0, 128.0 / 255.0, 0.5, 0.5]);
     assert_eq!(found[2].numbers, "float");
+}
+
+#[test]
+fn an_exr_multiplies_colour_by_alpha_and_leaves_data_alone() {
+    let nodes = r#""it": Param(value: (1, 1, 1, 0.25)), "color": Output(value: Color(1, 1, 1, 0.25))"#;
+    let sandbox = sandbox("size: 1", nodes);
+    sandbox.ok("render g.ron -o {output}.exr");
+    sandbox.ok("render g.ron -o half-{output}.exr --depth 16");
+    let found = read(&sandbox, ["color.exr", "half-color.exr", "out.exr", "half-out.exr"]);
+    let (color, data) = ([0.25; 4], [1.0, 1.0, 1.0, 0.25]);
+    assert_eq!(found.each_ref().map(|found| &found.levels[0][..]), [color, color, data, data]);
+}
+
+#[test]
+fn only_a_colours_fourth_channel_is_tagged_as_alpha() {
+    // TIFF's ExtraSamples, and the attribute type that ends a TGA's extension area.
+    const TGA_FOOTER_BYTES: usize = 26;
+    let sandbox = sandbox_of(EVERY_TYPE);
+    for extension in ["tif", "tga"] {
+        sandbox.ok(&format!("render g.ron --size 2 --output clear --output vec4 -o {{output}}.{extension}"));
+    }
+    for (output, in_tiff, in_tga) in
+        [("clear", ExtraSamples::UnassociatedAlpha, 3), ("vec4", ExtraSamples::Unspecified, 2)]
+    {
+        let mut tiff = Decoder::new(std::io::Cursor::new(sandbox.read(&format!("{output}.tif")))).unwrap();
+        assert_eq!(tiff.get_tag_u16_vec(Tag::ExtraSamples).unwrap(), [in_tiff.to_u16()], "{output}");
+        let tga = sandbox.read(&format!("{output}.tga"));
+        assert_eq!(tga[tga.len() - TGA_FOOTER_BYTES - 1], in_tga, "{output}");
+    }
 }
 
 #[test]
