@@ -37,6 +37,27 @@ impl Depth {
             Self::ThirtyTwo => 4,
         }
     }
+
+    /// The sample that stands for 1, unless they are floats.
+    pub(crate) fn brightest(self) -> Option<f32> {
+        match self {
+            Self::Eight => Some(u8::MAX.into()),
+            Self::Sixteen => Some(u16::MAX.into()),
+            Self::ThirtyTwo => None,
+        }
+    }
+
+    /// Samples as floats, with integers scaled to 0..1.
+    pub(crate) fn decode_little_endian(self, bytes: &[u8]) -> Vec<f32> {
+        let unit = |level: f32| level / self.brightest().unwrap_or(1.0);
+        match self {
+            Self::Eight => bytes.iter().map(|&level| unit(level.into())).collect(),
+            Self::Sixteen => {
+                bytes.as_chunks().0.iter().map(|&level| unit(u16::from_le_bytes(level).into())).collect()
+            }
+            Self::ThirtyTwo => bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -115,6 +115,11 @@ impl Format {
         matches!(self, Self::Dds | Self::Ktx2)
     }
 
+    /// Whether a clear pixel can have a colour. EXR multiplies it by alpha, and GIF has one clear entry.
+    pub(super) fn keeps_clear_colors(self) -> bool {
+        !matches!(self, Self::Exr | Self::Gif)
+    }
+
     /// How many seconds a frame can last, if it animates.
     pub(super) fn frame_seconds(self) -> Option<RangeInclusive<f32>> {
         match self {

@@ -8,6 +8,7 @@ use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
 use super::average::Averaging;
+use super::bleed::{Cutoffs, Edges, FirstLevel};
 use super::meter::Meter;
 use super::plan::Job;
 use super::request::Packing;
@@ -29,6 +30,8 @@ const FEWEST_BANDS: usize = 16;
 const BANDS_PER_THREAD: usize = 4;
 /// Bounds the memory of a batch of bands, however many threads there are.
 const MOST_BATCH_FLOATS: usize = 12 << 20;
+/// The range of dithering: a little under one level, so that an exact 8-bit value is never moved.
+const DITHER_SPREAD: f32 = 0.99;
 
 pub(super) struct Image<'a> {
     pub(super) width: usize,
@@ -38,7 +41,7 @@ pub(super) struct Image<'a> {
     plan: &'a Plan,
     job: Job,
     sampler: &'a Sampler,
-    meter: &'a Meter<'a>,
+    pub(super) meter: &'a Meter<'a>,
     is_clipped: AtomicBool,
 }
 
@@ -79,6 +82,38 @@ impl<'a> Image<'a> {
     /// How to make its mipmaps, if it has them.
     pub(super) fn mips(&self) -> Option<Averaging> {
         self.plan.request.options.mips.then_some(self.sampler.averaging)
+    }
+
+    /// Whether its clear pixels take the colour of the visible ones beside them.
+    pub(super) fn bleeds(&self) -> bool {
+        self.sampler.averaging == Averaging::Coverage && self.plan.request.format.keeps_clear_colors()
+    }
+
+    /// How the edges of its mipmaps meet. Those of a sheet, a region or a lone face meet nothing.
+    pub(super) fn mipmap_edges(&self) -> Edges {
+        let [width, height, _] = self.whole_size();
+        let is_whole = self.plan.region() == [0..width, 0..height] && self.plan.request.sheet() == [1, 1];
+        match self.whole_edges() {
+            Edges::Cube if self.pages != Pages::Faces => Edges::Wrap([false; 3]),
+            edges if is_whole => edges,
+            _ => Edges::Wrap([false; 3]),
+        }
+    }
+
+    fn whole_size(&self) -> [i32; 3] {
+        self.plan.space.size.map(|side| side as i32)
+    }
+
+    fn whole_edges(&self) -> Edges {
+        match self.plan.space.projection {
+            Projection::Flat => Edges::Wrap([self.plan.graph.document().settings().tile; 3]),
+            Projection::Cube => Edges::Cube,
+            Projection::Equirect => Edges::Wrap([true, false, false]),
+        }
+    }
+
+    fn is_dithered(&self) -> bool {
+        self.plan.request.options.dither && self.encoding.depth == Depth::Eight
     }
 
     pub(super) fn is_clipped(&self) -> bool {
@@ -160,9 +195,9 @@ impl<'a> Image<'a> {
 
     /// The samples of whole rows, from row `top` of a picture that is `width` wide.
     pub(super) fn encode(&self, values: &[f32], width: usize, top: usize, order: ByteOrder) -> Vec<u8> {
-        let Encoding { ty, channels, depth } = self.encoding;
-        let dither = (self.plan.request.options.dither && depth == Depth::Eight)
-            .then(|| self.dither(width, top..top + values.len() / ty.components() / width));
+        let Encoding { ty, channels, .. } = self.encoding;
+        let dither =
+            self.is_dithered().then(|| self.dither(width, top..top + values.len() / ty.components() / width));
         let (bytes, clips) = if ty == Type::Vec3 && channels == 4 {
             let opaque: Vec<f32> =
                 values.as_chunks().0.iter().flat_map(|&[x, y, z]| [x, y, z, 1.0]).collect();
@@ -178,15 +213,13 @@ impl<'a> Image<'a> {
     fn dither(&self, width: usize, rows: Range<usize>) -> Vec<f32> {
         // Roberts's R2 sequence: the plastic number's first two negative powers, in units of 2^-32.
         const STEPS: [u32; 2] = [0xc13f_a9a9, 0x91e1_0da6];
-        // A little under one level, so that an exact 8-bit value is never moved.
-        const SPREAD: f32 = 0.99;
         let region = self.plan.region();
         let phase = |axis: usize, index: usize| {
             let pixel = region[axis].start + (index % region[axis].len()) as i32;
             (pixel as u32).wrapping_mul(STEPS[axis])
         };
         let columns: Vec<u32> = (0..width).map(|column| phase(0, column)).collect();
-        let offset = |phase: u32| phase as i32 as f32 * (SPREAD / 4_294_967_296.0);
+        let offset = |phase: u32| phase as i32 as f32 * (DITHER_SPREAD / 4_294_967_296.0);
         (rows.map(|row| phase(1, row)))
             .flat_map(|row| columns.iter().map(move |column| offset(column.wrapping_add(row))))
             .collect()
@@ -206,7 +239,7 @@ impl<'a> Image<'a> {
             for cell_column in 0..cells_across {
                 let cell = cell_row * cells_across + cell_column;
                 let Some(block) = self.block(page, cell, top - cell_top..bottom - cell_top) else { break };
-                let block = self.sampler.values(&block, self.meter)?;
+                let block = self.values(&block)?;
                 if !is_sheet {
                     return Ok(Band { page, rows, values: block });
                 }
@@ -217,6 +250,21 @@ impl<'a> Image<'a> {
             }
         }
         Ok(Band { page, rows, values })
+    }
+
+    fn values(&self, block: &Block) -> Result<Vec<f32>, Error> {
+        if !self.bleeds() {
+            return self.sampler.values(block, self.meter);
+        }
+        let dither = if self.is_dithered() { DITHER_SPREAD / 2.0 } else { 0.0 };
+        let level = FirstLevel {
+            sampler: self.sampler,
+            meter: self.meter,
+            cutoffs: Cutoffs::before_rounding(self.encoding.depth, dither),
+            size: self.whole_size(),
+            edges: self.whole_edges(),
+        };
+        level.values(block)
     }
 
     /// Some rows of a cell, unless it is past the last frame or slice.

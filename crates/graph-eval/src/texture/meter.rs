@@ -1,23 +1,26 @@
 //! Tells the caller how far a run is, and hears whether to stop.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Error;
 
+#[derive(Clone)]
 pub(super) struct Meter<'a> {
     listener: &'a (dyn Fn(f32) -> ControlFlow<()> + Sync),
     samples_a_file: f64,
     files: f64,
+    /// How much each sample that it is told of counts for.
+    weight: f64,
     /// Held while the listener runs, so that it never hears the share fall.
-    state: Mutex<State>,
+    state: Arc<Mutex<State>>,
 }
 
 #[derive(Default)]
 struct State {
     files_done: u64,
     /// Of the file in hand.
-    samples_done: u64,
+    samples_done: f64,
     is_cancelled: bool,
 }
 
@@ -27,22 +30,27 @@ impl<'a> Meter<'a> {
         files: f64,
         samples_a_file: f64,
     ) -> Self {
-        Self { listener, samples_a_file, files, state: Mutex::default() }
+        Self { listener, samples_a_file, files, weight: 1.0, state: Arc::default() }
+    }
+
+    /// The same meter, for samples of which only a `share` are the file's own.
+    pub(super) fn counting(&self, share: f64) -> Self {
+        Self { weight: share, ..self.clone() }
     }
 
     pub(super) fn add_samples(&self, samples: usize) -> Result<(), Error> {
-        self.tell(|state| state.samples_done += samples as u64)
+        self.tell(|state| state.samples_done += samples as f64 * self.weight)
     }
 
     /// Whether it was written, skipped or failed.
     pub(super) fn add_file(&self) -> Result<(), Error> {
-        self.tell(|state| (state.files_done, state.samples_done) = (state.files_done + 1, 0))
+        self.tell(|state| (state.files_done, state.samples_done) = (state.files_done + 1, 0.0))
     }
 
     fn tell(&self, advance: impl FnOnce(&mut State)) -> Result<(), Error> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         advance(&mut state);
-        let files_done = state.files_done as f64 + state.samples_done as f64 / self.samples_a_file;
+        let files_done = state.files_done as f64 + (state.samples_done / self.samples_a_file).min(1.0);
         state.is_cancelled =
             state.is_cancelled || (self.listener)((files_done / self.files) as f32).is_break();
         if state.is_cancelled { Err(Error::Cancelled) } else { Ok(()) }

@@ -23,6 +23,7 @@
 // becomes an `image`, which draws bands of rows from a `sampler` on all threads for a format in `write`.
 
 mod average;
+mod bleed;
 mod format;
 mod image;
 mod meter;

@@ -4,6 +4,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 
 use super::Out;
 use crate::files::ByteOrder;
+use crate::texture::bleed::Mipmap;
 use crate::texture::image::{Image, Pages};
 use crate::texture::mips::{Chain, level_sizes};
 
@@ -36,6 +37,25 @@ impl<'a> Levels<'a> {
 
     /// `offset` says where in the file a level's face starts. All but a cube have only face 0.
     pub(super) fn write(&self, out: &mut Out, offset: impl Fn(usize, u64) -> u64) -> io::Result<()> {
+        self.stream(out, &offset)?;
+        if !self.image.bleeds() {
+            return Ok(());
+        }
+        out.flush()?;
+        let faces = if self.image.pages == Pages::Faces { 6 } else { 1 };
+        (1..self.count()).try_for_each(|level| {
+            let mipmap = Mipmap {
+                file: out.get_mut(),
+                faces: (0..faces).map(|face| offset(level, face)).collect(),
+                size: self.sizes[level].map(|side| side as i32),
+                depth: self.image.encoding.depth,
+                edges: self.image.mipmap_edges(),
+            };
+            mipmap.bleed(self.image.meter)
+        })
+    }
+
+    fn stream(&self, out: &mut Out, offset: impl Fn(usize, u64) -> u64) -> io::Result<()> {
         let image = self.image;
         let mut chain = image.mips().map(|averaging| Chain::new(self.sizes[0], averaging));
         let mut bytes_done = vec![0; self.count()];

@@ -2,6 +2,7 @@
 
 mod animation;
 mod batches;
+mod bleeding;
 mod formats;
 mod library;
 mod quality;
