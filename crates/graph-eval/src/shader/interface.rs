@@ -55,7 +55,10 @@ impl Interface {
 /// std140 agree on it.
 pub(super) struct Layout {
     pub(super) offsets: Vec<usize>,
+    /// A multiple of 16 bytes, as wgpu requires on WebGL 2.
     pub(super) size: usize,
+    /// Whether the members' own alignment would leave the struct short of that size.
+    pub(super) needs_padding: bool,
 }
 
 impl Layout {
@@ -67,6 +70,9 @@ impl Layout {
             end = offset + width;
             offset
         });
-        Self { offsets: offsets.collect(), size: end.next_multiple_of(4) }
+        let offsets = offsets.collect();
+        let widest = module.parameters.iter().map(|parameter| parameter.ty.width()).fold(1, usize::max);
+        let size = end.next_multiple_of(4);
+        Self { offsets, size, needs_padding: end.next_multiple_of(widest.next_power_of_two()) < size }
     }
 }

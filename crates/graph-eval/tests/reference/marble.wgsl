@@ -4,7 +4,7 @@
 struct MarbleParams {
     seed: u32,
     swirl: f32,
-    vein_width: f32,
+    @size(8) vein_width: f32,
 }
 
 fn marble_defaults() -> MarbleParams {

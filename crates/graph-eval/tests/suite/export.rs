@@ -173,7 +173,7 @@ fn an_export_holds_only_what_it_uses() {
         text.contains("Murmur2Hash2")
             && !text.contains("Hash3")
             && !text.contains("Fast")
-            && !text.contains('@')
+            && !text.replace("@size", "").contains('@')
     );
 }
 

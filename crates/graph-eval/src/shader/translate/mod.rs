@@ -101,6 +101,12 @@ impl Translator {
         tokens.expect(open)?;
         let mut list = Vec::new();
         while !tokens.eat(close) {
+            if tokens.eat("@") {
+                // Padding, which GLSL's std140 and HLSL's constant buffers add by themselves.
+                ["size", "("].into_iter().try_for_each(|token| tokens.expect(token))?;
+                tokens.take();
+                tokens.expect(")")?;
+            }
             let name = tokens.take().to_owned();
             tokens.expect(":")?;
             list.push((name, self.ty(tokens)?));

@@ -4,7 +4,7 @@ use super::Writer;
 use super::expression::{Expression, type_name};
 use crate::Type;
 use crate::ir::Module;
-use crate::shader::interface::Interface;
+use crate::shader::interface::{Interface, Layout};
 
 pub(crate) const HEADER: &str = "\
 // Exported by Noiseloom. Position (0, 0) is the top left corner, y runs down, and the image's
@@ -46,8 +46,13 @@ impl Sections {
 
 fn parameter_struct(module: &Module, Interface { prefix, params, members, .. }: &Interface) -> String {
     let (mut declarations, mut defaults) = (String::new(), String::new());
-    for (member, parameter) in members.iter().zip(&module.parameters) {
-        declarations += &format!("    {member}: {},\n", type_name(parameter.ty));
+    let layout = Layout::new(module);
+    for (index, (member, parameter)) in members.iter().zip(&module.parameters).enumerate() {
+        // Stretching the last member, where adding one would change the struct's constructor.
+        let is_padded = layout.needs_padding && index + 1 == members.len();
+        let bytes_to_end = 4 * (layout.size - layout.offsets[index]);
+        let size = if is_padded { format!("@size({bytes_to_end}) ") } else { String::new() };
+        declarations += &format!("    {size}{member}: {},\n", type_name(parameter.ty));
         defaults +=
             &format!("    params.{member} = {};\n", Expression::constant(parameter.default, parameter.ty));
     }

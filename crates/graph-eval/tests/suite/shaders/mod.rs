@@ -8,6 +8,7 @@ mod pictures;
 mod probe;
 mod rust;
 mod tools;
+mod uniforms;
 
 use graph_eval::Graph;
 use graph_eval::shader::{Options, Target};
