@@ -10,6 +10,7 @@
 //! ```
 
 mod interface;
+mod limits;
 mod names;
 mod options;
 mod targets;
@@ -43,6 +44,7 @@ impl Graph {
         let types: Vec<Type> = outputs.iter().map(|&output| self.type_of(output)).collect();
         let module = &self.lower(&outputs, self.size(), Numbers::Exported)?.module;
         let interface = &Interface::new(module, &types, &options.prefix);
+        limits::check(self, target, module, interface)?;
         match target {
             Target::Wgsl => Ok(wgsl_file(module, interface, options.entry)),
             Target::Glsl => targets::glsl(module, interface),

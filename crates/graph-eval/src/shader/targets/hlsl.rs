@@ -7,6 +7,11 @@ use crate::shader::interface::Interface;
 use crate::shader::names::Namer;
 use crate::shader::translate::{Language, Translator};
 
+/// SPIR-V allows a function no more parameters.
+const MOST_PORTS_A_NODE: usize = 255;
+/// Every node lists every Param, so their text grows with the product of the two counts.
+const MOST_PORTS_IN_ALL: usize = 1 << 16;
+
 pub(in crate::shader) fn hlsl(module: &Module, interface: &Interface) -> Result<String, Error> {
     let translator = &mut Translator::new(Language::Hlsl, interface);
     let guard = format!("{}_NOISELOOM_INCLUDED", interface.prefix.to_uppercase());
@@ -22,6 +27,14 @@ pub(in crate::shader) fn hlsl(module: &Module, interface: &Interface) -> Result<
 /// port for a struct or an integer.
 fn shader_graph_nodes(translator: &Translator, module: &Module, interface: &Interface) -> String {
     let Interface { prefix, params, members, outputs } = interface;
+    // The position, the time, each member and the result.
+    let ports = members.len() + 3;
+    if ports > MOST_PORTS_A_NODE || ports * outputs.len() > MOST_PORTS_IN_ALL {
+        return format!(
+            "// There are no functions for Unity's Shader Graph: they would be past the limit of \
+             {MOST_PORTS_A_NODE} ports each, or {MOST_PORTS_IN_ALL} in all.\n\n"
+        );
+    }
     let mut namer = Namer::default();
     let defaults = format!("{prefix}_defaults");
     let functions = outputs.iter().map(|output| output.function.as_str());

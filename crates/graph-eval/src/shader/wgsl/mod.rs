@@ -171,7 +171,7 @@ fn uploaded(index: &str, ty: Ty) -> Expression {
 }
 
 /// For each function, whether an entry calls it, however indirectly.
-fn called_functions(module: &Module) -> Vec<bool> {
+pub(super) fn called_functions(module: &Module) -> Vec<bool> {
     let mut is_called = vec![false; module.functions.len()];
     let mut pending = module.entries.clone();
     while let Some(function) = pending.pop() {

@@ -2,6 +2,7 @@
 
 mod command_line;
 mod languages;
+mod limits;
 mod manual;
 mod names;
 mod pictures;

@@ -1,0 +1,153 @@
+//! Refuses a shader that a compiler would be right to refuse.
+//!
+//! WGSL's other limits are out of any graph's reach. Loops nest only within one node, a function has a few
+//! parameters, and a long expression is cut into variables.
+
+use super::Target;
+use super::interface::{Interface, Layout};
+use super::wgsl::called_functions;
+use crate::ir::{Function, Module, Op};
+use crate::{Error, Graph, Problem};
+
+// What the WGSL specification guarantees.
+const STRUCT_MEMBERS: usize = 1023;
+const WGSL_ARRAY_ITEMS: usize = 2047;
+const FUNCTION_VARIABLE_BYTES: usize = 8192;
+
+/// GLSL allows 1,024 in a name, and every language may be compiled by way of it. The rest are left for an
+/// output's name.
+const PREFIX_CHARACTERS: usize = 512;
+/// WebGL refuses a variable of 64 KiB, which is 4,096 colours.
+const GLSL_ARRAY_ITEMS: usize = 4095;
+/// WebGL allows 256. The rest are left for the kernels and the caller.
+const GLSL_CALL_DEPTH: usize = 240;
+/// naga recurses on calls, and a few thousand overflow a thread's stack.
+const WGSL_CALL_DEPTH: usize = 1000;
+
+/// A limit that was passed, and the node at which it happened.
+struct Excess {
+    node: Option<usize>,
+    message: String,
+}
+
+pub(super) fn check(
+    graph: &Graph,
+    target: Target,
+    module: &Module,
+    interface: &Interface,
+) -> Result<(), Error> {
+    check_target(graph, target, module, interface).map_err(|Excess { node, message }| match node {
+        Some(node) => {
+            let node = &graph.document().nodes()[graph.checked().owner(node)];
+            Problem::new(node.name_span.clone(), message).in_node(&node.name).into_error(graph.text())
+        }
+        None => Error::Request(message),
+    })
+}
+
+fn check_target(graph: &Graph, target: Target, module: &Module, interface: &Interface) -> Result<(), Excess> {
+    match target {
+        Target::Wgsl | Target::Html => {
+            check_params(graph, module)?;
+            exported_functions(module).try_for_each(check_variables)?;
+            check_arrays(module, WGSL_ARRAY_ITEMS)?;
+            check_call_depth(module, WGSL_CALL_DEPTH)?;
+        }
+        Target::Glsl | Target::Shadertoy => {
+            check_arrays(module, GLSL_ARRAY_ITEMS)?;
+            check_call_depth(module, GLSL_CALL_DEPTH)?;
+        }
+        Target::Hlsl => {}
+        Target::Rust => return Ok(()),
+    }
+    check_prefix(interface)
+}
+
+fn check_prefix(interface: &Interface) -> Result<(), Excess> {
+    if interface.prefix.len() <= PREFIX_CHARACTERS {
+        return Ok(());
+    }
+    Err(Excess {
+        node: None,
+        message: format!("the prefix is past the limit of {PREFIX_CHARACTERS} characters"),
+    })
+}
+
+fn check_params(graph: &Graph, module: &Module) -> Result<(), Excess> {
+    // The seed comes first, and has no node.
+    let excess = |member: usize, limit: String| Excess {
+        node: graph.checked().params().nth(member - 1).map(|node| node.index),
+        message: format!(
+            "the struct of the seed and the Params is past WGSL's limit of {limit}: use fewer Params"
+        ),
+    };
+    // `defaults` holds the whole struct in a variable, as does any caller that changes a member.
+    let ends = Layout::new(module).offsets.into_iter().zip(&module.parameters);
+    let mut end_bytes =
+        ends.map(|(offset, parameter)| 4 * (offset + parameter.ty.width())).take(STRUCT_MEMBERS);
+    if let Some(member) = end_bytes.position(|end| end > FUNCTION_VARIABLE_BYTES) {
+        return Err(excess(member, format!("{FUNCTION_VARIABLE_BYTES} bytes of variables in a function")));
+    }
+    if module.parameters.len() > STRUCT_MEMBERS {
+        return Err(excess(STRUCT_MEMBERS, format!("{STRUCT_MEMBERS} members")));
+    }
+    Ok(())
+}
+
+fn exported_functions(module: &Module) -> impl Iterator<Item = &Function> {
+    let called = module.functions.iter().zip(called_functions(module)).filter(|&(_, is_called)| is_called);
+    called.map(|(function, _)| function).chain(module.entries.iter().map(|&entry| &module.functions[entry]))
+}
+
+fn check_arrays(module: &Module, limit: usize) -> Result<(), Excess> {
+    for instruction in exported_functions(module).flat_map(|function| &function.code) {
+        let Op::Table(table) = instruction.op else { continue };
+        let points = module.tables[table].rows.len();
+        if points > limit {
+            let message =
+                format!("its {points} points are past the limit of {limit} items in a shader's array");
+            return Err(Excess { node: instruction.node, message });
+        }
+    }
+    Ok(())
+}
+
+fn check_variables(function: &Function) -> Result<(), Excess> {
+    // Only these are written as `var`.
+    let variables =
+        function.code.iter().filter(|instruction| matches!(instruction.op, Op::Carry | Op::Loop { .. }));
+    let mut bytes = 0;
+    for variable in variables {
+        bytes += 4 * variable.ty.width();
+        if bytes > FUNCTION_VARIABLE_BYTES {
+            let message = format!(
+                "past WGSL's limit of {FUNCTION_VARIABLE_BYTES} bytes of variables in a function: use fewer \
+                 nodes that loop, such as ramps, curves and layers"
+            );
+            return Err(Excess { node: variable.node, message });
+        }
+    }
+    Ok(())
+}
+
+fn check_call_depth(module: &Module, limit: usize) -> Result<(), Excess> {
+    // For each function, its longest chain of calls and the node that makes the first of them.
+    let mut chains: Vec<(usize, Option<usize>)> = Vec::with_capacity(module.functions.len());
+    for function in &module.functions {
+        let calls = function.code.iter().filter_map(|instruction| match instruction.op {
+            Op::Call(callee) => Some((chains[callee].0 + 1, instruction.node)),
+            _ => None,
+        });
+        chains.push(calls.max().unwrap_or_default());
+    }
+    match module.entries.iter().map(|&entry| chains[entry]).find(|&(depth, _)| depth > limit) {
+        Some((depth, node)) => Err(Excess {
+            node,
+            message: format!(
+                "past the limit of {limit} nested calls: it takes {depth}, about one for each node \
+                 that resamples the one before"
+            ),
+        }),
+        None => Ok(()),
+    }
+}
