@@ -65,6 +65,16 @@ fn read_back(vectors: usize, record: impl FnOnce(&mut wgpu::CommandEncoder, &wgp
     bytemuck::cast_slice(&readback.get_mapped_range(..).unwrap()).to_vec()
 }
 
+/// The words of a buffer of this many vectors, once `write` has filled it.
+pub fn uploaded(vectors: usize, write: impl FnOnce(&wgpu::Queue, wgpu::Buffer)) -> Vec<u32> {
+    let uniforms = buffer(&vec![0; vectors * 16], Usage::UNIFORM | Usage::COPY_SRC | Usage::COPY_DST);
+    write(&DEVICE.1, uniforms.clone());
+    let contents = read_back(vectors, |encoder, readback| {
+        encoder.copy_buffer_to_buffer(&uniforms, 0, readback, 0, None);
+    });
+    bytemuck::cast_slice(&contents).to_vec()
+}
+
 /// Runs `statements` once per point. They read `at` and return a `vec4f`.
 pub fn evaluate(library: &str, statements: &str, points: &[[f32; 4]]) -> Vec<[f32; 4]> {
     let text = format!(

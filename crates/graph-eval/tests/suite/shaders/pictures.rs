@@ -28,7 +28,7 @@ fn levels(graph: &Graph, output: &str, size: [u32; 2], time: f32) -> Vec<[f32; 4
 }
 
 #[track_caller]
-fn assert_within_a_level(drawn: &[[f32; 4]], expected: &[[f32; 4]], label: &str) {
+pub fn assert_within_a_level(drawn: &[[f32; 4]], expected: &[[f32; 4]], label: &str) {
     assert_eq!(drawn.len(), expected.len());
     let is_close = |(drawn, expected): &(&[f32; 4], &[f32; 4])| {
         drawn.iter().zip(*expected).all(|(drawn, expected)| (drawn.round() - expected.round()).abs() <= 1.0)
