@@ -135,6 +135,14 @@ fn rims_continue_across_tiles_slices_and_faces() {
 }
 
 #[test]
+fn a_speck_of_one_texel_colours_its_neighbours_on_the_next_face() {
+    let sandbox = blots_on_black("");
+    sandbox.ok("render g.ron --size 16 --projection cube --set noise.frequency=50 -o a.dds");
+    let [found] = read(&sandbox, ["a.dds"]);
+    assert_rims_are_yellow(&found, Shape::Cube, "specks");
+}
+
+#[test]
 fn a_texel_whose_alpha_rounds_to_zero_is_clear() {
     let sandbox = sandbox("size: 40", &blots("Color(0, 0, 0, 0.0015)"));
     sandbox.ok("render g.ron --mips -o a.dds");
