@@ -43,13 +43,20 @@ pub(crate) fn encode_srgb(linear: f32) -> f32 {
 /// Linear RGBA from `#rgb`, `#rgba`, `#rrggbb` or `#rrggbbaa`. The `#` is optional.
 pub fn from_hex(text: &str) -> Option<[f32; 4]> {
     let digits = text.trim().strip_prefix('#').unwrap_or(text.trim());
-    let digits: Vec<u32> = digits.chars().map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
+    let digits: Vec<u32> = digits.chars().take(9).map(|digit| digit.to_digit(16)).collect::<Option<_>>()?;
     let bytes: Vec<u32> = match digits.len() {
         3 | 4 => digits.iter().map(|digit| digit * 17).collect(),
         6 | 8 => digits.chunks(2).map(|pair| pair[0] * 16 + pair[1]).collect(),
         _ => return None,
     };
     Some(from_srgb_bytes([0, 1, 2, 3].map(|channel| bytes.get(channel).map_or(255, |&byte| byte as u8))))
+}
+
+/// Linear RGBA from a hex code with no `#`: `rrggbb` or `rrggbbaa`, bare or after `0x`.
+pub(crate) fn from_long_hex(text: &str) -> Option<[f32; 4]> {
+    let digits = text.strip_prefix("0x").or(text.strip_prefix("0X")).unwrap_or(text);
+    let is_code = matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+    is_code.then(|| from_hex(digits))?
 }
 
 /// The nearest 8-bit sRGB colour, with alpha only if it is not opaque.

@@ -1,7 +1,15 @@
+use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fmt;
 use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
+
+/// In characters. A message quotes what a file says, which may be of any length.
+const LONGEST_MESSAGE: usize = 600;
+const LONGEST_QUOTED_NAME: usize = 80;
+/// Past this many problems, a graph keeps only those that it takes to know which outputs work.
+pub(crate) const MOST_PROBLEMS: usize = 1000;
 
 /// Why an operation failed.
 #[derive(Debug, thiserror::Error)]
@@ -53,12 +61,14 @@ impl fmt::Display for Problem {
 
 impl Problem {
     /// A problem that still needs [`locate`].
-    pub(crate) fn new(span: Range<usize>, message: impl Into<String>) -> Self {
-        Self { message: message.into(), span, line: 0, column: 0, node: None, blocks_nothing: false }
+    pub(crate) fn new(span: Range<usize>, message: impl AsRef<str>) -> Self {
+        let message = shortened(message.as_ref(), LONGEST_MESSAGE);
+        Self { message, span, line: 0, column: 0, node: None, blocks_nothing: false }
     }
 
     pub(crate) fn in_node(self, name: &str) -> Self {
-        Self { message: format!("node {name:?}: {}", self.message), node: Some(name.to_owned()), ..self }
+        let message = format!("node {:?}: {}", shortened(name, LONGEST_QUOTED_NAME), self.message);
+        Self { message, node: Some(name.to_owned()), ..self }
     }
 
     pub(crate) fn into_error(self, text: &str) -> Error {
@@ -68,9 +78,29 @@ impl Problem {
     }
 }
 
+/// The text, without its middle if it has more than `most` characters.
+fn shortened(text: &str, most: usize) -> String {
+    let starts = || text.char_indices().map(|(start, _)| start);
+    match (starts().nth(most), starts().nth(most / 2), starts().nth_back(most / 2)) {
+        (Some(_), Some(head), Some(tail)) => format!("{}...{}", &text[..head], &text[tail..]),
+        _ => text.to_owned(),
+    }
+}
+
+/// Drops the problems past [`MOST_PROBLEMS`], but for the first that blocks each node.
+fn thin_out(problems: &mut Vec<Problem>) {
+    let (mut count, mut blocked) = (0, HashSet::new());
+    problems.retain(|problem| {
+        count += 1;
+        let blocks_anew = !problem.blocks_nothing && blocked.insert(problem.node.clone());
+        blocks_anew || count <= MOST_PROBLEMS
+    });
+}
+
 /// Puts problems in file order and gives them lines and columns, in one pass over the text.
-pub(crate) fn locate(problems: &mut [Problem], text: &str) {
+pub(crate) fn locate(problems: &mut Vec<Problem>, text: &str) {
     problems.sort_by_key(|problem| problem.span.start);
+    thin_out(problems);
     let (mut offset, mut line, mut column) = (0, 1, 1);
     for problem in problems {
         for character in text[offset..problem.span.start].chars() {
@@ -82,24 +112,38 @@ pub(crate) fn locate(problems: &mut [Problem], text: &str) {
 
 /// The end of a message about an unknown name: the likeliest candidate, or else all of a short list.
 pub fn suggestion<'a>(unknown: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    const LONGEST_COMPARED: usize = 64;
+    const LONGEST_COMPARED: usize = 32;
+    const MOST_COMPARED: usize = 128;
     const MOST_LISTED: usize = 12;
+    const LEAST_LIKENESS: f64 = 0.55;
     let fold = |name: &str| name.chars().take(LONGEST_COMPARED).collect::<String>().to_lowercase();
+    let quoted = |name: &str| format!("`{}`", shortened(name, LONGEST_QUOTED_NAME).escape_debug());
+    let mut candidates: Vec<&str> = candidates.into_iter().collect();
+    if candidates.len() > MOST_COMPARED {
+        // Comparing is slow. A name with one slip in it still has its start and its end.
+        candidates.sort_by_cached_key(|name| Reverse(shared_ends(unknown, name)));
+        candidates.truncate(MOST_LISTED + 1);
+    }
     let unknown = fold(unknown);
-    let candidates: Vec<&str> = candidates.into_iter().collect();
     let likeness = |name: &str| {
         let name = fold(name);
-        let shortened = unknown.len() > 2 && name.starts_with(&unknown);
-        strsim::normalized_damerau_levenshtein(&unknown, &name).max(if shortened { 0.6 } else { 0.0 })
+        let is_cut_short = unknown.len() > 2 && name.starts_with(&unknown);
+        strsim::normalized_damerau_levenshtein(&unknown, &name).max(if is_cut_short { 0.6 } else { 0.0 })
     };
     // Reversed, so that the first of equals wins.
     match candidates.iter().rev().map(|name| (likeness(name), name)).max_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((likeness, name)) if likeness >= 0.55 => format!("; did you mean `{}`?", name.escape_debug()),
+        Some((likeness, name)) if likeness >= LEAST_LIKENESS => format!("; did you mean {}?", quoted(name)),
         Some(_) if candidates.len() <= MOST_LISTED => {
-            let names: Vec<String> =
-                candidates.iter().map(|name| format!("`{}`", name.escape_debug())).collect();
+            let names: Vec<String> = candidates.iter().copied().map(quoted).collect();
             format!("; expected {}{}", if names.len() > 1 { "one of " } else { "" }, names.join(", "))
         }
         _ => String::new(),
     }
+}
+
+/// How many bytes two names have in common at their starts and at their ends, in any letter case.
+fn shared_ends(a: &str, b: &str) -> usize {
+    let is_same = |(a, b): &(u8, u8)| a.eq_ignore_ascii_case(b);
+    let at_start = a.bytes().zip(b.bytes()).take_while(is_same).count();
+    at_start + a.bytes().rev().zip(b.bytes().rev()).take_while(is_same).count()
 }

@@ -52,6 +52,7 @@ mod space;
 mod subgraph;
 #[cfg(feature = "files")]
 pub mod texture;
+mod typed_color;
 mod types;
 
 pub use error::{Error, Problem};

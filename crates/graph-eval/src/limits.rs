@@ -5,6 +5,17 @@ pub const FILE_BYTES: usize = 16 << 20;
 pub const NODES: usize = 10_000;
 /// The text of a graph, and of each subgraph as often as it is used.
 pub const PASTED_BYTES: usize = 64 << 20;
+/// In all nodes, once subgraphs are pasted in.
+pub const FIELDS: usize = 100_000;
+/// Of one node, or in the settings.
+pub const FIELDS_TOGETHER: usize = 512;
+/// The numbers, words, tuples and lists in all fields, once subgraphs are pasted in.
+pub const VALUES: usize = 500_000;
+/// The stops of a ramp, or the points of a curve.
+pub const LIST_ITEMS: usize = 8192;
+pub const NAME_CHARACTERS: usize = 256;
+/// Of the path to a subgraph's file.
+pub const PATH_CHARACTERS: usize = 1024;
 pub const SUBGRAPH_DEPTH: usize = 32;
 pub const OCTAVES: u32 = 24;
 pub const PIXELS_A_SIDE: u32 = 65_536;
@@ -18,3 +29,15 @@ pub const LOOP_ITERATIONS: u64 = 32_768;
 pub const OPERATIONS: usize = 1_300_000;
 /// In a graph's code before layers and stamps are written out, where each takes more room.
 pub const INSTRUCTIONS: usize = 400_000;
+
+/// An error completes the sentence "the name ...".
+pub(crate) fn check_name(name: &str) -> Result<(), String> {
+    check_length(name, NAME_CHARACTERS)
+}
+
+pub(crate) fn check_length(text: &str, most: usize) -> Result<(), String> {
+    match text.chars().nth(most) {
+        Some(_) => Err(format!("is past the limit of {most} characters")),
+        None => Ok(()),
+    }
+}

@@ -1,7 +1,10 @@
 use crate::error::suggestion;
 use crate::format::Value;
 use crate::nodes::{Field, FieldKind};
-use crate::{Type, color};
+use crate::{Type, color, limits};
+
+/// Up to here, whole numbers in a colour are likelier to be a bright light than sRGB bytes.
+const BRIGHTEST_LIKELY: f32 = 32.0;
 
 /// What a field holds, once checked against its descriptor.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +50,7 @@ impl Input {
     /// Reads anything but a link. An error completes the sentence "`field` ...".
     pub(crate) fn read(field: &Field, value: &Value) -> Result<Self, String> {
         match (field.kind, value) {
+            (FieldKind::Typed(Type::Color), _) => Literal::read_as_color(value).map(Self::Literal),
             (FieldKind::Typed(_) | FieldKind::Any, _) => {
                 let literal = Literal::read(value)?;
                 match field.limit {
@@ -76,7 +80,11 @@ impl Input {
             // `subgraph` reads the text, where it stands in the document.
             (FieldKind::Graph, Value::Other(_)) => Ok(Self::Graph),
             (FieldKind::Graph, _) => Err(value.is_not("a graph such as (nodes: {})")),
-            (FieldKind::Text, Value::Text(text) | Value::Word(text)) => Ok(Self::Text(text.clone())),
+            (FieldKind::Text, Value::Text(text) | Value::Word(text)) => {
+                let most =
+                    if field.name == "file" { limits::PATH_CHARACTERS } else { limits::NAME_CHARACTERS };
+                limits::check_length(text, most).map(|()| Self::Text(text.clone()))
+            }
             (FieldKind::Text, _) => Err(value.is_not("text in quotes")),
         }
     }
@@ -85,17 +93,20 @@ impl Input {
 impl Literal {
     pub(crate) fn read(value: &Value) -> Result<Self, String> {
         let (ty, items) = match value {
-            Value::Number(_) => (Type::Float, std::slice::from_ref(value)),
+            Value::Number(_) | Value::NumberOrHex(..) => (Type::Float, std::slice::from_ref(value)),
             Value::Tuple(items) | Value::List(items) if (1..=4).contains(&items.len()) => {
                 ([Type::Float, Type::Vec2, Type::Vec3, Type::Vec4][items.len() - 1], &items[..])
             }
             Value::Color(items) => {
-                return read_color(&Value::Tuple(items.clone()))
-                    .map(|components| Self { ty: Type::Color, components });
+                let numbers = Value::Tuple(items.clone());
+                return Self::read(&numbers)?
+                    .to_color()
+                    .map(Self::color)
+                    .ok_or_else(|| not_a_color(&numbers));
             }
             // Without the `#`, "100" could as well be a number in quotes.
             Value::Text(text) if text.trim().starts_with('#') => {
-                return read_color(value).map(|components| Self { ty: Type::Color, components });
+                return color::from_hex(text).map(Self::color).ok_or_else(|| not_a_color(value));
             }
             _ => return Err(value.is_not("a number, a vector, a \"#rrggbb\" colour or a Link(\"node\")")),
         };
@@ -106,27 +117,70 @@ impl Literal {
         Ok(Self { ty, components })
     }
 
+    /// Reads what stands where only a colour makes sense, so a hex code needs no quotes or `#`.
+    fn read_as_color(value: &Value) -> Result<Self, String> {
+        if let Value::NumberOrHex(_, code) | Value::Word(code) | Value::Text(code) = value
+            && let Some(components) = color::from_long_hex(code)
+        {
+            return Ok(Self::color(components));
+        }
+        let literal = Self::read(value)?;
+        let is_bare = matches!(literal.ty, Type::Vec3 | Type::Vec4);
+        if is_bare && literal.as_slice().iter().any(|&number| number > BRIGHTEST_LIKELY) {
+            literal.refuse_bytes()?;
+        }
+        Ok(literal)
+    }
+
+    /// Refuses numbers that could as well be sRGB bytes as a linear colour, with how to write each.
+    pub(crate) fn refuse_bytes(&self) -> Result<(), String> {
+        let byte = |number: f32| (f32::from(number as u8) == number).then_some(number as u8);
+        let Some([r, g, b, alpha]) = self.to_color() else { return Ok(()) };
+        let [Some(red), Some(green), Some(blue)] = [r, g, b].map(byte) else { return Ok(()) };
+        // As in CSS, alpha may be a fraction beside bytes.
+        let opacity = if alpha <= 1.0 { alpha * 255.0 } else { alpha }.round() as u8;
+        let code = color::to_hex(color::from_srgb_bytes([red, green, blue, opacity]));
+        let linear = if self.ty == Type::Vec4 { &[r, g, b, alpha][..] } else { &[r, g, b] };
+        Err(format!(
+            "is ambiguous: write the hex code \"{code}\" for sRGB from 0 to 255, or {} for linear light",
+            Value::Color(linear.iter().copied().map(Value::number).collect())
+        ))
+    }
+
+    fn color(components: [f32; 4]) -> Self {
+        Self { ty: Type::Color, components }
+    }
+
+    /// Linear RGBA, unless it has two components.
+    fn to_color(self) -> Option<[f32; 4]> {
+        let [r, g, b, alpha] = self.components;
+        match self.ty {
+            Type::Float => Some([r, r, r, 1.0]),
+            Type::Vec2 => None,
+            Type::Vec3 => Some([r, g, b, 1.0]),
+            Type::Vec4 | Type::Color => Some([r, g, b, alpha]),
+        }
+    }
+
     pub fn as_slice(&self) -> &[f32] {
         &self.components[..self.ty.components()]
     }
 }
 
-fn read_color(value: &Value) -> Result<[f32; 4], String> {
-    let not_a_color = || value.is_not("a colour such as \"#ff8000\" or (1, 0.2, 0, 1)");
-    if let Value::Text(text) = value {
-        return color::from_hex(text).ok_or_else(not_a_color);
-    }
-    let Literal { ty, components: [r, g, b, alpha] } = Literal::read(value)?;
-    match ty {
-        Type::Float => Ok([r, r, r, 1.0]),
-        Type::Vec2 => Err(not_a_color()),
-        Type::Vec3 => Ok([r, g, b, 1.0]),
-        Type::Vec4 | Type::Color => Ok([r, g, b, alpha]),
-    }
+fn not_a_color(value: &Value) -> String {
+    value.is_not("a colour such as \"#ff8000\" or (1, 0.2, 0, 1)")
+}
+
+fn read_stop_color(value: &Value) -> Result<[f32; 4], String> {
+    let color = match value {
+        Value::Text(text) => color::from_hex(text),
+        _ => Literal::read_as_color(value)?.to_color(),
+    };
+    color.ok_or_else(|| not_a_color(value))
 }
 
 fn read_stops(value: &Value) -> Result<Vec<Stop>, String> {
-    let pairs = read_pairs(value, "(0.5, \"#ff8000\")", read_color)?;
+    let pairs = read_pairs(value, "(0.5, \"#ff8000\")", read_stop_color)?;
     Ok(pairs.into_iter().map(|(position, color)| Stop { position, color }).collect())
 }
 

@@ -3,13 +3,16 @@
 //! A [`Document`] is its text, plus an index of what stands where. An edit splices the text and
 //! reads it again, so comments, order, spelling and unknown nodes survive without being modelled.
 
+mod canvas;
 mod edit;
 mod note;
 mod read;
+mod read_value;
 mod settings;
 mod slips;
 mod splice;
 mod syntax;
+mod tokens;
 mod value;
 
 use std::collections::HashMap;
@@ -18,10 +21,10 @@ use std::ops::Range;
 pub use self::note::Note;
 pub use self::settings::Settings;
 pub use self::slips::DECIMAL_COMMA;
-pub(crate) use self::slips::stray_character;
+pub(crate) use self::slips::{BACKSLASH, stray_character};
 use self::syntax::Members;
 pub use self::value::{Link, Value};
-use crate::Problem;
+use crate::{Problem, limits};
 
 /// The newest format that this release reads, and the one that it writes.
 const VERSION: u32 = 1;
@@ -37,6 +40,26 @@ pub struct Document {
     layout: HashMap<String, [f32; 2]>,
     notes: Vec<Note>,
     problems: Vec<Problem>,
+    amount: Amount,
+}
+
+/// How much a graph's nodes hold.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Amount {
+    pub(crate) fields: usize,
+    /// Each number, word, tuple and list in those fields.
+    pub(crate) values: usize,
+}
+
+impl Amount {
+    /// The limit that it is past.
+    pub(crate) fn overrun(self) -> Option<String> {
+        if self.fields > limits::FIELDS {
+            Some(format!("past the limit of {} fields", limits::FIELDS))
+        } else {
+            (self.values > limits::VALUES).then(|| format!("past the limit of {} values", limits::VALUES))
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +78,7 @@ pub struct Field {
     pub name: String,
     pub value: Value,
     pub(crate) name_span: Range<usize>,
+    /// Inside any `Some(...)`.
     pub(crate) value_span: Range<usize>,
 }
 
@@ -97,6 +121,10 @@ impl Document {
 
     pub(crate) fn problems(&self) -> &[Problem] {
         &self.problems
+    }
+
+    pub(crate) fn amount(&self) -> Amount {
+        self.amount
     }
 }
 

@@ -1,26 +1,29 @@
-//! Splits RON into its members, one level at a time. The `ron` crate lends out slices of the text,
-//! and their addresses give the spans that it does not report.
+//! Splits RON into its members, one level at a time, once the `ron` crate has found it valid.
 
-use std::fmt;
 use std::ops::Range;
 
-use ron::value::RawValue;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::IgnoredAny;
 
 use super::slips;
-use crate::Problem;
+use super::tokens::parts;
+pub(super) use super::tokens::{comments, span_of};
+use crate::{Problem, limits};
+
+/// `ron` counts a bracket twice. A subgraph takes three, each of which may stand in a `Some`.
+const RON_DEPTH: usize = 12 * limits::SUBGRAPH_DEPTH;
 
 /// The `key: value` pairs between two brackets.
 #[derive(Clone, Debug)]
 pub(super) struct Members {
     /// Both brackets included.
     pub(super) span: Range<usize>,
+    /// No more than it takes to see that there are too many.
     pub(super) entries: Vec<Entry>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Entry {
-    /// An identifier, or a string without its quotes and escapes.
+    /// An identifier without its `r#`, or a string without its quotes and escapes.
     pub(super) key: String,
     pub(super) key_span: Range<usize>,
     pub(super) value: Range<usize>,
@@ -31,104 +34,105 @@ impl Members {
     pub(super) fn get(&self, key: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.key.eq_ignore_ascii_case(key))
     }
+
+    /// The entries that are not `None`.
+    pub(super) fn given<'a>(&'a self, text: &'a str) -> impl Iterator<Item = &'a Entry> {
+        self.entries.iter().filter(|entry| !is_none(&text[entry.value.clone()]))
+    }
 }
 
-pub(super) fn span_of(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
+/// Any syntax error surfaces here. The other functions take only text that has passed.
+pub(super) fn validate(text: &str) -> Result<(), Problem> {
+    let start = skip_trivia(text);
+    if !start.starts_with(['/', '#']) && !split_word(start).1.starts_with('(') {
+        return Err(not_a_graph(text));
+    }
+    let read = ron::Options::default().with_recursion_limit(RON_DEPTH).from_str(text);
+    read.map(|IgnoredAny| ()).map_err(|error| slips::explain(text, &error))
 }
 
-/// What follows any leading white space and comments.
+fn not_a_graph(text: &str) -> Problem {
+    let start = span_of(text, skip_trivia(text)).start;
+    let found = match text[start..].chars().next() {
+        None => "the file is empty",
+        Some('{' | '[') => "this looks like JSON",
+        Some(_) if text.contains('\0') => "this is not a text file",
+        Some(_) => "this is not a graph",
+    };
+    Problem::new(start..start, format!("{found}: expected RON such as `(version: 1, nodes: {{}})`"))
+}
+
+/// What follows any leading white space, comments and `#![...]` headers.
 pub(super) fn skip_trivia(text: &str) -> &str {
     ron::Deserializer::from_str(text).map_or(text, |deserializer| deserializer.remainder())
 }
 
-/// The leading identifier, which may be empty, and what follows it.
+/// The leading identifier without its `r#`, which may be empty, and what follows it.
 pub(super) fn split_word(text: &str) -> (&str, &str) {
-    let end = text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len());
+    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
+    let text = text.strip_prefix("r#").filter(|raw| raw.starts_with(is_letter)).unwrap_or(text);
+    let end = text.find(|c| !is_letter(c)).unwrap_or(text.len());
     (&text[..end], skip_trivia(&text[end..]))
 }
 
-/// The members of the whole file. Any syntax error in it surfaces here.
-pub(super) fn root(text: &str) -> Result<Members, Problem> {
-    let start = span_of(text, skip_trivia(text)).start;
-    if !text[start..].starts_with(['(', '/']) {
-        let found = match text[start..].chars().next() {
-            None => "the file is empty",
-            Some('{' | '[') => "this looks like JSON",
-            Some(_) if text.contains('\0') => "this is not a text file",
-            Some(_) => "this is not a graph",
-        };
-        return Err(Problem::new(
-            start..start,
-            format!("{found}: expected RON such as `(version: 1, nodes: {{}})`"),
-        ));
+/// A value without the `Some(...)` around it.
+pub(super) fn without_some(value: &str) -> &str {
+    fn inside_some(text: &str) -> Option<&str> {
+        skip_trivia(text.strip_prefix("Some")?).strip_prefix('(').map(skip_trivia)
     }
-    let read = || {
-        let mut deserializer = ron::Deserializer::from_str(text)?;
-        let pairs = deserializer.deserialize_struct("", &[], Pairs { quoted_keys: false });
-        let end = text.len() - deserializer.remainder().len();
-        let pairs = pairs.and_then(|pairs| deserializer.end().map(|()| pairs));
-        pairs.map(|pairs| (pairs, end)).map_err(|error| deserializer.span_error(error))
-    };
-    let (pairs, end) = read().map_err(|error| slips::explain(text, &error))?;
-    let entries = pairs.into_iter().map(|(key, value)| entry(text, key.to_owned(), key, value)).collect();
-    Ok(Members { span: start..end, entries })
+    let Some(mut inside) = inside_some(value) else { return value };
+    let mut innermost_some = value;
+    while let Some(deeper) = inside_some(inside) {
+        (innermost_some, inside) = (inside, deeper);
+    }
+    let mut contents = parts(inside);
+    match (contents.next(), contents.next()) {
+        (Some(only), None) => only.text,
+        // With `unwrap_variant_newtypes`, a tuple or struct shares its brackets with the `Some`.
+        _ => parts(innermost_some).next().map_or(value, |some| some.text),
+    }
 }
 
-/// The members of `(key: value)` at `span`, or `None` if something else stands there.
+/// Whether a value says that its field, setting or section is left out.
+pub(super) fn is_none(value: &str) -> bool {
+    without_some(value) == "None"
+}
+
+/// The members of the whole file.
+pub(super) fn root(text: &str) -> Result<Members, Problem> {
+    let value = parts(skip_trivia(text)).next();
+    value.and_then(|value| fields(text, span_of(text, value.text))).ok_or_else(|| not_a_graph(text))
+}
+
+/// The members of `(key: value)` or `Name(key: value)` at `span`, or `None` if something else stands there.
 pub(super) fn fields(text: &str, span: Range<usize>) -> Option<Members> {
-    let mut deserializer = ron::Deserializer::from_str(&text[span.clone()]).ok()?;
-    let pairs = deserializer.deserialize_struct("", &[], Pairs { quoted_keys: false }).ok()?;
-    let entries = pairs.into_iter().map(|(key, value)| entry(text, key.to_owned(), key, value)).collect();
-    Some(Members { span, entries })
+    let (_, brackets) = split_word(without_some(&text[span]));
+    members(text, brackets, '(', |key| Some(key.strip_prefix("r#").unwrap_or(key).to_owned())).ok()
 }
 
 /// The members of `{"key": value}` at `span`, or the span of what is not that.
 pub(super) fn map(text: &str, span: Range<usize>) -> Result<Members, Range<usize>> {
-    let opening = span.start..span.start;
-    let mut deserializer = ron::Deserializer::from_str(&text[span.clone()]).map_err(|_| opening.clone())?;
-    let pairs = deserializer.deserialize_map(Pairs { quoted_keys: true }).map_err(|_| opening)?;
-    let entries = pairs.into_iter().map(|(key, value)| {
-        let name = ron::from_str(key).map_err(|_| span_of(text, key))?;
-        Ok(entry(text, name, key, value))
-    });
-    Ok(Members { span, entries: entries.collect::<Result<_, Range<usize>>>()? })
+    members(text, without_some(&text[span]), '{', |key| ron::from_str(key).ok())
 }
 
-/// The items of `[a, b]` or `(a, b)`.
-pub(super) fn items(text: &str) -> Option<Vec<&str>> {
-    let mut deserializer = ron::Deserializer::from_str(text).ok()?;
-    match text.starts_with('[') {
-        true => deserializer.deserialize_seq(Items).ok(),
-        false => deserializer.deserialize_tuple(0, Items).ok(),
+fn members(
+    text: &str,
+    brackets: &str,
+    opening: char,
+    read_key: impl Fn(&str) -> Option<String>,
+) -> Result<Members, Range<usize>> {
+    let span = span_of(text, brackets);
+    let mut parts = parts(brackets.strip_prefix(opening).ok_or(span.start..span.start)?);
+    let mut entries = Vec::new();
+    while entries.len() <= limits::NODES
+        && let Some(key) = parts.next()
+    {
+        let key_span = span_of(text, key.text);
+        let value = parts.next().filter(|_| key.is_key);
+        let (key, value) = read_key(key.text).zip(value).ok_or(key_span.clone())?;
+        entries.push(Entry { key, key_span, value: span_of(text, value.text) });
     }
-}
-
-fn entry(text: &str, key: String, key_text: &str, value: &str) -> Entry {
-    Entry { key, key_span: span_of(text, key_text), value: span_of(text, value) }
-}
-
-/// Each run of comments in a value.
-pub(super) fn comments(mut text: &str) -> Vec<&str> {
-    let mut runs = Vec::new();
-    while let Some(at) = text.find(['/', '"']) {
-        let rest = if text[at..].starts_with('/') {
-            let rest = skip_trivia(&text[at..]);
-            runs.push(text[at..text.len() - rest.len()].trim_end());
-            rest
-        } else {
-            let raw_start = text[..at].trim_end_matches('#').strip_suffix('r').map(str::len);
-            skip_string(&text[raw_start.unwrap_or(at)..])
-        };
-        text = &text[(text.len() - rest.len()).max(at + 1)..];
-    }
-    runs
-}
-
-fn skip_string(text: &str) -> &str {
-    let Ok(mut deserializer) = ron::Deserializer::from_str(text) else { return text };
-    deserializer.deserialize_str(IgnoredAny).map_or(text, |_| deserializer.remainder())
+    Ok(Members { span, entries })
 }
 
 /// A string as RON. Unlike `{:?}`, it leaves the combining letters of Hindi or Thai readable.
@@ -141,50 +145,4 @@ pub(super) fn quoted(text: &str) -> String {
         }
     }
     quoted + "\""
-}
-
-struct Pairs {
-    quoted_keys: bool,
-}
-
-impl<'text> Visitor<'text> for Pairs {
-    type Value = Vec<(&'text str, &'text str)>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("`key: value` pairs")
-    }
-
-    fn visit_map<A: MapAccess<'text>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut pairs = Vec::new();
-        loop {
-            let key = match self.quoted_keys {
-                true => map.next_key()?.map(trimmed),
-                false => map.next_key::<&str>()?,
-            };
-            let Some(key) = key else { return Ok(pairs) };
-            pairs.push((key, trimmed(map.next_value()?)));
-        }
-    }
-}
-
-struct Items;
-
-impl<'text> Visitor<'text> for Items {
-    type Value = Vec<&'text str>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'text>>(self, mut sequence: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| sequence.next_element().transpose()).map(|item| item.map(trimmed)).collect()
-    }
-}
-
-fn trimmed(raw: &RawValue) -> &str {
-    // `trim` parses the value again, which only a comment makes necessary. To RON, direction marks are space.
-    match raw.get_ron().contains('/') {
-        true => raw.trim().get_ron(),
-        false => raw.get_ron().trim_matches(|c: char| c.is_whitespace() || "\u{200e}\u{200f}".contains(c)),
-    }
 }

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use super::DECIMAL_COMMA;
-use super::syntax::{self, quoted};
+use super::syntax::quoted;
 use crate::{Type, color};
 
 /// A field's value as written. What it means depends on the field.
@@ -9,6 +9,8 @@ use crate::{Type, color};
 pub enum Value {
     /// Wide enough to hold any seed exactly.
     Number(f64),
+    /// A number, with a spelling such as `336699` that is a hex code where a colour is wanted.
+    NumberOrHex(f64, String),
     Text(String),
     /// A choice, `true` or `false`.
     Word(String),
@@ -19,6 +21,11 @@ pub enum Value {
     Link(Link),
     /// Valid RON that no field takes.
     Other(String),
+    /// Valid RON that is ambiguous or past a limit. The reason completes the sentence "`field` ...".
+    Refused {
+        text: String,
+        reason: String,
+    },
 }
 
 /// A wire from an output of another node.
@@ -29,61 +36,14 @@ pub struct Link {
     pub port: Option<String>,
 }
 
-/// No field nests further, and each level reads its text again.
-const DEEPEST: usize = 4;
-
 impl Value {
-    /// Reads one valid RON value with nothing around it.
-    pub(crate) fn read(text: &str) -> Self {
-        Self::read_within(text, DEEPEST).unwrap_or_else(|| Self::Other(text.to_owned()))
-    }
-
-    fn read_within(text: &str, depth: usize) -> Option<Self> {
-        let items = |text: &str| -> Option<Vec<Self>> {
-            let depth = depth.checked_sub(1)?;
-            syntax::items(text)?.into_iter().map(|item| Self::read_within(item, depth)).collect()
-        };
-        if text.starts_with('(') {
-            return items(text).map(Self::Tuple);
-        }
-        if text.starts_with('[') {
-            return items(text).map(Self::List);
-        }
-        if let Ok(number) = text.parse() {
-            return Some(Self::Number(number));
-        }
-        if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
-            return ron::from_str::<i64>(text)
-                .map(|whole| whole as f64)
-                .or_else(|_| ron::from_str(text))
-                .ok()
-                .map(Self::Number);
-        }
-        if text.ends_with(['"', '#']) {
-            return ron::from_str(text).ok().map(Self::Text);
-        }
-        match syntax::split_word(text) {
-            (word, "") => Some(Self::Word(word.to_owned())),
-            (word, arguments) if word.eq_ignore_ascii_case("color") => items(arguments).map(Self::Color),
-            (word, arguments) if word.eq_ignore_ascii_case("link") => match &items(arguments)?[..] {
-                [Self::Text(node)] => Some(Self::Link(Link { node: node.clone(), port: None })),
-                [Self::Text(node), Self::Text(port)] => {
-                    Some(Self::Link(Link { node: node.clone(), port: Some(port.clone()) }))
-                }
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
-    /// Reads what someone typed on a command line: RON, `1,2` for a vector, or bare text such as `#ff8000`.
-    pub(crate) fn typed(text: &str) -> Self {
-        let wrapped = format!("({text})");
-        match syntax::items(&wrapped).as_deref() {
-            _ if ron::value::RawValue::from_ron(&wrapped).is_err() => Self::Text(text.to_owned()),
-            Some([single]) => Self::read(single),
-            Some([_, _, ..]) => Self::read(&wrapped),
-            _ => Self::Text(text.to_owned()),
+    /// Itself and all that it holds.
+    pub(super) fn count(&self) -> usize {
+        match self {
+            Self::Tuple(items) | Self::List(items) | Self::Color(items) => {
+                1 + items.iter().map(Self::count).sum::<usize>()
+            }
+            _ => 1,
         }
     }
 
@@ -126,7 +86,10 @@ impl fmt::Display for Value {
             }
             Self::Number(number) => write!(formatter, "{number:?}"),
             Self::Text(text) => formatter.write_str(&quoted(text)),
-            Self::Word(text) | Self::Other(text) => formatter.write_str(text),
+            Self::NumberOrHex(_, text)
+            | Self::Word(text)
+            | Self::Other(text)
+            | Self::Refused { text, .. } => formatter.write_str(text),
             Self::Tuple(items) => write!(formatter, "({})", joined(items)),
             Self::Color(items) => write!(formatter, "Color({})", joined(items)),
             Self::List(items) => write!(formatter, "[{}]", joined(items)),
@@ -141,16 +104,23 @@ impl fmt::Display for Value {
 /// Readings of a value for fields and settings. An error completes the sentence "`field` ...".
 impl Value {
     pub(crate) fn to_float(&self) -> Result<f32, String> {
-        match *self {
-            Self::Number(number) if (number as f32).is_finite() => Ok(number as f32),
-            Self::Number(number) if number.is_finite() => {
+        match self.as_number() {
+            Some(number) if (number as f32).is_finite() => Ok(number as f32),
+            Some(number) if number.is_finite() => {
                 Err(format!("must be a finite number, and {self} is too large"))
             }
-            Self::Number(number) => Err(format!(
+            Some(number) => Err(format!(
                 "must be a finite number, not {}",
                 if number.is_nan() { "NaN" } else { "infinity" }
             )),
-            _ => Err(self.is_not("a number")),
+            None => Err(self.is_not("a number")),
+        }
+    }
+
+    fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Number(number) | Self::NumberOrHex(number, _) => Some(number),
+            _ => None,
         }
     }
 
@@ -161,8 +131,8 @@ impl Value {
     }
 
     pub(crate) fn to_whole(&self, least: u32, most: u32) -> Result<u32, String> {
-        match *self {
-            Self::Number(number)
+        match self.as_number() {
+            Some(number)
                 if number.fract() == 0.0 && (f64::from(least)..=f64::from(most)).contains(&number) =>
             {
                 Ok(number as u32)
@@ -178,6 +148,9 @@ impl Value {
 
     pub(crate) fn is_not(&self, wanted: &str) -> String {
         const LONGEST_QUOTED: usize = 40;
+        if let Self::Refused { reason, .. } = self {
+            return reason.clone();
+        }
         let written = self.to_string();
         let line = written.lines().next().unwrap_or_default();
         let start: String = line.chars().take(LONGEST_QUOTED).collect();

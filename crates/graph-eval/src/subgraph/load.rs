@@ -1,12 +1,12 @@
 //! Reads and checks the graph of each Subgraph node, within the limits.
 
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use super::{Interface, Reference};
 use crate::check::Checked;
-use crate::format::{Document, Node};
+use crate::format::{Amount, BACKSLASH, Document, Node};
 use crate::nodes::PASS_THROUGH;
 use crate::place::Place;
 use crate::{Error, Problem, limits};
@@ -22,25 +22,45 @@ pub(crate) type Texts = HashMap<Place, (Place, Arc<str>)>;
 pub(crate) struct Size {
     nodes: usize,
     bytes: usize,
+    amount: Amount,
     depth: usize,
+    /// A limit was passed and reported, so some subgraph is not pasted in.
+    is_cut_short: bool,
 }
 
 impl Size {
     pub(crate) fn of(document: &Document) -> Self {
-        Self { nodes: document.nodes().len(), bytes: document.text().len(), depth: 0 }
+        let (nodes, amount) = (document.nodes().len(), document.amount());
+        Self { nodes, amount, ..Self::of_text(document.text()) }
+    }
+
+    fn of_text(text: &str) -> Self {
+        Self { bytes: text.len(), ..Self::default() }
+    }
+
+    fn plus(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes + other.nodes,
+            bytes: self.bytes + other.bytes,
+            amount: Amount {
+                fields: self.amount.fields + other.amount.fields,
+                values: self.amount.values + other.amount.values,
+            },
+            depth: self.depth.max(other.depth),
+            is_cut_short: self.is_cut_short || other.is_cut_short,
+        }
     }
 
     fn overrun(self) -> Option<String> {
-        if self.nodes > limits::NODES {
-            Some(format!("past the limit of {} nodes, once subgraphs are pasted in", limits::NODES))
+        let limit = if self.nodes > limits::NODES {
+            Some(format!("past the limit of {} nodes", limits::NODES))
         } else if self.bytes > limits::PASTED_BYTES {
-            Some(format!(
-                "past the limit of {} MiB, once subgraphs are pasted in",
-                limits::PASTED_BYTES >> 20
-            ))
+            Some(format!("past the limit of {} MiB", limits::PASTED_BYTES >> 20))
         } else {
-            (self.depth > limits::SUBGRAPH_DEPTH).then(too_deep)
-        }
+            self.amount.overrun()
+        };
+        let pasted = limit.map(|limit| format!("{limit}, once subgraphs are pasted in"));
+        pasted.or_else(|| (self.depth > limits::SUBGRAPH_DEPTH).then(too_deep))
     }
 }
 
@@ -60,14 +80,18 @@ pub(crate) struct Template {
 
 pub(crate) struct Loader<'a> {
     texts: &'a mut Texts,
-    templates: HashMap<Place, Rc<Template>>,
+    /// Each lasts only until the graphs that use it are checked, or a chain of files would hold
+    /// a copy of the innermost nodes for every level.
+    templates: HashMap<Place, Weak<Template>>,
     /// The place of each graph being checked, outermost first.
     open: Vec<Place>,
+    /// The size so far of the graphs around the innermost. It counts before they are whole, to bound memory.
+    around: Size,
 }
 
 impl<'a> Loader<'a> {
     pub(crate) fn new(place: &Place, texts: &'a mut Texts) -> Self {
-        Self { texts, templates: HashMap::new(), open: vec![place.clone()] }
+        Self { texts, templates: HashMap::new(), open: vec![place.clone()], around: Size::default() }
     }
 
     /// The graph of a Subgraph node, if it can be pasted. `total` is the size of the node's own graph so far.
@@ -78,12 +102,23 @@ impl<'a> Loader<'a> {
         problems: &mut Vec<Problem>,
     ) -> Option<Rc<Template>> {
         let reference = Reference::of(node)?;
+        // The field reports this itself.
+        if matches!(reference, Reference::File(file, _) if limits::check_length(file, limits::PATH_CHARACTERS).is_err())
+        {
+            return None;
+        }
         let span = match reference {
             Reference::File(_, field) | Reference::Inline(_, field) => &field.value_span,
             Reference::Default => &node.kind_span,
         };
         let mut report = |problem: Problem| problems.push(problem.in_node(&node.name));
-        let template = match total.overrun().map_or_else(|| self.template(&reference), Err) {
+        let around = self.around;
+        self.around = Size { depth: 0, ..around.plus(*total) };
+        let overrun = around.plus(*total).overrun().or_else(|| self.is_at_greatest_depth().then(too_deep));
+        total.is_cut_short |= overrun.is_some();
+        let template = overrun.map_or_else(|| self.template(&reference), Err);
+        self.around = around;
+        let template = match template {
             Ok(template) => template,
             Err(message) => {
                 report(Problem::new(span.clone(), message));
@@ -101,58 +136,70 @@ impl<'a> Loader<'a> {
             report(Problem { blocks_nothing: inner.blocks_nothing, ..Problem::new(span, message) });
         }
 
-        total.nodes += template.size.nodes;
-        total.bytes += template.size.bytes;
-        total.depth = total.depth.max(template.size.depth + 1);
-        let overrun = total.overrun();
-        if let Some(message) = overrun.clone().filter(|_| template.size.overrun().is_none()) {
+        *total = total.plus(Size { depth: template.size.depth + 1, ..template.size });
+        let overrun = around.plus(*total).overrun();
+        total.is_cut_short |= overrun.is_some();
+        if let Some(message) = overrun.as_ref().filter(|_| !template.size.is_cut_short) {
             report(Problem::new(span.clone(), message));
         }
         (overrun.is_none() && !template.interface.outlets.is_empty()).then_some(template)
     }
 
+    fn is_at_greatest_depth(&self) -> bool {
+        self.open.len() > limits::SUBGRAPH_DEPTH
+    }
+
     fn template(&mut self, reference: &Reference) -> Result<Rc<Template>, String> {
-        if self.open.len() > limits::SUBGRAPH_DEPTH {
-            return Err(too_deep());
-        }
         let here = self.open[self.open.len() - 1].clone();
         let file = match *reference {
             Reference::File(file, _) => file,
-            Reference::Inline(text, _) => return self.check(text, here),
-            Reference::Default => return self.check(PASS_THROUGH, here),
+            Reference::Inline(text, _) => return self.check(text, Document::parse_inline, here),
+            Reference::Default => return self.check(PASS_THROUGH, Document::parse_inline, here),
         };
-        let (place, text) = self.read(here.beside(file)?)?;
+        let read = here.beside(file).and_then(|place| self.read(place));
+        // The `\n` of "parts\new.ron" is a line break.
+        let (place, text) = read.map_err(|reason| match file.contains(char::is_control) {
+            true => format!("cannot read {file:?}; {BACKSLASH}"),
+            false => reason,
+        })?;
         if self.open.contains(&place) {
             return Err(format!("{file:?} includes itself, which is a cycle"));
         }
-        if !self.templates.contains_key(&place) {
-            let template = self.check(&text, place.clone())?;
-            self.templates.insert(place.clone(), template);
+        if let Some(template) = self.templates.get(&place).and_then(Weak::upgrade) {
+            return Ok(template);
         }
-        Ok(Rc::clone(&self.templates[&place]))
+        let template = self.check(&text, Document::parse, place.clone())?;
+        self.templates.insert(place, Rc::downgrade(&template));
+        Ok(template)
     }
 
+    /// Reads a file once, in however many ways its path is spelt.
     fn read(&mut self, place: Place) -> Result<(Place, Arc<str>), String> {
         if !self.texts.contains_key(&place) {
-            // Opening a pipe or a device could wait for ever.
-            if let Place::File(path) = &place
-                && path.exists()
-                && !path.is_file()
-            {
-                return Err(format!("cannot read {}: it is not a file", path.display()));
-            }
-            let text = place.read().map_err(|error| error.to_string())?;
-            self.texts.insert(place.clone(), (place.clone().settled(), text.into()));
+            let settled = place.clone().settled();
+            let text = match self.texts.get(&settled) {
+                Some((_, text)) => Arc::clone(text),
+                None => read_text(&place)?.into(),
+            };
+            self.texts.insert(settled.clone(), (settled.clone(), Arc::clone(&text)));
+            self.texts.insert(place.clone(), (settled, text));
         }
         Ok(self.texts[&place].clone())
     }
 
-    fn check(&mut self, text: &str, place: Place) -> Result<Rc<Template>, String> {
-        let document = match Document::parse(text) {
+    fn check(
+        &mut self,
+        text: &str,
+        parse: fn(&str) -> Result<Document, Error>,
+        place: Place,
+    ) -> Result<Rc<Template>, String> {
+        let unread = Template { size: Size::of_text(text), ..Template::default() };
+        if self.around.plus(unread.size).overrun().is_some() {
+            return Ok(Rc::new(unread));
+        }
+        let document = match parse(text) {
             Ok(document) => document,
-            Err(Error::Invalid(problems)) => {
-                return Ok(Rc::new(Template { problems, ..Template::default() }));
-            }
+            Err(Error::Invalid(problems)) => return Ok(Rc::new(Template { problems, ..unread })),
             Err(error) => return Err(error.to_string()),
         };
         self.open.push(place);
@@ -162,11 +209,8 @@ impl<'a> Loader<'a> {
         crate::error::locate(&mut checked.problems, document.text());
         let interface = Interface::of(&checked);
         let blocking = checked.blocking(&document, interface.outlets.iter().map(|outlet| outlet.node));
-        let mut problems: Vec<Problem> = (checked.problems.iter().zip(blocking))
-            .map(|(problem, blocks)| Problem {
-                blocks_nothing: !blocks && size.overrun().is_none(),
-                ..problem.clone()
-            })
+        let mut problems: Vec<Problem> = (std::mem::take(&mut checked.problems).into_iter().zip(blocking))
+            .map(|(problem, blocks)| Problem { blocks_nothing: !blocks && !size.is_cut_short, ..problem })
             .collect();
         if interface.outlets.is_empty() {
             problems.push(Problem {
@@ -177,6 +221,23 @@ impl<'a> Loader<'a> {
         }
         problems.sort_by_key(|problem| problem.blocks_nothing);
         problems.truncate(MOST_PROBLEMS);
+        problems.shrink_to_fit();
         Ok(Rc::new(Template { checked, interface: Arc::new(interface), problems, size }))
     }
+}
+
+fn read_text(place: &Place) -> Result<String, String> {
+    if let Place::File(path) = place
+        && let Ok(metadata) = path.metadata()
+    {
+        // Opening a pipe or a device could wait for ever.
+        if !metadata.is_file() {
+            return Err(format!("cannot read {}: it is not a file", path.display()));
+        }
+        // Thousands of nodes may name it, and each would read as far as the limit.
+        if metadata.len() > limits::FILE_BYTES as u64 {
+            return Err(format!("{} is past the limit of {} MiB", path.display(), limits::FILE_BYTES >> 20));
+        }
+    }
+    place.read().map_err(|error| error.to_string())
 }

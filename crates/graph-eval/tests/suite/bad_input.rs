@@ -3,7 +3,7 @@
 use graph_eval::{Error, Graph};
 
 use crate::as_typed::CLEAN;
-use crate::support::{Sandbox, text};
+use crate::support::{Sandbox, graph, text};
 
 #[test]
 fn bad_files_get_the_place_and_the_cause_and_change_nothing() {
@@ -30,6 +30,8 @@ fn bad_files_get_the_place_and_the_cause_and_change_nothing() {
         (node("Mix(a: 4,5)"), "decimal comma"),
         (node("Mix(a: Link(“noise”))"), "curly quotes"),
         (node(r##"Mix(a: "#12345")"##), "must be a colour"),
+        (node("Mix(a: #f80)"), "hex code goes in quotes"),
+        (node("Light(color: 33aa99)"), "hex code goes in quotes"),
         (node("Colorize(stops: [])"), "must be a list"),
         (node("ValueNoise(seed: 1.5)"), "whole number"),
         (node(r#"ValueNoise(seed: Link("noise"))"#), "takes no wire"),
@@ -38,6 +40,17 @@ fn bad_files_get_the_place_and_the_cause_and_change_nothing() {
         (text("size: 70000", r#""it": Mix()"#), "limit of 65536"),
         (text("tiles: true", r#""it": Mix()"#), "did you mean `tile`?"),
         (node("Mix(a: (4,5,0,25,1))"), "decimal comma"),
+        (node("Perlin(frequency: (4,0, 4,0))"), "write (4.0, 4.0), or (4, 0, 4, 0); a decimal comma"),
+        (node("Perlin(frequency: (4,5, 2,5))"), "decimal comma"),
+        (node("Perlin(frequency: [-4,5, 2])"), "decimal comma"),
+        (node("Mix(a: Color(1, 0,5, 0))"), "decimal comma"),
+        (node("Colorize(stops: [(0, (1, 0,5, 0))])"), "decimal comma"),
+        (node(r##"Colorize(stops: [(1,0, "#fff")])"##), "decimal comma"),
+        (node("Curve(points: [(0,0, 1,0)])"), "decimal comma"),
+        (text("size: (64,0, 64,0)", r#""it": Mix()"#), "decimal comma"),
+        (node(r#"Subgraph(file: "parts\grunge.ron")"#), "forward slashes"),
+        (node(r#"Subgraph(file: "parts\new.ron")"#), "forward slashes"),
+        (node(r#"Subgraph(file: "C:\users\me.ron")"#), "forward slashes"),
         (node("Mix(a:\u{a0}1)"), "no-break"),
         (node("Mix(a: −1)"), "hyphen"),
     ] {
@@ -98,4 +111,16 @@ fn a_letter_in_another_encoding_is_pointed_at_and_stops_no_render() {
     let run = sandbox.run("sample g.ron --at 0,0");
     assert_eq!((run.status, run.stdout.as_str()), (0, "0.25\n"));
     assert!(run.stderr.contains("g.ron:1:5") && run.stderr.contains("UTF-8"), "{}", run.stderr);
+}
+
+#[test]
+fn a_decimal_comma_sets_no_other_numbers() {
+    let mut graph = graph("", r#""it": Perlin(), "stretch": Param(value: (1, 1, 1, 1)), "sum": Math(b: 2)"#);
+    for (target, value) in [("it.frequency", "4,5, 2,5"), ("stretch", "(4,0, 4,0)"), ("sum.b", "0,5")] {
+        let message = graph.set(target, value).unwrap_err().to_string();
+        assert!(message.contains("decimal comma"), "{target}: {message}");
+    }
+    for (target, value) in [("it.frequency", "4,8"), ("stretch", "4,0,4,0"), ("sum.b", "(0,5)")] {
+        graph.set(target, value).unwrap();
+    }
 }

@@ -131,3 +131,31 @@ fn a_bypassed_node_passes_its_picture_on_with_its_type_and_seams() {
     assert_eq!(picture(r#""node": Perlin(bypass: true)"#), plain);
     assert_ne!(picture(r#""node": Invert(value: Link("noise"), bypass: false)"#), plain);
 }
+
+#[test]
+fn inline_subgraphs_nest_32_deep_on_a_small_stack() {
+    let nested = |depth: usize, around: &str| {
+        let innermost = r#"(nodes: {"out": Output(value: 0.25)})"#.to_owned();
+        (0..depth).fold(innermost, |inner, _| around.replace("INNER", &inner))
+    };
+    let test = move || {
+        for around in [
+            r#"(nodes: {"it": Subgraph(graph: INNER), "out": Output(value: Link("it"))})"#,
+            r#"Graph(nodes: Some({"it": Some(Subgraph(graph: Some(INNER))), "out": Output(value: Link("it"))}))"#,
+        ] {
+            let compile = |depth| Graph::parse(&nested(depth, around))?.moved_to(None)?.compile("out");
+            assert_eq!(compile(32).unwrap().sample([0.0; 3], 0.0)[0], 0.25);
+            for depth in [33, 1000] {
+                let message = compile(depth).unwrap_err().to_string();
+                assert!(message.contains("limit of 32 nested subgraphs"), "{message}");
+            }
+        }
+    };
+    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
+}
+
+#[test]
+fn a_problem_in_a_named_or_optional_inline_graph_is_located() {
+    let graph = graph("", r#""it": Subgraph(graph: Some(Graph(nodes: {"a": Output(valeu: 1)})))"#);
+    assert_eq!(&graph.text()[graph.problems()[0].span.clone()], "valeu");
+}

@@ -1,5 +1,6 @@
 //! Messages on standard error.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::io::Write;
 
@@ -7,7 +8,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use graph_eval::Problem;
 
 /// A file that is wrong throughout would otherwise scroll its first problem away.
-const MOST_QUOTED: usize = 100;
+const MOST_SHOWN: usize = 100;
 const LONGEST_QUOTED_LINE: usize = 1000;
 
 /// A failure whose message has been printed.
@@ -40,13 +41,13 @@ pub fn problems<'a>(
     text: &str,
     problems: impl IntoIterator<Item = &'a Problem>,
 ) {
-    let lines: Vec<&str> = text.lines().collect();
-    for (index, problem) in problems.into_iter().enumerate() {
+    let mut problems = problems.into_iter();
+    let shown: Vec<&Problem> = problems.by_ref().take(MOST_SHOWN).collect();
+    let lines = lines_of(text, &shown);
+    for problem in shown {
         let group = Group::with_title(level.clone().primary_title(&problem.message));
-        let quoted = lines.get(problem.line - 1).filter(|line| {
-            index < MOST_QUOTED
-                && line.len() <= LONGEST_QUOTED_LINE
-                && !line.contains(|c: char| c.is_control() && c != '\t')
+        let quoted = lines.get(&problem.line).filter(|line| {
+            line.len() <= LONGEST_QUOTED_LINE && !line.contains(|c: char| c.is_control() && c != '\t')
         });
         emit(match quoted {
             Some(line) => {
@@ -63,4 +64,15 @@ pub fn problems<'a>(
             None => group.element(Origin::path(origin).line(problem.line).char_column(problem.column)),
         });
     }
+    if problems.next().is_some() {
+        note(format!("{origin} has more problems than these first {MOST_SHOWN}"));
+    }
+}
+
+/// The lines that have these problems, by their numbers.
+fn lines_of<'a>(text: &'a str, problems: &[&Problem]) -> HashMap<usize, &'a str> {
+    let mut wanted: Vec<usize> = problems.iter().map(|problem| problem.line).collect();
+    wanted.sort_unstable();
+    let numbered = (1..=wanted.last().copied().unwrap_or(0)).zip(text.lines());
+    numbered.filter(|(number, _)| wanted.binary_search(number).is_ok()).collect()
 }
