@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 /// In characters. A message quotes what a file says, which may be of any length.
 const LONGEST_MESSAGE: usize = 600;
-const LONGEST_QUOTED_NAME: usize = 80;
+const LONGEST_QUOTED_NAME: usize = 60;
 /// Past this many problems, a graph keeps only those that it takes to know which outputs work.
 pub(crate) const MOST_PROBLEMS: usize = 1000;
 
@@ -67,7 +67,9 @@ impl Problem {
     }
 
     pub(crate) fn in_node(self, name: &str) -> Self {
-        let message = format!("node {:?}: {}", shortened(name, LONGEST_QUOTED_NAME), self.message);
+        let mut message = format!("node {:?}: {}", shortened(name, LONGEST_QUOTED_NAME), self.message);
+        // A faulty file may have tens of thousands.
+        message.shrink_to_fit();
         Self { message, node: Some(name.to_owned()), ..self }
     }
 

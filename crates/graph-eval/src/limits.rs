@@ -6,7 +6,7 @@ pub const NODES: usize = 10_000;
 /// The text of a graph, and of each subgraph as often as it is used.
 pub const PASTED_BYTES: usize = 64 << 20;
 /// In all nodes, once subgraphs are pasted in.
-pub const FIELDS: usize = 100_000;
+pub const FIELDS: usize = 80_000;
 /// Of one node, or in the settings.
 pub const FIELDS_TOGETHER: usize = 512;
 /// The numbers, words, tuples and lists in all fields, once subgraphs are pasted in.

@@ -17,7 +17,8 @@ impl Document {
                 limits::FILE_BYTES >> 20
             )));
         }
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let line_end = if text.contains('\n') { "\r\n" } else { "\r" };
+        let text = text.trim_start_matches('\u{feff}').replace(line_end, "\n");
         syntax::validate(&text).and_then(|()| Self::read(&text)).map_err(|problem| problem.into_error(&text))
     }
 

@@ -49,6 +49,7 @@ fn variants() -> Vec<Vec<u8>> {
         CLEAN.replace("höhe", "高さ ऊँचाई"),
         CLEAN.replace("höhe", "גובה").replace(',', "\u{200e},\u{200f}"),
         words.split(' ').fold(CLEAN.to_owned(), |text, word| text.replace(word, &word.to_uppercase())),
+        commented.replace('\n', "\r"),
         commented,
         format!("#![enable(implicit_some, explicit_struct_names)]\nGraph{CLEAN}")
             .replace("s: (", "s: Settings("),

@@ -54,7 +54,7 @@ fn too_much_of_anything_is_refused_with_its_limit() {
         (section(format!("layout: {{{}}}", r#""":0,"#.repeat(1_000_000))), "`layout` is past the limit"),
         (section(format!("notes: {{{}}}", r#""":(),"#.repeat(1_000_000))), "`notes` is past the limit"),
         (nodes(2000, &format!("Mix(a: {row})")), "limit of 500000 values"),
-        (nodes(2000, &format!("Mix({})", "a:0,".repeat(500))), "limit of 100000 fields"),
+        (nodes(2000, &format!("Mix({})", "a:0,".repeat(500))), "limit of 80000 fields"),
         (nodes(3000, r#"Subgraph(file: "part.ron")"#), "limit of 500000 values"),
         (format!("{}(a: 0, nodes: {{\"out\": Output()}})", "\n".repeat(16_000_000)), "unknown section"),
     ] {
