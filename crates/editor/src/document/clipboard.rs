@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use graph_eval::internal::{Document, Link, Value};
+use graph_eval::internal::{Document, Link, Note, Value};
 use graph_eval::{Error, Graph};
 
 use super::{Names, indices_of};
@@ -30,7 +30,14 @@ pub(super) fn paste(graph: &mut Graph, text: &str, at: [f32; 2]) -> Result<Vec<S
     let pasted = pasted.map_err(|error| Error::Request(format!("The clipboard holds no nodes: {error}")))?;
     let nodes: Vec<usize> = (0..pasted.nodes().len()).collect();
     let [left, top] = corner(&pasted, &nodes);
-    copy_into(graph, &pasted, &nodes, [at[0] - left, at[1] - top], |_| None)
+    let shift = [at[0] - left, at[1] - top];
+    let added = copy_into(graph, &pasted, &nodes, shift, |_| None)?;
+    graph.edit(|document| {
+        copy_notes(&pasted, document, shift)?;
+        let first = added.first().and_then(|first| document.find(first));
+        first.map_or(Ok(()), |first| document.add_comments_above(first, &pasted.comments_apart_from(&nodes)))
+    })?;
+    Ok(added)
 }
 
 /// Unlike a paste, the copies still read the nodes that were not copied.
@@ -59,7 +66,20 @@ pub(super) fn corner(document: &Document, nodes: &[usize]) -> [f32; 2] {
     places.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap_or_default()
 }
 
-/// Copies nodes under free names, which it returns. `outside` says what becomes of a wire from any other node.
+/// Copies every note and frame, under free titles.
+pub(super) fn copy_notes(from: &Document, to: &mut Document, shift: [f32; 2]) -> Result<(), Error> {
+    let mut titles = Names::taking(to.notes().iter().map(|note| note.title.as_str()));
+    let copy = |note: &Note| Note {
+        title: titles.claim(&note.title),
+        at: [note.at[0] + shift[0], note.at[1] + shift[1]],
+        ..note.clone()
+    };
+    to.set_notes(&from.notes().iter().map(copy).collect::<Vec<_>>())
+}
+
+/// Copies nodes, with their comments, under free names, which it returns.
+///
+/// `outside` says what becomes of a wire from any other node.
 pub(super) fn transplant(
     from: &Document,
     nodes: &[usize],
@@ -77,7 +97,9 @@ pub(super) fn transplant(
         None => outside(link),
     };
     let texts = nodes.iter().map(|&node| from.node_text(node, &mut rewire));
+    let first = to.nodes().len();
     to.add_nodes(&new.iter().cloned().zip(texts).collect::<Vec<_>>())?;
+    to.copy_comments_around(from, &nodes.iter().copied().zip(first..).collect::<Vec<_>>())?;
 
     let place = |(old, new): (&&str, &String)| {
         let [x, y] = from.position(old)?;

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use graph_eval::internal::{CheckedNode, Document, Input, Link, Value};
 use graph_eval::{Error, Graph, Type};
 
-use super::clipboard::{blank, corner, transplant};
+use super::clipboard::{blank, copy_notes, corner, transplant};
 use super::wiring::{link_to, remove};
 use super::{Names, index_of, indices_of};
 
@@ -47,6 +47,7 @@ pub(super) fn group(graph: &mut Graph, names: &[String]) -> Result<Vec<String>, 
     let (inner, outputs) = enclose(&outer, &members, &incoming, &outgoing)?;
     let name = Names::of(graph).claim("group");
     graph.edit(|document| {
+        document.remove_comments_around(&members)?;
         let text = inner.bare_text().replace('\n', "\n    ");
         document.add_nodes(&[(name.clone(), format!("Subgraph(\n    graph: {text},\n)"))])?;
         document.place_nodes(&[(name.clone(), corner(&outer, &members))])?;
@@ -108,6 +109,10 @@ pub(super) fn ungroup(graph: &mut Graph, name: &str) -> Result<Vec<String>, Erro
     let node = index_of(graph, name)?;
     let mut inner = self_contained(graph, node)?;
     inner.checked().require(inner.document(), 0..inner.document().nodes().len())?;
+    // Such as a note that cannot be read, and so cannot be taken along.
+    if let Some(problem) = inner.problems().iter().find(|problem| problem.node.is_none()) {
+        return Err(Error::Invalid(vec![problem.clone()]));
+    }
     let owner = graph.checked().nodes[node].clone().filter(|owner| !owner.is_bypassed);
     let Some((first, owner)) = owner.and_then(|owner| Some((owner.first_pasted?, owner))) else {
         return Err(Error::Request(
@@ -162,10 +167,12 @@ pub(super) fn ungroup(graph: &mut Graph, name: &str) -> Result<Vec<String>, Erro
         (0..inner.nodes().len()).filter(|&node| is_kept(&inner.nodes()[node].name)).collect();
     let ([x, y], [left, top]) = (graph.document().position(name).unwrap_or_default(), corner(inner, &kept));
     let (mut names, mut added) = (Names::of(graph), Vec::new());
+    let shift = [x - left, y - top];
     graph.edit(|document| {
-        added = transplant(inner, &kept, document, &mut names, [x - left, y - top], |link| {
-            given.get(&link.node).cloned()
-        })?;
+        added = transplant(inner, &kept, document, &mut names, shift, |link| given.get(&link.node).cloned())?;
+        copy_notes(inner, document, shift)?;
+        let heir = added.first().and_then(|first| document.find(first)).unwrap_or(node);
+        gather_comments(document, node, &inner.comments_apart_from(&kept), heir)?;
         document.rewire(|link| {
             let named = |port: &String| owner.ports().position(|own| own.name.eq_ignore_ascii_case(port));
             let port = link.port.as_ref().map_or(Some(0), named).filter(|_| link.node == name)?;
@@ -180,9 +187,20 @@ pub(super) fn ungroup(graph: &mut Graph, name: &str) -> Result<Vec<String>, Erro
     Ok(added)
 }
 
+/// Puts the comments that would go with a Subgraph node, and `inner` ones from its graph, above the node `heir`.
+fn gather_comments(document: &mut Document, node: usize, inner: &[&str], heir: usize) -> Result<(), Error> {
+    let before = document.clone();
+    document.remove_comments_around(&[node])?;
+    document.add_comments_above(heir, &[&before.comments_of(node, "graph"), inner].concat())
+}
+
 pub(super) fn embed(graph: &mut Graph, name: &str) -> Result<(), Error> {
     let node = index_of(graph, name)?;
-    let text = self_contained(graph, node)?.document().bare_text().replace('\n', "\n        ");
+    let mut inner = self_contained(graph, node)?.document().clone();
+    // Written anew, a note's text is on one line, where indenting cannot change it.
+    let long_notes: Vec<_> = inner.notes().iter().filter(|note| note.text.contains('\n')).cloned().collect();
+    inner.set_notes(&long_notes)?;
+    let text = inner.inline_text().replace('\n', "\n        ");
     graph.edit(|document| {
         document
             .clear_field(&[node], "file")

@@ -1,4 +1,4 @@
-use editor::document::{Edit, OpenGraph};
+use editor::document::{Edit, OpenGraph, copy};
 use eframe::egui::{Key, PointerButton, vec2};
 use graph_eval::internal::Place;
 
@@ -96,4 +96,83 @@ fn grouping_and_ungrouping_keep_every_example_s_picture() {
         }
     }
     assert!(ungrouped > 2 * graph_eval::examples().count());
+}
+
+/// Each comment is a different word between `<` and `>`.
+const ANNOTATED: &str = r#"// <header>
+(
+    settings: (size: 8 /* <setting> */),
+    nodes: {
+        // <param>
+        "amount": Param(value: 3 /* <default> */),
+        // <above>
+        "noise": /* <kind> */ Perlin(frequency: Link("amount" /* <wire> */)), // <beside>
+        "value": Output(value: Link("noise")), // <output>
+        // <dangling>
+    },
+    layout: {"noise": (100, 100)}, // <layout>
+    notes: {"Why": (at: (90, 60), size: (200, 300), text: "Two
+lines")},
+)
+// <footer>
+"#;
+
+fn open_beside_annotated(text: &str) -> (OpenGraph, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("part.ron"), ANNOTATED).unwrap();
+    std::fs::write(folder.path().join("graph.ron"), text).unwrap();
+    (OpenGraph::open(Place::File(folder.path().join("graph.ron"))).unwrap(), folder)
+}
+
+fn comments(text: &str) -> Vec<&str> {
+    let mut words: Vec<&str> = text.split(['<', '>']).skip(1).step_by(2).collect();
+    words.sort_unstable();
+    words
+}
+
+#[test]
+fn ungrouping_embedding_and_pasting_keep_every_comment_and_note() {
+    const OUTER: &str = r#"(
+    nodes: {
+        // <group>
+        "part": Subgraph(/* <file> */ file: "part.ron", amount: 2 /* <given> */), // <after>
+        "out": Output(value: Link("part")),
+    },
+    layout: {"part": (1000, 0)},
+    notes: {"Why": (text: "Mine")},
+)"#;
+    let (ungroup, embed) = (Edit::Ungroup("part".to_owned()), Edit::Embed("part".to_owned()));
+    let paste = Edit::Paste { text: ANNOTATED.to_owned(), at: [1000.0, 0.0] };
+    for edits in [vec![ungroup.clone()], vec![embed, ungroup], vec![paste]] {
+        let (mut document, _folder) = open_beside_annotated(OUTER);
+        for edit in &edits {
+            document.apply(edit, &[]).unwrap();
+            let text = document.graph().text();
+            assert_eq!(comments(text), comments(&[OUTER, ANNOTATED].concat()), "{edit:?}\n{text}");
+        }
+        let notes = document.graph().document().notes().iter();
+        let notes: Vec<_> = notes.map(|note| (&*note.title, &*note.text, note.at)).collect();
+        assert_eq!(notes, [("Why", "Mine", [0.0; 2]), ("Why 2", "Two\nlines", [990.0, -40.0])]);
+    }
+}
+
+#[test]
+fn a_node_s_comments_go_with_it_into_a_group_a_copy_and_a_duplicate() {
+    let (mut document, _folder) = open_beside_annotated(ANNOTATED);
+    let (noise, own) = (vec!["noise".to_owned()], ["above", "beside", "kind", "wire"]);
+    let copied = copy(document.graph(), &["noise".to_owned(), "amount".to_owned()]).unwrap();
+    assert_eq!(comments(&copied), ["above", "beside", "default", "kind", "param", "wire"]);
+
+    let comments_of = |document: &OpenGraph, name: &str| {
+        let document = document.graph().document();
+        document.comments_of(document.find(name).unwrap(), "").concat()
+    };
+    document.apply(&Edit::Group(noise.clone()), &[]).unwrap();
+    assert_eq!(comments(document.graph().text()), comments(ANNOTATED));
+    let group = document.graph().subgraph(document.graph().document().find("group").unwrap()).unwrap();
+    assert_eq!(comments(group.text()), own);
+
+    document.undo().unwrap();
+    document.apply(&Edit::Duplicate(noise), &[]).unwrap();
+    assert!(own.iter().all(|word| comments_of(&document, "noise 2").contains(word)));
 }

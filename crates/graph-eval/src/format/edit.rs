@@ -127,7 +127,12 @@ impl Document {
 
     /// Adds a note, or changes the one of that title.
     pub fn set_note(&mut self, note: &Note) -> Result<(), Error> {
-        self.set_entries("notes", &[(note.title.clone(), note.written())])
+        self.set_notes(std::slice::from_ref(note))
+    }
+
+    pub fn set_notes(&mut self, notes: &[Note]) -> Result<(), Error> {
+        let entries = notes.iter().map(|note| (note.title.clone(), note.written()));
+        self.set_entries("notes", &entries.collect::<Vec<_>>())
     }
 
     pub fn remove_note(&mut self, title: &str) -> Result<(), Error> {
@@ -140,11 +145,15 @@ impl Document {
         }
         let members = self.ensure_map(section)?;
         let existing: HashMap<&str, _> =
-            members.entries.iter().map(|entry| (entry.key.as_str(), &entry.value)).collect();
+            members.entries.iter().map(|entry| (entry.key.as_str(), entry)).collect();
         let (mut splices, mut added) = (Vec::new(), Vec::new());
         for (key, text) in entries {
             match existing.get(key.as_str()) {
-                Some(&range) => splices.push(Splice { range: range.clone(), text: text.clone() }),
+                Some(entry) => {
+                    splices
+                        .extend(self.comments_before(entry.key_span.start, &self.text[entry.value.clone()]));
+                    splices.push(Splice { range: entry.value.clone(), text: text.clone() });
+                }
                 None => added.push(format!("{}: {text}", quoted(key))),
             }
         }

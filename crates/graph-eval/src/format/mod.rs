@@ -4,6 +4,7 @@
 //! reads it again, so comments, order, spelling and unknown nodes survive without being modelled.
 
 mod canvas;
+mod comments;
 mod edit;
 mod note;
 mod read;

@@ -72,9 +72,13 @@ impl Document {
     pub(super) fn replace(&self, key: usize, old: Range<usize>, value: &Value) -> Vec<Splice> {
         // An edited inline graph has its comments still.
         let comments = if matches!(value, Value::Other(_)) { "" } else { &self.text[old.clone()] };
-        let kept = |comment| Splice::insert(key, format!("{comment}\n{}", self.indent_at(key)));
-        let replaced = Splice { range: old, text: value.to_string() };
-        syntax::comments(comments).into_iter().map(kept).chain([replaced]).collect()
+        self.comments_before(key, comments).chain([Splice { range: old, text: value.to_string() }]).collect()
+    }
+
+    /// Puts the comments of a value that is about to go before its key.
+    pub(super) fn comments_before(&self, key: usize, value: &str) -> impl Iterator<Item = Splice> {
+        let kept = move |comment| Splice::insert(key, format!("{comment}\n{}", self.indent_at(key)));
+        syntax::comments(value).into_iter().map(kept)
     }
 
     /// Adds entries in the style of those that are there.
@@ -143,7 +147,7 @@ impl Document {
         rest.starts_with(',').then(|| self.text.len() - rest.len())
     }
 
-    fn starts_line(&self, offset: usize) -> bool {
+    pub(super) fn starts_line(&self, offset: usize) -> bool {
         self.text[..offset].trim_end_matches([' ', '\t']).ends_with('\n')
     }
 

@@ -117,3 +117,30 @@ fn comments_inside_a_value_outlive_it_and_slashes_in_names_are_none() {
         "(nodes: {\"d\": Mix(), \"c\": Mix(/* why */\na: Link(\"d\"), b: Link(\"d\"))})"
     );
 }
+
+#[test]
+fn comments_inside_a_place_outlive_a_move() {
+    let mut document = Document::parse(r#"(layout: {"a": (0, /* flush */ 0)})"#).unwrap();
+    document.place_nodes(&[("a".to_owned(), [1.0, 2.0])]).unwrap();
+    assert_eq!(document.text(), "(layout: {/* flush */\n\"a\": (1, 2)})");
+}
+
+#[test]
+fn a_node_has_the_comments_above_inside_and_beside_it() {
+    let document = Document::parse(BEFORE).unwrap();
+    assert_eq!(document.comments_of(0, ""), ["// The base.", "/* cells */", "// keep"]);
+    assert_eq!(document.comments_apart_from(&[0]), ["// About this graph.", "// rough"]);
+    assert_edit(
+        |document| document.remove_comments_around(&[0, 3]),
+        &[("        // The base.\n", ""), (" // keep", "")],
+    );
+    assert_edit(
+        |copy| copy.copy_comments_around(&document, &[(0, 2)]),
+        &[("\"here\": Position,", "// The base.\n        \"here\": Position, // keep")],
+    );
+
+    let one_line = r#"(nodes: {"a//": Mix(), /* b /* nested */ */ "b": /* kind */ Mix() /* end */}) // last"#;
+    let document = Document::parse(one_line).unwrap();
+    assert_eq!(document.comments_of(1, ""), ["/* b /* nested */ */", "/* kind */", "/* end */"]);
+    assert!(document.inline_text().starts_with("(\n    // last\nnodes: {"));
+}
