@@ -7,6 +7,7 @@ mod dialog;
 mod examples;
 mod export;
 mod fields;
+mod handle;
 mod inspector;
 mod library;
 mod menu;

@@ -5,7 +5,7 @@ use graph_eval::Type;
 use graph_eval::internal::{Stop, Value, from_hex, from_srgb_bytes, to_srgb_bytes};
 
 use super::fields::color;
-use super::{theme, widgets};
+use super::{handle, theme, widgets};
 use crate::derived::Values;
 
 const BAR: f32 = 26.0;
@@ -44,10 +44,10 @@ pub fn ramp(ui: &mut egui::Ui, current: &[Stop], response: Option<Values>) -> Op
 /// The ramp over 0..1, with a handle under it for each stop.
 fn bar(ui: &mut egui::Ui, stops: &mut Vec<Stop>, chosen: &mut usize, response: Option<Values>) {
     let (area, pointer) =
-        ui.allocate_exact_size(vec2(ui.available_width(), BAR + HANDLE + 3.0), Sense::click_and_drag());
+        ui.allocate_exact_size(vec2(handle::free_width(ui), BAR + HANDLE + 3.0), Sense::click_and_drag());
     let pointer = widgets::named(pointer, "Ramp").on_hover_text("Click to add a stop. Drag one to move it.");
     let strip = area.shrink2(vec2(HANDLE / 2.0, 0.0)).with_max_y(area.top() + BAR);
-    let position_at = |x: f32| (((x - strip.left()) / strip.width()).clamp(0.0, 1.0) * 200.0).round() / 200.0;
+    let position_at = |x: f32| handle::clicked((x - strip.left()) / strip.width());
     let x_of = |stop: &Stop| strip.lerp_inside(vec2(stop.position.clamp(0.0, 1.0), 0.0)).x;
     let shades: Vec<[f32; 4]> =
         response.iter().flat_map(|values| values.numbers.as_chunks().0).copied().collect();
@@ -71,8 +71,12 @@ fn bar(ui: &mut egui::Ui, stops: &mut Vec<Stop>, chosen: &mut usize, response: O
                 *chosen = settle(stops, stops.len() - 1);
             }
         }
-    } else if let Some(at) = pointer.interact_pointer_pos().filter(|_| pointer.dragged()) {
-        stops[*chosen].position = position_at(at.x);
+    }
+    if pointer.is_pointer_button_down_on()
+        && let Some((start, moved)) = handle::grip(ui, pointer.id, stops[*chosen].position)
+        && pointer.dragged()
+    {
+        stops[*chosen].position = handle::dragged(start, moved.x / strip.width());
         *chosen = settle(stops, *chosen);
     }
 

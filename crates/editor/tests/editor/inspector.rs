@@ -133,3 +133,32 @@ fn what_is_typed_counts_when_another_node_is_clicked() {
         assert_eq!(editor.app().view.selection, ["out"]);
     }
 }
+
+#[test]
+fn dragging_a_curve_s_point_along_one_axis_keeps_the_other_even_outside_the_square() {
+    let points = "Curve(points: [(-0.01, 0), (0.333, 0.75), (0.5, 1.01), (1.01, 1)])";
+    let mut editor = Editor::on(&CHAIN.replace("Unknown(a: 1)", points));
+    editor.select("odd");
+    let area = editor.rect("Curve").shrink(7.0);
+    for (from, by) in [
+        ([0.0, 1.0], [0.0, -0.25]),
+        ([0.333, 0.25], [0.0, 0.25]),
+        ([0.5, 0.0], [0.25, 0.0]),
+        ([1.0, 0.0], [0.0, 0.5]),
+    ] {
+        let from = area.lerp_inside(vec2(from[0], from[1]));
+        editor.drag(from, from + vec2(by[0], by[1]) * area.size());
+    }
+    editor.assert_has(&["[(-0.01, 0.25), (0.333, 0.5), (0.75, 1.01), (1.01, 0.5)]"]);
+}
+
+#[test]
+fn a_stop_outside_the_ramp_moves_only_as_far_as_it_is_dragged() {
+    let ramp = r##"Colorize(stops: [(-0.5, "#000000"), (2, "#ffffff")])"##;
+    let mut editor = Editor::on(&CHAIN.replace("Unknown(a: 1)", ramp));
+    editor.select("odd");
+    let strip = editor.rect("Ramp").shrink2(vec2(7.0, 0.0));
+    editor.drag(strip.left_center(), strip.left_center() + vec2(0.0, 15.0));
+    editor.drag(strip.right_center(), strip.center());
+    editor.assert_has(&[r##"[(-0.5, "#000000"), (1.5, "#ffffff")]"##]);
+}
