@@ -9,6 +9,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use editor::app::App;
 use eframe::egui;
+use graph_eval::internal::{abandon_unfinished_files, tidy_up_on_signals};
 
 /// Edits Noiseloom graphs, with a live preview.
 #[derive(Parser)]
@@ -24,8 +25,19 @@ struct Arguments {
     graph: Option<PathBuf>,
 }
 
+/// Runs however the program exits: by a return, a panic, or a call to `exit`, such as Xlib makes when the display
+/// goes. It uses nothing that is gone by then, only a lock and the file system.
+#[dtor::dtor(unsafe)]
+fn tidy_up() {
+    abandon_unfinished_files();
+}
+
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
+    if let Err(error) = tidy_up_on_signals() {
+        eprintln!("error: cannot listen for signals: {error}");
+        return ExitCode::FAILURE;
+    }
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("noiseloom")
         .with_inner_size([1440.0, 900.0])

@@ -68,8 +68,14 @@ pub mod internal {
     pub use crate::color::{from_hex, from_srgb_bytes, to_hex, to_srgb_bytes};
     pub use crate::error::suggestion;
     pub use crate::examples::DEFAULT_EXAMPLE;
+    #[cfg(feature = "signals")]
+    pub use crate::files::tidy_up_on_signals;
     #[cfg(feature = "files")]
-    pub use crate::files::{CLIP_MARGIN, Depth, Encoding, TEMPORARY_PREFIX, write_text};
+    pub use crate::files::{CLIP_MARGIN, Depth, Encoding, write_text};
+    #[cfg(feature = "files")]
+    pub use crate::files::{Sources, Watcher, abandon_unfinished_files};
+    #[cfg(feature = "files")]
+    pub use crate::files::{check_shader_path, shader_target_of, write_shader};
     pub use crate::format::{DECIMAL_COMMA, Document, Link, Node, Note, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{Gpu, GpuProgram};
@@ -81,4 +87,6 @@ pub mod internal {
     pub use crate::program::pixel_centers;
     pub use crate::seams::{Jump, Repetition, Verdict};
     pub use crate::space::{CubeFace, Raster, Space, equirect_directions};
+    #[cfg(feature = "files")]
+    pub use crate::texture::Destinations;
 }

@@ -2,10 +2,15 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::error::suggestion;
 use crate::{Error, Example, examples, limits};
+
+/// As on Linux. A path with more goes round in a circle.
+const MOST_LINKS: usize = 40;
+/// No system takes a longer one.
+const LONGEST_PATH: usize = 1 << 15;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Place {
@@ -64,9 +69,35 @@ impl Place {
     }
 }
 
-/// The one name that a file has, whatever links led to it and wherever the program goes next.
+/// The one name that a file has, whatever links led to it and wherever the program goes next. For one that does not
+/// exist, the name that it would have once it and its folders were made.
 pub fn settled(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.to_owned())
+    let mut links_left = MOST_LINKS;
+    match std::path::absolute(path) {
+        Ok(absolute) if absolute.as_os_str().len() <= LONGEST_PATH => {
+            follow_links(&absolute, &mut links_left)
+        }
+        _ => path.to_owned(),
+    }
+}
+
+fn follow_links(absolute: &Path, links_left: &mut usize) -> PathBuf {
+    let existing = absolute
+        .ancestors()
+        .find_map(|start| Some((dunce::canonicalize(start).ok()?, absolute.strip_prefix(start).ok()?)));
+    let Some((mut path, missing)) = existing else { return absolute.to_owned() };
+    for component in missing.components() {
+        if component == Component::ParentDir {
+            path.pop();
+            continue;
+        }
+        path.push(component);
+        if let Some(target) = path.read_link().ok().filter(|_| *links_left > 0) {
+            *links_left -= 1;
+            path = follow_links(&path.with_file_name("").join(target), links_left);
+        }
+    }
+    path
 }
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use eframe::egui::ViewportCommand;
 use graph_eval::Error;
-use graph_eval::internal::{Place, write_text};
+use graph_eval::internal::{Place, write_shader};
 use graph_eval::shader::{self, Target};
 use graph_eval::texture::{Options, Plan};
 
@@ -45,7 +45,7 @@ impl App {
         self.document.path().inspect(|path| self.preferences.remember(path));
         (self.scope, self.view, self.status) =
             (Scope::root(self.document.graph()), View::default(), Status::None);
-        self.watch.follow(&self.context, self.document.graph());
+        self.watch.follow(&self.document);
         Ok(())
     }
 
@@ -117,7 +117,7 @@ impl App {
         let graph = Arc::clone(self.document.graph());
         self.derived.export = Some(Export::start(move |_| {
             let options = shader::Options::new(path.file_stem().unwrap_or_default().to_string_lossy());
-            write_text(&path, &graph.export(target, &options)?)?;
+            write_shader(&path, &graph, target, &graph.export(target, &options)?)?;
             Ok(format!("Exported {}", path.display()))
         }));
     }

@@ -59,7 +59,7 @@ impl App {
             home,
             stored_preferences: preferences.clone(),
             preferences,
-            watch: Watch::default(),
+            watch: Watch::new(context),
             title: String::new(),
             is_asked_to_close: false,
             may_close: false,
@@ -83,7 +83,7 @@ impl App {
         }
         if !Arc::ptr_eq(self.scope.whole(), self.document.graph()) {
             self.show(&self.scope.path());
-            self.watch.follow(&self.context, self.document.graph());
+            self.watch.follow(&self.document);
         }
         self.derived.fonts.cover(self.scope.graph.text());
         self.derived.fonts.cover(self.document.name());

@@ -11,7 +11,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graph_eval::internal::{Place, write_text};
+use graph_eval::internal::{Place, Sources, settled, write_text};
 use graph_eval::{Error, Graph};
 
 pub use self::clipboard::copy;
@@ -92,16 +92,23 @@ impl OpenGraph {
     }
 
     pub fn reload_subgraphs(&mut self) -> Result<(), Error> {
-        let is_stale =
-            |(path, text): (&Path, &str)| Place::File(path.to_owned()).read().ok().as_deref() != Some(text);
-        if self.graph.subgraph_files().any(is_stale) {
-            self.restore(Arc::clone(&self.graph).text())?;
+        let reread = Graph::parse_at(self.graph.text(), self.graph.place().clone())?;
+        if reread.subgraph_files().collect::<BTreeSet<_>>() != self.graph.subgraph_files().collect() {
+            self.end_gesture();
+            self.graph = Arc::new(reread);
         }
         Ok(())
     }
 
+    /// Refuses the file of one of its own subgraphs.
+    pub fn check_save_as(&self, path: &Path) -> Result<(), Error> {
+        let is_own = |file: &PathBuf| *self.graph.place() == Place::File(settled(file));
+        Sources::new(self.graph.files().into_iter().filter(|file| !is_own(file))).protect(path)
+    }
+
     /// In another folder, the paths of subgraphs change, and those of the undo steps with them.
     pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
+        self.check_save_as(path)?;
         let moved = self.graph.moved_to(Some(path))?;
         write_text(path, moved.text())?;
         if self.path() != Some(path) {

@@ -98,6 +98,19 @@ fn grouping_and_ungrouping_keep_every_example_s_picture() {
     assert!(ungrouped > 2 * graph_eval::examples().count());
 }
 
+#[test]
+fn a_subgraph_is_followed_from_before_its_folder_exists_and_after_it_is_restored() {
+    let graph = r#"(nodes: {"part": Subgraph(file: "parts/part.ron"), "out": Output(value: Link("part"))})"#;
+    let mut editor = Editor::on(graph);
+    for _ in 0..2 {
+        std::fs::create_dir(editor.path("parts")).unwrap();
+        std::fs::write(editor.path("parts/part.ron"), LAYERED).unwrap();
+        editor.wait_until(|editor| editor.graph().problems().is_empty());
+        std::fs::remove_dir_all(editor.path("parts")).unwrap();
+        editor.wait_until(|editor| !editor.graph().problems().is_empty());
+    }
+}
+
 /// Each comment is a different word between `<` and `>`.
 const ANNOTATED: &str = r#"// <header>
 (

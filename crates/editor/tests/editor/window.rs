@@ -19,7 +19,7 @@ impl Drop for Running {
 
 struct Desktop {
     display: String,
-    _server: Running,
+    server: Running,
 }
 
 impl Desktop {
@@ -30,7 +30,7 @@ impl Desktop {
             command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("scripts/test installs Xvfb"),
         );
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server }
+        Self { display: format!(":{number}"), server }
     }
 
     fn xdotool(&self, arguments: &[&str]) -> bool {
@@ -49,8 +49,10 @@ impl Desktop {
     }
 
     fn start(&self, folder: &Path) -> Running {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_noiseloom-editor"));
+        // Whatever the tests were started with, a hangup is not ignored.
+        let mut command = Command::new("env");
         command
+            .args(["--default-signal=HUP", env!("CARGO_BIN_EXE_noiseloom-editor")])
             .arg(folder.join("graph.ron"))
             .env("DISPLAY", &self.display)
             .env_remove("WAYLAND_DISPLAY")
@@ -100,4 +102,30 @@ fn keys_and_pointer_edit_the_file_and_a_kill_loses_nothing() {
     wait_until("the recovered work", || read(&path).contains("Perlin()"));
     desktop.xdotool(&["key", "ctrl+q"]);
     wait_until("a clean exit", || editor.0.try_wait().unwrap().is_some_and(|status| status.success()));
+}
+
+#[test]
+fn an_editor_that_is_stopped_during_an_export_leaves_no_temporary_file() {
+    for ending in ["INT", "TERM", "HUP", "window", "display"] {
+        let (mut desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
+        std::fs::write(folder.path().join("graph.ron"), CHAIN.replace("size: 64", "size: 65536")).unwrap();
+        let has_temporary = || {
+            let mut files = folder.path().read_dir().unwrap().flatten();
+            files.any(|file| file.file_name().to_string_lossy().starts_with(".noiseloom-"))
+        };
+        let mut editor = desktop.start(folder.path());
+        desktop.xdotool(&["key", "ctrl+e"]);
+        wait_until("the export", || has_temporary() || !desktop.xdotool(&["key", "Return"]));
+
+        assert!(match ending {
+            "window" => desktop.xdotool(&["search", "--name", "Noiseloom$", "windowclose"]),
+            "display" => desktop.server.0.kill().is_ok(),
+            signal => {
+                let kill = format!("kill -{signal} {}", editor.0.id());
+                Command::new("sh").args(["-c", &kill]).status().unwrap().success()
+            }
+        });
+        wait_until(ending, || editor.0.try_wait().unwrap().is_some());
+        assert!(!has_temporary(), "{ending}");
+    }
 }

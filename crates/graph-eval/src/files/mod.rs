@@ -2,11 +2,21 @@
 
 mod atomic;
 mod quantize;
+mod shader;
+#[cfg(feature = "signals")]
+mod signals;
+mod sources;
+mod watch;
 
-pub(crate) use self::atomic::write_atomically;
-pub use self::atomic::{TEMPORARY_PREFIX, write_text};
+pub use self::atomic::{abandon_unfinished_files, write_text};
+pub(crate) use self::atomic::{make_folder_for, write_atomically};
 pub(crate) use self::quantize::ByteOrder;
 pub use self::quantize::{CLIP_MARGIN, Depth, Encoding};
+pub use self::shader::{check_shader_path, shader_target_of, write_shader};
+#[cfg(feature = "signals")]
+pub use self::signals::tidy_up_on_signals;
+pub use self::sources::Sources;
+pub use self::watch::Watcher;
 
 /// A name from a graph as one part of a path. It has no character that any platform refuses, to be the same on all.
 pub(crate) fn file_name(name: &str) -> String {

@@ -3,6 +3,7 @@
 //! Each is checked once, as a [`Template`]. `check` then pastes a copy of its nodes for every node
 //! that uses it, so no later stage knows about subgraphs.
 
+mod files;
 mod interface;
 mod load;
 mod relocate;

@@ -24,6 +24,7 @@
 
 mod average;
 mod bleed;
+mod destinations;
 mod format;
 mod image;
 mod meter;
@@ -35,8 +36,11 @@ mod request;
 mod run;
 mod sampler;
 mod space;
+mod template;
 mod write;
 
+#[doc(hidden)]
+pub use self::destinations::Destinations;
 pub use self::format::Format;
 pub use self::options::{Options, Projection};
 pub use self::plan::Plan;

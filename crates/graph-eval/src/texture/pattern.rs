@@ -7,7 +7,7 @@ use crate::Error;
 use crate::error::suggestion;
 use crate::files::file_name;
 
-const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
+pub(super) const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Placeholder {
@@ -29,7 +29,7 @@ const PLACEHOLDERS: [(&str, Placeholder); 6] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-enum Part {
+pub(super) enum Part {
     Text(OsString),
     Placeholder(Placeholder),
 }
@@ -56,15 +56,44 @@ pub(super) struct Names<'a> {
 
 impl Pattern {
     pub(super) fn parse(path: &Path) -> Result<Self, Error> {
-        let parts = path.iter().map(|component| match component.to_str() {
-            Some(text) => parse_component(text),
-            None => Ok(vec![Part::Text(component.to_owned())]),
-        });
-        parts.collect::<Result<_, _>>().map(Self)
+        let (mut pattern, mut cancelled) = (Self(Vec::new()), Vec::new());
+        for component in path {
+            // The folder that `..` leaves may not exist yet, and does not tell files apart.
+            if component == ".." && pattern.0.iter().any(|parts| !is_fixed(parts)) {
+                cancelled.extend(pattern.0.pop().into_iter().flatten());
+            } else {
+                let fixed = || Ok(vec![Part::Text(component.to_owned())]);
+                pattern.0.push(component.to_str().map_or_else(fixed, parse_component)?);
+            }
+        }
+        let is_lost = |one| cancelled.contains(&Part::Placeholder(one)) && !pattern.has(one);
+        match PLACEHOLDERS.into_iter().find(|&(_, placeholder)| is_lost(placeholder)) {
+            Some((name, _)) => Err(Error::Request(format!(
+                "`..` takes {{{name}}} out of the path again, so that results would be written to the same file"
+            ))),
+            None => Ok(pattern),
+        }
     }
 
     pub(super) fn has(&self, placeholder: Placeholder) -> bool {
         self.0.iter().flatten().any(|part| *part == Part::Placeholder(placeholder))
+    }
+
+    pub(super) fn names_graph_and_output(&self) -> bool {
+        self.has(Placeholder::Graph) && self.has(Placeholder::Output)
+    }
+
+    pub(super) fn components(&self) -> &[Vec<Part>] {
+        &self.0
+    }
+
+    /// The components before the first that has a placeholder. No `..` comes after them.
+    pub(super) fn fixed_start(&self) -> PathBuf {
+        let text = |part: &Part| match part {
+            Part::Text(text) => Some(text.clone()),
+            Part::Placeholder(_) => None,
+        };
+        self.0.iter().map_while(|parts| parts.iter().map(text).collect::<Option<OsString>>()).collect()
     }
 
     /// Names are not searched for placeholders again, and cannot lead to another folder.
@@ -75,6 +104,10 @@ impl Pattern {
         };
         self.0.iter().map(|parts| parts.iter().map(text).collect::<OsString>()).collect()
     }
+}
+
+fn is_fixed(parts: &[Part]) -> bool {
+    parts.iter().all(|part| matches!(part, Part::Text(_)))
 }
 
 fn parse_component(mut text: &str) -> Result<Vec<Part>, Error> {
@@ -103,7 +136,7 @@ fn find(name: &str) -> Result<Placeholder, Error> {
 }
 
 impl Names<'_> {
-    fn text(&self, placeholder: Placeholder) -> String {
+    pub(super) fn text(&self, placeholder: Placeholder) -> String {
         let padded = |Numbered { index, count }| format!("{index:00$}", (count - 1).to_string().len().max(4));
         match placeholder {
             Placeholder::Graph => file_name(self.graph),

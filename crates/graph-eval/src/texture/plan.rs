@@ -1,6 +1,6 @@
 //! A request, checked against a graph.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
@@ -8,15 +8,12 @@ use super::pattern::{Names, Numbered};
 use super::request::{Packing, Request, refuse_if};
 use super::sampler::Sampler;
 use super::space::Space;
-use super::{Format, Options};
+use super::{Destinations, Format, Options};
 use crate::check::Source;
-use crate::files::{Depth, Encoding};
+use crate::files::{Depth, Encoding, Sources};
 use crate::{Error, Graph, limits};
 
-/// About how many paths are searched for a clash. There may be billions of seeds.
-const PATHS_COMPARED: usize = 4096;
-
-/// The files to write for one graph. Making a plan checks the request and touches no file.
+/// The files to write for one graph. Making a plan checks the request and changes no file.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) graph: Graph,
@@ -29,7 +26,7 @@ pub struct Plan {
 }
 
 /// One file of a plan.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Job {
     pub(super) seed: u32,
     pub(super) output: usize,
@@ -40,7 +37,8 @@ pub(super) struct Job {
 }
 
 impl Plan {
-    /// Refuses whatever the graph or the format cannot give.
+    /// Refuses whatever the graph or the format cannot give, and paths at which a result would replace another, or a
+    /// file that the graph was read from.
     ///
     /// The extension of `path_pattern` picks the [`Format`]. In it, `{graph}` stands for `graph_name`, and
     /// `{output}`, `{seed}`, `{frame}`, `{slice}` and `{face}` for each file's own. A plain brace is written twice.
@@ -68,7 +66,7 @@ impl Plan {
         plan.check_size()?;
         plan.check_timing()?;
         plan.check_outputs()?;
-        Self::check_paths([&plan])?;
+        plan.destinations()?;
         Ok(plan)
     }
 
@@ -82,21 +80,43 @@ impl Plan {
         self.request.options.seeds.clone().unwrap_or(own..=own)
     }
 
+    pub(super) fn destinations(&self) -> Result<Destinations<'_>, Error> {
+        Destinations::new([self], Sources::new(self.graph.files()))
+    }
+
     pub(super) fn jobs(&self) -> impl Iterator<Item = Job> {
+        self.jobs_of(0..self.outputs.len())
+    }
+
+    pub(super) fn jobs_of(&self, outputs: Range<usize>) -> impl Iterator<Item = Job> {
         let Request { frames, layers, .. } = &self.request;
-        (self.seeds().flat_map(|seed| (0..self.outputs.len()).map(move |output| (seed, output))))
+        (self.seeds().flat_map(move |seed| outputs.clone().map(move |output| (seed, output))))
             .flat_map(|(seed, output)| frames.files().map(move |frame| Job { seed, output, frame, layer: 0 }))
             .flat_map(|job| layers.files().map(move |layer| Job { layer, ..job }))
     }
 
-    pub(super) fn path(&self, job: Job) -> PathBuf {
-        self.request.pattern.expand(&Names {
+    pub(super) fn first_job(&self, output: usize) -> Job {
+        Job { seed: *self.seeds().start(), output, frame: self.request.frames.wanted.start, layer: 0 }
+    }
+
+    pub(super) fn has_job(&self, job: Job) -> bool {
+        self.seeds().contains(&job.seed)
+            && self.request.frames.files().contains(&job.frame)
+            && self.request.layers.files().contains(&job.layer)
+    }
+
+    pub(super) fn names(&self, job: Job) -> Names<'_> {
+        Names {
             graph: &self.name,
             output: &self.outputs[job.output].0,
             seed: job.seed,
             frame: Numbered { index: job.frame, count: self.request.frames.count },
             layer: Numbered { index: job.layer, count: self.request.layers.count },
-        })
+        }
+    }
+
+    pub(super) fn path(&self, job: Job) -> PathBuf {
+        self.request.pattern.expand(&self.names(job))
     }
 
     /// The columns and rows of one frame, slice or face.
@@ -174,31 +194,6 @@ impl Plan {
     /// The refusals that would be the same for every graph.
     pub fn check_request(path_pattern: &Path, options: &Options) -> Result<(), Error> {
         Request::new(path_pattern, options).map(drop)
-    }
-
-    /// Refuses plans that would write two results to one file.
-    pub fn check_paths<'a>(plans: impl IntoIterator<Item = &'a Self>) -> Result<(), Error> {
-        let mut seen = HashMap::new();
-        for plan in plans {
-            // Frames and slices are numbered with a fixed width, so the first stands for all.
-            let (frame, outputs) = (plan.request.frames.wanted.start, 0..plan.outputs.len());
-            let jobs = (plan.seeds().take(PATHS_COMPARED.div_ceil(outputs.len())))
-                .flat_map(|seed| outputs.clone().map(move |output| Job { seed, output, frame, layer: 0 }));
-            for job in jobs {
-                let (path, result) = (plan.path(job), (&plan.outputs[job.output].0, &plan.name));
-                // Windows and macOS do not tell names apart by case.
-                if let Some(earlier) = seen.insert(path.to_string_lossy().to_lowercase(), result) {
-                    let [earlier, later] =
-                        [earlier, result].map(|(output, graph)| format!("{output:?} of {graph}"));
-                    return Err(Error::Request(format!(
-                        "{earlier} and {later} would both be written to {}: put {{graph}} and {{output}} in the \
-                         path, or choose one output",
-                        path.display()
-                    )));
-                }
-            }
-        }
-        Ok(())
     }
 }
 

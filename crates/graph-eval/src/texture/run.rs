@@ -1,6 +1,5 @@
 //! Carries out a plan, a file at a time.
 
-use std::fs;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -9,9 +8,9 @@ use super::meter::Meter;
 use super::plan::Job;
 use super::request::Packing;
 use super::sampler::Sampler;
-use super::{Plan, write};
+use super::{Destinations, Plan, write};
 use crate::Error;
-use crate::files::write_atomically;
+use crate::files::{make_folder_for, write_atomically};
 #[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
 
@@ -35,7 +34,7 @@ impl Plan {
     /// at the end. A file appears under its name only once it is whole.
     pub fn run(&self, progress: impl Fn(f32) -> ControlFlow<()> + Sync) -> Result<Report, Error> {
         let (mut total, mut failure) = (Report::default(), None);
-        self.run_each(&progress, &mut |_, outcome| match outcome {
+        self.run_each(&mut self.destinations()?, &progress, &mut |_, outcome| match outcome {
             Ok(report) => {
                 total.written += report.written;
                 total.skipped += report.skipped;
@@ -47,9 +46,12 @@ impl Plan {
     }
 
     /// Tells `finished` how each file went. It fails only with what stops them all.
+    ///
+    /// This plan must be among those of `destinations`.
     #[doc(hidden)]
     pub fn run_each(
         &self,
+        destinations: &mut Destinations,
         progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
         finished: &mut dyn FnMut(&Path, Result<Report, Error>),
     ) -> Result<(), Error> {
@@ -62,11 +64,12 @@ impl Plan {
         meter.add_samples(0)?;
         for job in self.jobs() {
             let path = self.path(job);
-            let outcome = if self.request.options.skip_existing && path.is_file() {
-                Ok(Report { skipped: 1, ..Report::default() })
-            } else {
-                compiler.sampler(self, job).and_then(|sampler| self.write(job, sampler, &path, &meter))
-            };
+            let outcome = destinations.check(self, job).and_then(|()| {
+                if self.request.options.skip_existing && path.is_file() {
+                    return Ok(Report { skipped: 1, ..Report::default() });
+                }
+                self.write(job, compiler.sampler(self, job)?, &path, &meter)
+            });
             if let Err(Error::Cancelled) = outcome {
                 return Err(Error::Cancelled);
             }
@@ -90,9 +93,7 @@ impl Plan {
 
     fn write(&self, job: Job, sampler: &Sampler, path: &Path, meter: &Meter) -> Result<Report, Error> {
         let image = Image::new(self, job, sampler, meter)?;
-        if let Some(folder) = path.parent() {
-            fs::create_dir_all(folder).map_err(|error| Error::Write(folder.to_owned(), error))?;
-        }
+        make_folder_for(path)?;
         write_atomically(path, |file| {
             write::write(self.request.format, &image, file).map_err(|error| {
                 error.downcast().unwrap_or_else(|error| Error::Write(path.to_owned(), error))

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use graph_eval::internal::{has_extension, write_text};
+use graph_eval::internal::{shader_target_of, tidy_up_on_signals, write_shader};
 use graph_eval::shader::{EntryPoint, Options, Target};
 
 use crate::arguments::{self, Entry, Export};
@@ -17,6 +17,7 @@ pub fn run(arguments: &Export) -> Outcome {
         misused("--output is only for --target shadertoy or html; the others hold every output");
     }
 
+    tidy_up_on_signals().map_err(report::error)?;
     let loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
     let shown = arguments.output.clone().or_else(|| loaded.graph.outputs().next().map(str::to_owned));
     loaded.select(shown.filter(|_| target == Target::Shadertoy).as_slice())?;
@@ -32,19 +33,11 @@ pub fn run(arguments: &Export) -> Outcome {
     else {
         return crate::print(&text);
     };
-    if has_extension(&path, "ron") {
-        return Err(report::error(format!(
-            "cannot write {}: an export must not replace a graph; end the name in .{}",
-            path.display(),
-            target.extension()
-        )));
-    }
-    write_text(&path, &text).map_err(report::error)
+    write_shader(&path, &loaded.graph, target, &text).map_err(report::error)
 }
 
 fn target(arguments: &Export) -> Target {
     let path = Path::new(arguments.path.as_deref().unwrap_or_default());
-    let by_extension = Target::ALL.iter().copied().find(|target| has_extension(path, target.extension()));
     match arguments.target {
         Some(arguments::Target::Wgsl) => Target::Wgsl,
         Some(arguments::Target::Glsl) => Target::Glsl,
@@ -52,9 +45,7 @@ fn target(arguments: &Export) -> Target {
         Some(arguments::Target::Shadertoy) => Target::Shadertoy,
         Some(arguments::Target::Html) => Target::Html,
         Some(arguments::Target::Rust) => Target::Rust,
-        // Unreal's name for an include file.
-        None if has_extension(path, "ush") => Target::Hlsl,
-        None => by_extension.unwrap_or(Target::Wgsl),
+        None => shader_target_of(path).unwrap_or(Target::Wgsl),
     }
 }
 

@@ -76,3 +76,15 @@ fn a_flag_for_another_target_is_bad_usage() {
         assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains(message), "{}", run.stderr);
     }
 }
+
+#[test]
+fn the_name_of_an_image_is_refused_and_missing_folders_are_made() {
+    let sandbox = Sandbox::new();
+    for arguments in ["new/art.png", "art.JPEG", "art.exr --target glsl"] {
+        assert!(sandbox.refused(&format!("export rey -o {arguments}")).contains("the name of an image"));
+    }
+    assert!(sandbox.refused("export rey -o new/").contains("the name of a folder"));
+    assert_eq!(sandbox.files(), [""; 0]);
+    sandbox.ok("export rey -o new/{graph}/a.wgsl");
+    assert_eq!(sandbox.read("new/rey/a.wgsl"), sandbox.ok("export rey").as_bytes());
+}

@@ -11,6 +11,8 @@ mod recipes;
 mod refusals;
 mod space;
 
+#[cfg(unix)]
+mod destinations;
 #[cfg(target_os = "linux")]
 mod processes;
 

@@ -1,16 +1,18 @@
 //! The program while it runs: its memory, what it leaves when stopped, and `--watch`.
 
-use std::io::{BufRead, BufReader};
+use std::fs;
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::{floats, sandbox};
 use crate::support::{PROGRAM, Sandbox, text};
 
 /// Only so that a fault fails the test, and does not hang it.
 const PATIENCE: Duration = Duration::from_secs(120);
+const SIGHUP: i32 = 1;
 const SIGINT: i32 = 2;
 const SIGKILL: i32 = 9;
 const SIGTERM: i32 = 15;
@@ -22,7 +24,11 @@ struct Running {
 
 impl Running {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
-        let mut child = sandbox.command().args(arguments.split(' ')).stderr(Stdio::piped()).spawn().unwrap();
+        Self::of(&mut command(sandbox, "--default-signal=HUP", arguments))
+    }
+
+    fn of(command: &mut Command) -> Self {
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
         let (stderr, (sender, messages)) = (BufReader::new(child.stderr.take().unwrap()), mpsc::channel());
         std::thread::spawn(move || {
             stderr.lines().map_while(Result::ok).try_for_each(|line| sender.send(line))
@@ -36,9 +42,18 @@ impl Running {
         lines.take_while(|line| line != "watching for changes").collect()
     }
 
-    fn stop(&mut self, signal: i32) {
+    fn wait_for_round_that_says(&self, words: &str) {
+        while !self.round().contains(words) {}
+    }
+
+    fn send(&self, signal: i32) {
         let kill = format!("kill -{signal} {}", self.child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    }
+
+    fn stop(&mut self, signal: i32) {
+        self.send(signal);
+        wait_until("its end", || self.child.try_wait().unwrap().is_some());
         assert_eq!(self.child.wait().unwrap().signal(), Some(signal));
     }
 }
@@ -46,6 +61,22 @@ impl Running {
 impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+/// `hangup` is the flag of `env` that says how SIGHUP starts out, which would otherwise be as it is in the tests.
+fn command(sandbox: &Sandbox, hangup: &str, arguments: &str) -> Command {
+    let mut command = Command::new("env");
+    command.args([hangup, PROGRAM]).args(arguments.split(' ')).current_dir(sandbox.path());
+    command
+}
+
+#[track_caller]
+fn wait_until(what: &str, mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_done() {
+        assert!(start.elapsed() < PATIENCE, "never saw {what}");
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 
@@ -81,19 +112,47 @@ fn memory_does_not_grow_with_height_frames_or_seeds() {
 
 #[test]
 fn a_stopped_render_leaves_the_earlier_file_and_tidies_up_if_it_can() {
-    for (signal, leftovers) in [(SIGINT, 0), (SIGTERM, 0), (SIGKILL, 1)] {
-        let sandbox = sandbox("size: 65536", r#""it": WhiteNoise()"#);
+    let costly = r#"
+        "noise": Perlin(),
+        "a": Scatter(source: Link("noise")),
+        "b": Scatter(source: Link("a")),
+        "c": Scatter(source: Link("b")),
+        "it": Scatter(source: Link("c"))"#;
+    for (signal, leftovers) in [(SIGHUP, 0), (SIGINT, 0), (SIGTERM, 0), (SIGKILL, 1)] {
+        let sandbox = sandbox("size: 65536", costly);
         sandbox.write("a.png", "earlier");
-        let (mut running, start) =
-            (Running::start(&sandbox, "render g.ron -o a.png --supersample 16"), Instant::now());
-        while sandbox.files().len() < 3 {
-            assert!(start.elapsed() < PATIENCE, "it never began to write");
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        let mut running = Running::start(&sandbox, "render g.ron -o a.png");
+        wait_until("the temporary file", || sandbox.files().len() == 3);
         running.stop(signal);
         assert_eq!(sandbox.files()[leftovers..], ["a.png", "g.ron"]);
         assert_eq!(sandbox.read("a.png"), b"earlier");
     }
+}
+
+#[test]
+fn a_signal_does_not_wait_for_work_that_would_never_end() {
+    let sandbox = sandbox("size: 1", r#""it": WhiteNoise()"#);
+    // Nothing reads this pipe, so once it is full a message takes for ever.
+    let (mut unread, mut pipe) = io::pipe().unwrap();
+    let mut command = command(&sandbox, "--default-signal=HUP", "render g.ron -o a.png");
+    command.stderr(pipe.try_clone().unwrap());
+    std::thread::spawn(move || pipe.write_all(&vec![0; 1 << 22]));
+    unread.read_exact(&mut [0]).unwrap();
+
+    let mut running = Running { child: command.spawn().unwrap(), messages: mpsc::channel().1 };
+    wait_until("the file", || sandbox.path().join("a.png").exists());
+    running.stop(SIGINT);
+}
+
+#[test]
+fn a_hangup_that_was_ignored_stays_ignored() {
+    let sandbox = sandbox("size: 1", r#""it": Param()"#);
+    let mut running = Running::of(&mut command(&sandbox, "--ignore-signal=HUP", "render g.ron --watch"));
+    running.round();
+    running.send(SIGHUP);
+    sandbox.write("g.ron", text("size: 2", r#""it": Param()"#));
+    running.wait_for_round_that_says("wrote");
+    running.stop(SIGTERM);
 }
 
 /// Every verb that writes, against files that are there already.
@@ -126,11 +185,11 @@ fn a_read_only_folder_is_an_error_that_loses_nothing() {
 #[test]
 fn watch_renders_again_when_a_graph_or_its_subgraph_is_saved_and_outlives_a_bad_save() {
     let sandbox = sandbox("size: 1", r#""it": Param(value: 0.25)"#);
-    std::fs::create_dir(sandbox.path().join("parts")).unwrap();
+    fs::create_dir(sandbox.path().join("parts")).unwrap();
     // As editors do, so that a save is one event.
     let save = |name: &str, contents: &str| {
         sandbox.write("saving", contents);
-        std::fs::rename(sandbox.path().join("saving"), sandbox.path().join(name)).unwrap();
+        fs::rename(sandbox.path().join("saving"), sandbox.path().join(name)).unwrap();
     };
     save("parts/part.ron", &text("", r#""it": Param(value: 0.75)"#));
     let mut running =
@@ -146,7 +205,48 @@ fn watch_renders_again_when_a_graph_or_its_subgraph_is_saved_and_outlives_a_bad_
     save("g.ron", &text("", r#""it": Subgraph(file: "parts/part.ron")"#));
     assert_eq!(value_after_round("wrote g.r32"), 0.75);
     sandbox.write("parts/part.ron", text("", r#""it": Param(value: 0.5)"#));
-    while running.round() != "wrote g.r32" {}
+    running.wait_for_round_that_says("wrote g.r32");
     assert_eq!(floats(&sandbox.read("g.r32")), [0.5]);
     running.stop(SIGTERM);
+}
+
+#[test]
+fn watch_follows_a_subgraph_whose_folders_come_and_go() {
+    let sandbox = sandbox("size: 1", r#""it": Subgraph(file: "library/parts/part.txt")"#);
+    let path = |name: &str| sandbox.path().join(name);
+    let running = Running::start(&sandbox, "render g.ron -o g.r32 --watch");
+    let save_and_see = |value: f32| {
+        fs::create_dir_all(path("library/parts")).unwrap();
+        sandbox.write("library/parts/part.txt", text("", &format!(r#""it": Param(value: {value})"#)));
+        running.wait_for_round_that_says("wrote g.r32");
+        assert_eq!(floats(&sandbox.read("g.r32")), [value]);
+    };
+    running.wait_for_round_that_says("cannot read");
+    save_and_see(0.25);
+
+    fs::remove_dir_all(path("library/parts")).unwrap();
+    running.wait_for_round_that_says("cannot read");
+    save_and_see(0.5);
+    save_and_see(0.75);
+
+    fs::rename(path("library"), path("old")).unwrap();
+    running.wait_for_round_that_says("cannot read");
+    save_and_see(1.0);
+}
+
+#[test]
+fn watch_sees_a_save_that_keeps_the_file_s_length_and_time() {
+    let (sandbox, tick) = (Sandbox::new(), SystemTime::now() + PATIENCE);
+    // As on a disk whose clock is coarse.
+    let save = |value: f32| {
+        let mut file = fs::File::create(sandbox.path().join("g.ron")).unwrap();
+        file.write_all(text("size: 1", &format!(r#""it": Param(value: {value})"#)).as_bytes()).unwrap();
+        file.set_modified(tick).unwrap();
+    };
+    save(0.25);
+    let running = Running::start(&sandbox, "render g.ron -o g.r32 --watch");
+    running.round();
+    save(0.75);
+    running.wait_for_round_that_says("wrote g.r32");
+    assert_eq!(floats(&sandbox.read("g.r32")), [0.75]);
 }

@@ -47,14 +47,6 @@ fn what_a_format_cannot_hold_is_refused_with_one_that_can() {
 }
 
 #[test]
-fn seeds_whose_names_run_into_another_outputs_are_refused() {
-    let sandbox = sandbox_of(r#"(nodes: {"a": Output(), "a1": Output()})"#);
-    assert!(
-        sandbox.refused("render g.ron --seeds 1..11 -o {output}{seed}.png").contains("written to a11.png")
-    );
-}
-
-#[test]
 fn malformed_flags_are_bad_usage() {
     let sandbox = sandbox_of(EVERY_TYPE);
     for flags in [

@@ -1,17 +1,16 @@
 //! `noiseloom render`. Every graph is planned before anything is written, and one that fails stops no other.
 
-mod interrupt;
 mod watch;
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use graph_eval::Error;
-use graph_eval::internal::DEFAULT_EXAMPLE;
+use graph_eval::internal::{DEFAULT_EXAMPLE, Destinations, Place, Sources, tidy_up_on_signals};
 use graph_eval::texture::{Options, Plan, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use self::interrupt::Interrupt;
 use crate::arguments;
 use crate::loaded::Loaded;
 use crate::report::{self, Outcome, Reported};
@@ -24,7 +23,6 @@ struct Renderer<'a> {
     arguments: &'a arguments::Render,
     path: PathBuf,
     options: Options,
-    interrupt: Interrupt,
 }
 
 pub fn run(arguments: &arguments::Render) -> Outcome {
@@ -34,20 +32,33 @@ pub fn run(arguments: &arguments::Render) -> Outcome {
     let graphs = if arguments.graphs.is_empty() { &default[..] } else { &arguments.graphs };
 
     let threads = arguments.threads.map_or(0, |threads| threads.get().min(MOST_THREADS));
+    let renderer = Renderer { arguments, path, options };
+    tidy_up_on_signals().map_err(report::error)?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(report::error)?;
-    let renderer = Renderer { arguments, path, options, interrupt: Interrupt::new().map_err(report::error)? };
-    pool.install(|| {
-        if arguments.watch {
-            return watch::run(renderer, graphs);
-        }
-        let plans: Vec<_> = graphs.iter().map(|graph| renderer.plan(&renderer.load(graph)?)).collect();
-        Plan::check_paths(plans.iter().flatten()).map_err(report::error)?;
-        let written = renderer.write(plans.iter().flatten());
-        if plans.iter().all(Result::is_ok) { written } else { Err(Reported) }
-    })
+    pool.install(|| if arguments.watch { watch::run(renderer, graphs) } else { renderer.render_once(graphs) })
+}
+
+/// The file that a GRAPH argument stands for, unless it is an example.
+fn file_of(argument: &Path) -> Option<PathBuf> {
+    matches!(Place::of_argument(argument), Ok(Place::File(_))).then(|| argument.to_owned())
 }
 
 impl Renderer<'_> {
+    fn render_once(&self, graphs: &[PathBuf]) -> Outcome {
+        // The files of a graph that fails are no less worth keeping.
+        let mut files: BTreeSet<PathBuf> = graphs.iter().filter_map(|graph| file_of(graph)).collect();
+        let plan = |graph: &PathBuf| {
+            let loaded = self.load(graph)?;
+            files.extend(loaded.graph.files());
+            self.plan(&loaded)
+        };
+        let plans: Vec<_> = graphs.iter().map(plan).collect();
+        let destinations =
+            Destinations::new(plans.iter().flatten(), Sources::new(files)).map_err(report::error)?;
+        let written = self.write(plans.iter().flatten(), destinations);
+        if plans.iter().all(Result::is_ok) { written } else { Err(Reported) }
+    }
+
     fn load(&self, graph: &Path) -> Outcome<Loaded> {
         Loaded::new(graph, &self.arguments.overrides)
     }
@@ -57,27 +68,25 @@ impl Renderer<'_> {
         Plan::new(&loaded.graph, &loaded.name, &self.path, &self.options).map_err(|error| loaded.fail(&error))
     }
 
-    fn write<'a>(&self, plans: impl IntoIterator<Item = &'a Plan>) -> Outcome {
+    fn write<'a>(
+        &self,
+        plans: impl IntoIterator<Item = &'a Plan>,
+        mut destinations: Destinations,
+    ) -> Outcome {
         let plans: Vec<&Plan> = plans.into_iter().collect();
         let style = ProgressStyle::with_template("{wide_bar} {percent}%, {eta} left")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
         let bar = ProgressBar::new(plans.len() as u64 * PROGRESS_STEPS as u64).with_style(style);
         let mut log = Log::default();
-        let outcome = self.interrupt.deferred(|| {
-            let outcome = plans.iter().enumerate().try_for_each(|(index, plan)| {
-                let progress = |share: f32| {
-                    bar.set_position(((index as f32 + share) * PROGRESS_STEPS) as u64);
-                    if self.interrupt.is_pending() {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    }
-                };
-                plan.run_each(&progress, &mut |path, outcome| bar.suspend(|| log.file(path, outcome)))
-            });
-            bar.finish_and_clear();
-            outcome
+        let outcome = plans.iter().enumerate().try_for_each(|(index, plan)| {
+            let progress = |share: f32| {
+                bar.set_position(((index as f32 + share) * PROGRESS_STEPS) as u64);
+                ControlFlow::Continue(())
+            };
+            let mut finished = |path: &Path, outcome| bar.suspend(|| log.file(path, outcome));
+            plan.run_each(&mut destinations, &progress, &mut finished)
         });
+        bar.finish_and_clear();
         if log.skipped > 0 {
             report::note(format!("skipped {} that already existed", files(log.skipped)));
         }

@@ -1,0 +1,54 @@
+//! The files that a graph is made of.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use super::Reference;
+use crate::format::Document;
+use crate::place::{Place, settled};
+use crate::{Graph, limits};
+
+#[doc(hidden)]
+impl Graph {
+    /// Its own file, and every file that it or a subgraph names, even one that is missing or cannot be read.
+    pub fn files(&self) -> BTreeSet<PathBuf> {
+        let mut search = Search { unsearched: self.subgraph_files().collect(), found: BTreeSet::new() };
+        if let Place::File(own) = self.place() {
+            search.found.insert(own.clone());
+        }
+        search.visit(self.document(), self.place(), 0);
+        search.found
+    }
+}
+
+struct Search<'a> {
+    /// The texts that were read, by their settled paths.
+    unsearched: HashMap<&'a Path, &'a str>,
+    found: BTreeSet<PathBuf>,
+}
+
+impl Search<'_> {
+    fn visit(&mut self, document: &Document, place: &Place, depth: usize) {
+        if depth > limits::SUBGRAPH_DEPTH {
+            return;
+        }
+        for reference in document.nodes().iter().filter_map(Reference::of) {
+            let (text, place) = match reference {
+                Reference::Inline(text, _) => (text, place.clone()),
+                Reference::File(file, _) => {
+                    let Ok(Place::File(named)) = place.beside(file) else { continue };
+                    if !self.found.insert(named.clone()) {
+                        continue;
+                    }
+                    let path = settled(&named);
+                    let Some(text) = self.unsearched.remove(path.as_path()) else { continue };
+                    (text, Place::File(path))
+                }
+                Reference::Default => continue,
+            };
+            if let Ok(inner) = Document::parse(text) {
+                self.visit(&inner, &place, depth + 1);
+            }
+        }
+    }
+}
