@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use eframe::egui::{self, Key, RichText};
-use graph_eval::internal::Place;
+use graph_eval::internal::{Place, has_extension};
 
 use super::path_box::PathBox;
 use super::{Desk, ShaderForm, TextureForm, examples, shortcuts, theme};
@@ -34,6 +34,12 @@ pub struct Offer {
 impl Offer {
     fn of(buttons: Vec<(&'static str, Action)>) -> Self {
         Self { buttons, is_accepted: false }
+    }
+
+    /// Shows why nothing is offered.
+    pub fn refusal(ui: &mut egui::Ui, reason: &str) -> Self {
+        ui.colored_label(theme::colors(ui).problem, reason);
+        Self::default()
     }
 }
 
@@ -101,9 +107,16 @@ impl Dialog {
 
     fn body(&mut self, ui: &mut egui::Ui, desk: &mut Desk) -> Offer {
         match self {
-            Self::Path(task, path) => {
+            Self::Path(task, path_box) => {
                 let is_opening = matches!(task, FileTask::Open);
-                let (path, is_accepted) = path.show(ui, "ron", is_opening);
+                let is_accepted = path_box.show(ui, "ron", is_opening);
+                let mut path = path_box.path().to_owned();
+                if !is_opening && !has_extension(&path, "ron") {
+                    path.add_extension("ron");
+                }
+                if !is_opening && let Err(error) = desk.document.check_save_as(&path) {
+                    return Offer::refusal(ui, &error.to_string());
+                }
                 let verb = if is_opening { "Open" } else { verb_for(ui, usize::from(path.exists()), "Save") };
                 Offer { buttons: vec![(verb, Action::UsePath(task.clone(), path))], is_accepted }
             }
@@ -141,7 +154,7 @@ impl Dialog {
                 Offer::default()
             }
             Self::Textures(form) => form.show(ui, desk.document),
-            Self::Shader(form) => form.show(ui),
+            Self::Shader(form) => form.show(ui, desk.document),
         }
     }
 }

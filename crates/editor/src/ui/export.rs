@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, DragValue};
+use graph_eval::internal::{check_shader_path, has_extension, shader_target_of};
 use graph_eval::shader::Target;
 use graph_eval::texture::{Format, Options, Plan, Projection};
 
 use super::dialog::{Offer, verb_for};
 use super::path_box::PathBox;
+use super::settings;
 use super::widgets::{choice, named, row};
-use super::{settings, theme};
 use crate::action::Action;
 use crate::document::OpenGraph;
 use crate::view::View;
@@ -40,8 +41,10 @@ impl TextureForm {
 
     pub fn show(&mut self, ui: &mut egui::Ui, document: &OpenGraph) -> Offer {
         let help = "{graph}, {output}, {seed}, {frame}, {slice} and {face} stand for each file's own.";
-        let (path, is_accepted) =
-            row(ui, "files", help, |ui| self.path.show(ui, self.format.extension(), false));
+        let is_accepted = row(ui, "files", help, |ui| self.path.show(ui, self.format.extension(), false));
+        if let Some(typed) = Format::of_path(self.path.path()).filter(|&typed| typed != self.format) {
+            (self.format, self.options.depth) = (typed, None);
+        }
         row(ui, "format", "What each holds is in the manual.", |ui| self.format_and_depth(ui));
         row(ui, "outputs", "Each becomes a texture.", |ui| {
             ui.horizontal_wrapped(|ui| outputs(ui, document, &mut self.options.outputs))
@@ -52,7 +55,7 @@ impl TextureForm {
         region(ui, &mut self.options);
         batch(ui, &mut self.options);
 
-        let request = (path, self.options.clone());
+        let request = (self.pattern(), self.options.clone());
         let (_, outcome) = match self.planned.take().filter(|(planned, _)| *planned == request) {
             Some(planned) => self.planned.insert(planned),
             None => self.planned.insert((request.clone(), count_files(document, &request.0, &request.1))),
@@ -68,10 +71,15 @@ impl TextureForm {
                     is_accepted,
                 }
             }
-            Err(reason) => {
-                ui.colored_label(theme::colors(ui).problem, reason.as_str());
-                Offer::default()
-            }
+            Err(reason) => Offer::refusal(ui, reason),
+        }
+    }
+
+    /// What was typed, with the format's extension if it has none of its own.
+    fn pattern(&self) -> PathBuf {
+        match Format::of_path(self.path.path()) {
+            Some(_) => self.path.path().to_owned(),
+            None => self.path.path().with_added_extension(self.format.extension()),
         }
     }
 
@@ -79,7 +87,7 @@ impl TextureForm {
         let formats: Vec<(Format, &str)> =
             Format::ALL.iter().map(|&format| (format, format.name())).collect();
         if let Some(format) = choice(ui, "Format", &formats, self.format, 150.0) {
-            self.path.set_extension(self.format.extension(), format.extension());
+            self.path.set_path(&self.pattern().with_extension(format.extension()));
             (self.format, self.options.depth) = (format, None);
         }
         let mut depths =
@@ -214,24 +222,40 @@ impl ShaderForm {
         }
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui) -> Offer {
+    pub fn show(&mut self, ui: &mut egui::Ui, document: &OpenGraph) -> Offer {
         row(ui, "target", "The language, or the place where it is to run.", |ui| {
             for &target in Target::ALL.iter() {
                 if ui.selectable_label(target == self.target, target.name()).clicked() {
-                    self.path.set_extension(self.target.extension(), target.extension());
+                    self.path.set_path(&self.file().with_extension(target.extension()));
                     self.target = target;
                 }
             }
         });
-        let (path, is_accepted) = row(ui, "file", "Its name starts the name of every function.", |ui| {
+        let is_accepted = row(ui, "file", "Its name starts the name of every function.", |ui| {
             self.path.show(ui, self.target.extension(), false)
         });
+        let path = self.file();
+        // GLSL and Shadertoy share an extension.
+        if !has_extension(&path, self.target.extension()) {
+            self.target = shader_target_of(&path).unwrap_or(self.target);
+        }
+        if let Err(error) = check_shader_path(&path, document.graph(), self.target) {
+            return Offer::refusal(ui, &error.to_string());
+        }
         Offer {
             buttons: vec![(
                 verb_for(ui, usize::from(path.exists()), "Export"),
                 Action::ExportShader(path, self.target),
             )],
             is_accepted,
+        }
+    }
+
+    /// What was typed, with the target's extension if it has none at all.
+    fn file(&self) -> PathBuf {
+        match self.path.path().extension() {
+            Some(_) => self.path.path().to_owned(),
+            None => self.path.path().with_extension(self.target.extension()),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use eframe::egui::{DroppedFile, Key, PointerButton};
 use graph_eval::Graph;
+use graph_eval::shader::{self, Target};
 use graph_eval::texture::{Options, Plan};
 
 use crate::driver::{BOTH, CHAIN, CONTROL, Editor};
@@ -229,4 +230,45 @@ fn a_save_does_not_overwrite_a_change_on_disk_that_cannot_be_read() {
     editor.keys(CONTROL, Key::S);
     assert!(editor.shows("Keep mine"));
     assert_eq!(fs::read_to_string(editor.path("graph.ron")).unwrap(), "(nodes: { // half typed");
+}
+
+#[test]
+fn a_typed_extension_picks_the_format_or_the_target() {
+    let mut editor = Editor::on(CHAIN);
+    editor.keys(CONTROL, Key::E);
+    editor.fill_in("Path", editor.path("E.exr").to_str().unwrap());
+    assert!(fs::read(editor.path("E.exr")).unwrap().starts_with(&[0x76, 0x2f, 0x31, 0x01]));
+
+    for (name, target) in [("new/E.glsl", Target::Glsl), ("E.ush", Target::Hlsl), ("E.txt", Target::Wgsl)] {
+        editor.keys(BOTH, Key::E);
+        editor.fill_in("Path", editor.path(name).to_str().unwrap());
+        let expected = editor.graph().export(target, &shader::Options::new("E")).unwrap();
+        assert_eq!(fs::read_to_string(editor.path(name)).unwrap(), expected);
+    }
+}
+
+#[test]
+fn no_dialog_replaces_a_file_that_the_graph_is_made_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = r#"(nodes: {"part": Subgraph(file: "part.ron"), "out": Output(value: Link("part"))})"#;
+    for (name, text) in [("graph.ron", graph), ("part.ron", "(nodes: {\"value\": Output()})")] {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut editor = Editor::start(folder, true);
+    for (modifiers, key, source, name) in [
+        (BOTH, Key::S, "part.ron", "part.ron"),
+        (BOTH, Key::S, "part.ron", "link.ron"),
+        (CONTROL, Key::E, "graph.ron", "link.png"),
+        (BOTH, Key::E, "part.ron", "link.wgsl"),
+    ] {
+        let before = fs::read(editor.path(source)).unwrap();
+        if name != source {
+            fs::hard_link(editor.path(source), editor.path(name)).unwrap();
+        }
+        editor.keys(modifiers, key);
+        editor.fill_in("Path", editor.path(name).to_str().unwrap());
+        assert!(editor.shows("would replace the graph"), "{name}");
+        assert_eq!(fs::read(editor.path(name)).unwrap(), before);
+        editor.click("Cancel");
+    }
 }
