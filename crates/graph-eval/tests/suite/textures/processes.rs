@@ -155,6 +155,19 @@ fn a_hangup_that_was_ignored_stays_ignored() {
     running.stop(SIGTERM);
 }
 
+#[test]
+fn no_thread_that_opened_a_gpu_is_still_ending_when_the_program_does() {
+    let sandbox = sandbox("size: 4", r#""it": WhiteNoise()"#);
+    sandbox.write("driver.c", include_str!("slow_driver.c"));
+    assert_eq!(sandbox.shell("cc -shared -fPIC driver.c -o driver.so").status, 0);
+    for arguments in
+        ["render g.ron --backend gpu", "sample g.ron --at 0,0 --backend gpu", "check g.ron --compare"]
+    {
+        let run = sandbox.run_with(arguments, &[("LD_PRELOAD", "./driver.so")]);
+        assert_eq!(run.status, 0, "{arguments}: {}", run.stderr);
+    }
+}
+
 /// Every verb that writes, against files that are there already.
 fn assert_no_write_works(confinement: &str) {
     let sandbox = sandbox("size: 128", r#""it": WhiteNoise()"#);

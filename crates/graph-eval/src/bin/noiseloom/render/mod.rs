@@ -1,5 +1,6 @@
 //! `noiseloom render`. Every graph is planned before anything is written, and one that fails stops no other.
 
+mod threads;
 mod watch;
 
 use std::collections::BTreeSet;
@@ -11,6 +12,7 @@ use graph_eval::internal::{DEFAULT_EXAMPLE, Destinations, Place, Sources, tidy_u
 use graph_eval::texture::{Options, Plan, Report};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use self::threads::run_in_pool;
 use crate::arguments;
 use crate::loaded::Loaded;
 use crate::report::{self, Outcome, Reported};
@@ -34,8 +36,9 @@ pub fn run(arguments: &arguments::Render) -> Outcome {
     let threads = arguments.threads.map_or(0, |threads| threads.get().min(MOST_THREADS));
     let renderer = Renderer { arguments, path, options };
     tidy_up_on_signals().map_err(report::error)?;
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(report::error)?;
-    pool.install(|| if arguments.watch { watch::run(renderer, graphs) } else { renderer.render_once(graphs) })
+    run_in_pool(threads, || {
+        if arguments.watch { watch::run(renderer, graphs) } else { renderer.render_once(graphs) }
+    })
 }
 
 /// The file that a GRAPH argument stands for, unless it is an example.
