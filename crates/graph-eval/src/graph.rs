@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use crate::check::{Checked, Source};
 use crate::error::{locate, suggestion};
 use crate::format::Document;
+use crate::ir::Overrun;
 use crate::lower::{Lowered, Numbers, lower, refusal};
 use crate::place::{Place, settled};
 use crate::space::{Raster, Space};
@@ -109,25 +110,28 @@ impl Graph {
     pub(crate) fn lower(
         &self,
         targets: &[Source],
-        raster: impl Into<Raster>,
+        raster: Raster,
         numbers: Numbers,
     ) -> Result<Lowered, Error> {
-        let raster = raster.into();
         raster.check()?;
         let lowered = lower(&self.document, &self.checked, targets, raster, numbers)?;
         // No tape is made of an export, and it has the same limits.
         for (entry, &target) in targets.iter().enumerate().filter(|_| numbers == Numbers::Exported) {
             cpu::check_limits(&lowered.module, entry, self.checked.space_of(target).dimensions())
-                .map_err(|overrun| refusal(&self.document, &self.checked, target, overrun))?;
+                .map_err(|overrun| self.refusal(target.node, overrun))?;
         }
         Ok(lowered)
+    }
+
+    pub(crate) fn refusal(&self, target: usize, overrun: Overrun) -> Error {
+        refusal(&self.document, &self.checked, target, overrun)
     }
 
     fn program(&self, source: Source, raster: Raster, optimise: bool) -> Result<Program, Error> {
         let lowered =
             self.lower(&[source], raster, if optimise { Numbers::Folded } else { Numbers::Uploaded })?;
         Program::new(&lowered, self.type_of(source), raster.size, self.checked.space_of(source), optimise)
-            .map_err(|overrun| refusal(&self.document, &self.checked, source, overrun))
+            .map_err(|overrun| self.refusal(source.node, overrun))
     }
 }
 

@@ -86,7 +86,7 @@ pub mod internal {
     pub use crate::place::{Place, has_extension, settled};
     pub use crate::program::pixel_centers;
     pub use crate::seams::{Jump, Repetition, Verdict};
-    pub use crate::space::{CubeFace, Raster, Space, equirect_directions};
+    pub use crate::space::{CubeFace, Raster, Space, equirect_directions, image_size};
     #[cfg(feature = "files")]
     pub use crate::texture::Destinations;
 }

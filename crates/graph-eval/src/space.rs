@@ -34,6 +34,12 @@ impl Space {
     }
 }
 
+/// The pixels of a picture of a graph of this size. That of a sphere is a map, twice as wide as high.
+pub fn image_size([width, height]: [u32; 2], space: Space) -> [u32; 2] {
+    let shorter = width.min(height);
+    if space == Space::Sphere { [(2 * shorter).min(limits::PIXELS_A_SIDE), shorter] } else { [width, height] }
+}
+
 /// The pixels that a graph is compiled for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Raster {
@@ -95,9 +101,9 @@ impl Raster {
 /// The axes of one face of a cube map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CubeFace {
-    pub middle: [i8; 3],
-    pub right: [i8; 3],
-    pub down: [i8; 3],
+    pub middle: [i32; 3],
+    pub right: [i32; 3],
+    pub down: [i32; 3],
 }
 
 impl CubeFace {

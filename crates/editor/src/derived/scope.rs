@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use graph_eval::internal::{Repetition, Seam, Signal, Source, Space};
+use graph_eval::internal::{Repetition, Seam, Signal, Source, image_size};
 use graph_eval::{Error, Graph};
 
 use super::fingerprint::Fingerprints;
@@ -119,7 +119,9 @@ impl Subject {
 
     /// The width and height of the picture, where the shorter is 1.
     pub fn span(&self) -> [f32; 2] {
-        let [width, height] = shown_size(&self.scope.host, self.scope.hosted(self.source));
+        let host = &self.scope.host;
+        let [width, height] =
+            image_size(host.size(), host.checked().space_of(self.scope.hosted(self.source)));
         [width, height].map(|side| side as f32 / width.min(height) as f32)
     }
 }
@@ -127,14 +129,5 @@ impl Subject {
 impl PartialEq for Subject {
     fn eq(&self, other: &Self) -> bool {
         self.key == other.key
-    }
-}
-
-/// The pixels of a node's picture. That of a sphere is a map of it, twice as wide as high.
-pub fn shown_size(graph: &Graph, source: Source) -> [u32; 2] {
-    let [width, height] = graph.size();
-    match graph.checked().space_of(source) {
-        Space::Sphere => [2 * width.min(height), width.min(height)],
-        _ => [width, height],
     }
 }

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use eframe::egui::{self, ColorImage, Id, TextureHandle, TextureOptions};
-use graph_eval::internal::{Raster, Source};
+use graph_eval::internal::{Raster, Source, image_size};
 use graph_eval::{Error, Graph};
 
 use super::fingerprint::hash_of;
 use super::grid::Band;
-use super::scope::shown_size;
 use super::worker::{Post, Worker};
 use super::{Subject, Values};
 
@@ -152,13 +151,14 @@ fn evaluate(motif: &Motif, pixels: usize) -> Result<Values, Error> {
 }
 
 fn middle_square(graph: &Graph, source: Source, pixels: usize) -> Result<Values, Error> {
-    let [width, height] = shown_size(graph, source);
+    let space = graph.checked().space_of(source);
+    let [width, height] = image_size(graph.size(), space);
     let program = graph.compile_source(source, Raster::from(graph.size()).at_most(pixels as u32))?;
     let [columns, rows] = [width, height].map(|side| -> Vec<f32> {
         let margin = (side as f32 / width.min(height) as f32 - 1.0) / 2.0;
         (0..pixels).map(|pixel| margin + (pixel as f32 + 0.5) / pixels as f32).collect()
     });
     let band = Band { columns: &columns, rows: &rows, z: 0.0, time: 0.0 };
-    let numbers = band.evaluate(graph.checked().space_of(source), &program, None)?;
+    let numbers = band.evaluate(space, &program, None)?;
     Ok(Values { ty: program.value_type(), size: [pixels; 2], numbers })
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, DragValue};
-use graph_eval::internal::{check_shader_path, has_extension, shader_target_of};
+use graph_eval::internal::{Space, check_shader_path, has_extension, image_size, shader_target_of};
 use graph_eval::shader::Target;
 use graph_eval::texture::{Format, Options, Plan, Projection};
 
@@ -31,8 +31,10 @@ pub struct TextureForm {
 
 impl TextureForm {
     pub fn new(document: &OpenGraph, folder: &Path, view: &View) -> Box<Self> {
-        let ([width, height], format, mut options) =
-            (document.graph().size(), Format::ALL[0], Options::default());
+        let (space, format, mut options) = (document.graph().space(), Format::ALL[0], Options::default());
+        let [width, height] = image_size(document.graph().size(), space);
+        options.projection = if space == Space::Sphere { Projection::Equirect } else { Projection::Flat };
+        options.keeps_flat = true;
         (options.size, options.time) = (Some([width, height, 1]), view.viewer.time);
         options.outputs = document.graph().outputs().map(str::to_owned).collect();
         let path = PathBox::new(&folder.join(format!("{{graph}}-{{output}}.{}", format.extension())));

@@ -1,7 +1,9 @@
 use std::sync::Arc;
 
+use editor::derived::Motif;
 use eframe::egui::{Color32, ColorImage, Event, Key, PointerButton, vec2};
 use graph_eval::Graph;
+use graph_eval::internal::Source;
 
 use crate::driver::{CHAIN, Editor};
 
@@ -207,4 +209,44 @@ fn an_idle_editor_draws_nothing() {
     (0..40).for_each(|_| editor.step());
     let viewport = editor.harness.output().viewport_output.values().next().unwrap();
     assert_eq!(viewport.repaint_delay, std::time::Duration::MAX, "{:?}", editor.harness.ctx.repaint_causes());
+}
+
+#[test]
+fn the_space_is_a_setting_and_a_sphere_shows_as_its_map() {
+    let mut editor = showing("size: 64", "Perlin()");
+    let flat = image(&editor);
+    editor.click("space");
+    editor.click("Sphere");
+    editor.assert_has(&["space: Sphere"]);
+    let picture = editor.app().derived.preview.drawn.picture.clone().unwrap();
+    let [width, height] = picture.values.size;
+    let mut map = vec![0.0; width * height];
+    editor.graph().compile_for_size("out", [width as u32, height as u32]).unwrap().fill(0.0, &mut map);
+    assert!(
+        width == 2 * height && map.iter().zip(&picture.values.numbers).all(|(a, b)| (a - b).abs() < 1e-3)
+    );
+
+    editor.click("space");
+    editor.click("Auto");
+    assert!(editor.graph().problems().is_empty() && image(&editor) == flat);
+}
+
+#[test]
+fn a_thumbnail_has_no_detail_finer_than_its_own_pixels() {
+    // Stripes that are exactly one pixel of a thumbnail apart, and so level when measured over one.
+    let nodes = r#""lines": Bands(count: 128, distortion: 0, phase: 0.25), "bumps": NormalMap(height: Link("lines"))"#;
+    let mut editor = Editor::on(&format!(r#"(settings: (size: 4096), nodes: {{{nodes}}})"#));
+    let app = editor.harness.state_mut();
+    let bumps = Motif::Node(app.scope.subject(Source { node: 1, port: 0 }));
+    let first_pixel = &app.derived.thumbnails.get("probe".into(), &bumps).unwrap().value;
+    assert!((first_pixel[0] - 0.5).abs() < 0.01, "{first_pixel:?}");
+}
+
+#[test]
+fn a_seam_that_is_not_proved_away_is_measured() {
+    let mut editor = showing("tile: true", "RadialRamp()");
+    assert!(editor.shows("~ Tiles") && !editor.shows("1 problem"));
+    editor.select("node");
+    editor.fill_in("center", "0.8");
+    assert!(editor.shows("✖ Tiles") && editor.shows("1 problem"));
 }

@@ -41,6 +41,12 @@ impl Document {
 
     /// Settings go before the nodes, and anything else last.
     pub(super) fn add_section(&self, name: &str, value: &str) -> Vec<Splice> {
+        let is_written_as_none = |entry: &&syntax::Entry| {
+            entry.key.is_empty() && self.text[entry.key_span.clone()].eq_ignore_ascii_case(name)
+        };
+        if let Some(entry) = self.root.entries.iter().find(is_written_as_none) {
+            return vec![Splice { range: entry.value.clone(), text: value.to_owned() }];
+        }
         match self.root.get("nodes").filter(|_| name == "settings") {
             Some(nodes) => {
                 let at = nodes.key_span.start;

@@ -89,7 +89,10 @@ impl Gpu {
         source: Source,
         raster: impl Into<Raster>,
     ) -> Result<GpuProgram, Error> {
-        self.compile_lowered(&graph.lower(&[source], raster, Numbers::Uploaded)?, graph.type_of(source))
+        self.compile_lowered(
+            &graph.lower(&[source], raster.into(), Numbers::Uploaded)?,
+            graph.type_of(source),
+        )
     }
 
     /// For a module with one entry, whose numbers are uploaded.

@@ -66,7 +66,7 @@ pub(crate) fn lower(
         let names = graph.nodes.iter().map(|node| node.as_ref().map_or("", |node| &node.name).to_owned());
         lowerer.shared.module.borrow_mut().node_names = names.collect();
     }
-    let refused = |overrun| refusal(document, graph, targets[0], overrun);
+    let refused = |overrun| refusal(document, graph, targets[0].node, overrun);
     let origins: Vec<Source> = targets.iter().map(|&target| graph.origin(target)).collect();
     let module =
         Module { entries: lowerer.lower_all(&origins).map_err(refused)?, ..lowerer.shared.module.take() };
@@ -75,8 +75,8 @@ pub(crate) fn lower(
 }
 
 /// A limit that was passed, as a problem of its node or else of the target.
-pub(crate) fn refusal(document: &Document, graph: &Checked, target: Source, overrun: Overrun) -> Error {
-    let node = &document.nodes()[graph.owner(overrun.node.unwrap_or(target.node))];
+pub(crate) fn refusal(document: &Document, graph: &Checked, target: usize, overrun: Overrun) -> Error {
+    let node = &document.nodes()[graph.owner(overrun.node.unwrap_or(target))];
     Problem::new(node.name_span.clone(), overrun.message).in_node(&node.name).into_error(document.text())
 }
 
@@ -215,7 +215,8 @@ impl<'g> Lowerer<'g> {
 
     fn root_tangents<'b>(&self, position: Expr<'b>) -> Tangents<'b> {
         let Some(face) = self.raster.face else { return Tangents::of_equirect(position) };
-        let axes = [face.right, face.down].map(|axis| self.floats(position.builder, &axis.map(f32::from)));
+        let axes =
+            [face.right, face.down].map(|axis| self.floats(position.builder, &axis.map(|part| part as f32)));
         Tangents::of_cube_face(position, axes)
     }
 

@@ -5,6 +5,7 @@ use heck::ToUpperCamelCase;
 use super::names;
 use crate::Type;
 use crate::ir::Module;
+use crate::space::Space;
 
 pub(super) struct Interface {
     pub(super) prefix: String,
@@ -13,6 +14,7 @@ pub(super) struct Interface {
     /// One for each of the module's parameters, of which the seed is first.
     pub(super) members: Vec<String>,
     pub(super) outputs: Vec<Output>,
+    pub(super) space: Space,
 }
 
 pub(super) struct Output {
@@ -27,7 +29,7 @@ pub(super) struct Output {
 
 impl Interface {
     /// `types` has one for each entry of the module.
-    pub(super) fn new(module: &Module, types: &[Type], prefix: &str) -> Self {
+    pub(super) fn new(module: &Module, types: &[Type], prefix: &str, space: Space) -> Self {
         let prefix = names::prefix(prefix);
         let params = names::public(module.parameters[1..].iter().map(|parameter| parameter.name.as_str()));
         let entries = || module.entries.iter().map(|&entry| &module.functions[entry]);
@@ -47,6 +49,7 @@ impl Interface {
                 .collect(),
             outputs: outputs.collect(),
             prefix,
+            space,
         }
     }
 }

@@ -6,8 +6,8 @@
 use super::Target;
 use super::interface::{Interface, Layout};
 use super::wgsl::called_functions;
-use crate::ir::{Function, Module, Op};
-use crate::{Error, Graph, Problem};
+use crate::ir::{Function, Module, Op, Overrun};
+use crate::{Error, Graph};
 
 // What the WGSL specification guarantees.
 const STRUCT_MEMBERS: usize = 1023;
@@ -24,28 +24,24 @@ const GLSL_CALL_DEPTH: usize = 240;
 /// naga recurses on calls, and a few thousand overflow a thread's stack.
 const WGSL_CALL_DEPTH: usize = 1000;
 
-/// A limit that was passed, and the node at which it happened.
-struct Excess {
-    node: Option<usize>,
-    message: String,
-}
-
 pub(super) fn check(
     graph: &Graph,
     target: Target,
     module: &Module,
     interface: &Interface,
 ) -> Result<(), Error> {
-    check_target(graph, target, module, interface).map_err(|Excess { node, message }| match node {
-        Some(node) => {
-            let node = &graph.document().nodes()[graph.checked().owner(node)];
-            Problem::new(node.name_span.clone(), message).in_node(&node.name).into_error(graph.text())
-        }
-        None => Error::Request(message),
+    check_target(graph, target, module, interface).map_err(|overrun| match overrun.node {
+        Some(node) => graph.refusal(node, overrun),
+        None => Error::Request(overrun.message),
     })
 }
 
-fn check_target(graph: &Graph, target: Target, module: &Module, interface: &Interface) -> Result<(), Excess> {
+fn check_target(
+    graph: &Graph,
+    target: Target,
+    module: &Module,
+    interface: &Interface,
+) -> Result<(), Overrun> {
     match target {
         Target::Wgsl | Target::Html => {
             check_params(graph, module)?;
@@ -63,19 +59,19 @@ fn check_target(graph: &Graph, target: Target, module: &Module, interface: &Inte
     check_prefix(interface)
 }
 
-fn check_prefix(interface: &Interface) -> Result<(), Excess> {
+fn check_prefix(interface: &Interface) -> Result<(), Overrun> {
     if interface.prefix.len() <= PREFIX_CHARACTERS {
         return Ok(());
     }
-    Err(Excess {
+    Err(Overrun {
         node: None,
         message: format!("the prefix is past the limit of {PREFIX_CHARACTERS} characters"),
     })
 }
 
-fn check_params(graph: &Graph, module: &Module) -> Result<(), Excess> {
+fn check_params(graph: &Graph, module: &Module) -> Result<(), Overrun> {
     // The seed comes first, and has no node.
-    let excess = |member: usize, limit: String| Excess {
+    let excess = |member: usize, limit: String| Overrun {
         node: graph.checked().params().nth(member - 1).map(|node| node.index),
         message: format!(
             "the struct of the seed and the Params is past WGSL's limit of {limit}: use fewer Params"
@@ -99,20 +95,20 @@ fn exported_functions(module: &Module) -> impl Iterator<Item = &Function> {
     called.map(|(function, _)| function).chain(module.entries.iter().map(|&entry| &module.functions[entry]))
 }
 
-fn check_arrays(module: &Module, limit: usize) -> Result<(), Excess> {
+fn check_arrays(module: &Module, limit: usize) -> Result<(), Overrun> {
     for instruction in exported_functions(module).flat_map(|function| &function.code) {
         let Op::Table(table) = instruction.op else { continue };
         let points = module.tables[table].rows.len();
         if points > limit {
             let message =
                 format!("its {points} points are past the limit of {limit} items in a shader's array");
-            return Err(Excess { node: instruction.node, message });
+            return Err(Overrun { node: instruction.node, message });
         }
     }
     Ok(())
 }
 
-fn check_variables(function: &Function) -> Result<(), Excess> {
+fn check_variables(function: &Function) -> Result<(), Overrun> {
     // Only these are written as `var`.
     let variables =
         function.code.iter().filter(|instruction| matches!(instruction.op, Op::Carry | Op::Loop { .. }));
@@ -124,13 +120,13 @@ fn check_variables(function: &Function) -> Result<(), Excess> {
                 "past WGSL's limit of {FUNCTION_VARIABLE_BYTES} bytes of variables in a function: use fewer \
                  nodes that loop, such as ramps, curves and layers"
             );
-            return Err(Excess { node: variable.node, message });
+            return Err(Overrun { node: variable.node, message });
         }
     }
     Ok(())
 }
 
-fn check_call_depth(module: &Module, limit: usize) -> Result<(), Excess> {
+fn check_call_depth(module: &Module, limit: usize) -> Result<(), Overrun> {
     // For each function, its longest chain of calls and the node that makes the first of them.
     let mut chains: Vec<(usize, Option<usize>)> = Vec::with_capacity(module.functions.len());
     for function in &module.functions {
@@ -141,7 +137,7 @@ fn check_call_depth(module: &Module, limit: usize) -> Result<(), Excess> {
         chains.push(calls.max().unwrap_or_default());
     }
     match module.entries.iter().map(|&entry| chains[entry]).find(|&(depth, _)| depth > limit) {
-        Some((depth, node)) => Err(Excess {
+        Some((depth, node)) => Err(Overrun {
             node,
             message: format!(
                 "past the limit of {limit} nested calls: it takes {depth}, about one for each node \

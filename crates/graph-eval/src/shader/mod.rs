@@ -23,6 +23,7 @@ pub use self::options::{EntryPoint, Options, Target};
 pub(crate) use self::wgsl::for_upload;
 use crate::ir::Module;
 use crate::lower::Numbers;
+use crate::space::Raster;
 use crate::{Error, Graph, Type};
 
 impl Graph {
@@ -30,6 +31,18 @@ impl Graph {
     ///
     /// It holds every output, except that a Shadertoy holds only the one that it shows.
     pub fn export(&self, target: Target, options: &Options) -> Result<String, Error> {
+        self.export_for(self.size().into(), target, options)
+    }
+
+    /// With the depth of a volume, which settings do not hold.
+    #[doc(hidden)]
+    pub fn export_for(&self, raster: Raster, target: Target, options: &Options) -> Result<String, Error> {
+        let has_own_depth = raster.period(self.space()) != Raster::from(self.size()).period(self.space());
+        if target == Target::Rust && self.document().settings().tile && has_own_depth {
+            let reason =
+                "a Rust module tiles along z after the image's shorter side, so the depth must equal that";
+            return Err(Error::Request(reason.to_owned()));
+        }
         let mut outputs = self.all_outputs()?;
         let shown = match (target, &options.output) {
             (Target::Shadertoy | Target::Html, Some(name)) => {
@@ -42,8 +55,8 @@ impl Graph {
             outputs = vec![outputs[shown]];
         }
         let types: Vec<Type> = outputs.iter().map(|&output| self.type_of(output)).collect();
-        let module = &self.lower(&outputs, self.size(), Numbers::Exported)?.module;
-        let interface = &Interface::new(module, &types, &options.prefix);
+        let module = &self.lower(&outputs, raster, Numbers::Exported)?.module;
+        let interface = &Interface::new(module, &types, &options.prefix, self.space());
         limits::check(self, target, module, interface)?;
         match target {
             Target::Wgsl => Ok(wgsl_file(module, interface, options.entry)),
@@ -59,8 +72,8 @@ impl Graph {
 fn wgsl_file(module: &Module, interface: &Interface, entry: Option<EntryPoint>) -> String {
     let mut text = wgsl::Sections::new(module, interface).joined();
     if let Some(entry) = entry {
-        let Interface { prefix, params, outputs, .. } = interface;
-        text += &wgsl::bindings(entry, prefix, params);
+        let Interface { prefix, outputs, .. } = interface;
+        text += &wgsl::bindings(entry, interface);
         text.extend(
             outputs.iter().map(|output| wgsl::entry_point(entry, prefix, &output.function, output.ty)),
         );

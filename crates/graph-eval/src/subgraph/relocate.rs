@@ -40,7 +40,7 @@ pub(crate) fn relocate(
         relocate(&mut inner, &place, folder, depth + 1)?;
         if !is_inline || inner.text() != text {
             embedded.extend((!is_inline).then_some(index));
-            changes.push((index, "graph", Value::Other(inner.bare_text().to_owned())));
+            changes.push((index, "graph", Value::Other(inner.inline_text())));
         }
     }
     document.clear_field(&embedded, "file")?;

@@ -71,7 +71,7 @@ impl<'a> Image<'a> {
         let ([width, height], count) = (plan.image_size(), plan.request.pages());
         let pages = match (plan.request.frames.packing, plan.request.layers.packing) {
             (Packing::Pages, _) => Pages::Frames { count, seconds_each: plan.frame_seconds() },
-            (_, Packing::Pages) if plan.space.projection == Projection::Cube => Pages::Faces,
+            (_, Packing::Pages) if plan.pixels.projection == Projection::Cube => Pages::Faces,
             (_, Packing::Pages) => Pages::Slices(count),
             _ => Pages::One,
         };
@@ -101,11 +101,11 @@ impl<'a> Image<'a> {
     }
 
     fn whole_size(&self) -> [i32; 3] {
-        self.plan.space.size.map(|side| side as i32)
+        self.plan.pixels.size.map(|side| side as i32)
     }
 
     fn whole_edges(&self) -> Edges {
-        match self.plan.space.projection {
+        match self.plan.pixels.projection {
             Projection::Flat => Edges::Wrap([self.plan.graph.document().settings().tile; 3]),
             Projection::Cube => Edges::Cube,
             Projection::Equirect => Edges::Wrap([true, false, false]),
@@ -274,7 +274,7 @@ impl<'a> Image<'a> {
             columns,
             rows: top + rows.start as i32..top + rows.end as i32,
             layer: request.layers.member(self.job.layer, page, cell)?,
-            time: self.plan.time_of(request.frames.member(self.job.frame, page, cell)?),
+            time: self.plan.time_of(self.job.output, request.frames.member(self.job.frame, page, cell)?),
         })
     }
 }

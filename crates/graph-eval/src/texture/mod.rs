@@ -31,11 +31,11 @@ mod meter;
 mod mips;
 mod options;
 mod pattern;
+mod pixels;
 mod plan;
 mod request;
 mod run;
 mod sampler;
-mod space;
 mod template;
 mod write;
 

@@ -1,6 +1,8 @@
 use std::ops::RangeInclusive;
 
-/// What to render. Start from [`Options::default`]: one flat image of each output, at the graph's size.
+use crate::space::Space;
+
+/// What to render. Start from [`Options::default`]: one image of each output, at the graph's size.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Options {
@@ -23,8 +25,11 @@ pub struct Options {
     pub frame_range: Option<RangeInclusive<u32>>,
     /// The columns and rows of one image that holds the slices or faces or, without those, the frames.
     pub sheet: Option<[u32; 2]>,
-    /// Which points the pixels stand for.
+    /// Which points the pixels stand for. By default, a graph whose space is a sphere is equirectangular.
     pub projection: Projection,
+    /// The flat projection was asked for by name, and so holds for a sphere too.
+    #[doc(hidden)]
+    pub keeps_flat: bool,
     /// Puts the first and last pixels on the image's edges, as a terrain's vertices are.
     pub corners: bool,
     /// Averages this many samples along each axis of a pixel, from 1 to 16.
@@ -54,6 +59,7 @@ impl Default for Options {
             frame_range: None,
             sheet: None,
             projection: Projection::Flat,
+            keeps_flat: false,
             corners: false,
             supersample: 1,
             dither: false,
@@ -62,6 +68,25 @@ impl Default for Options {
             skip_existing: false,
             gpu: false,
         }
+    }
+}
+
+impl Options {
+    /// The space of a graph whose settings name none.
+    pub(super) fn implied_space(&self) -> Space {
+        match (self.projection, self.size) {
+            (Projection::Cube | Projection::Equirect, _) => Space::Sphere,
+            (Projection::Flat, Some([_, _, 2..=u32::MAX])) => Space::Volume,
+            (Projection::Flat, _) => Space::Flat,
+        }
+    }
+
+    /// With the projection that a graph in this space has by default.
+    pub(super) fn for_space(&self, space: Space) -> Self {
+        let is_unprojected = self.implied_space() == Space::Flat && !self.keeps_flat;
+        let projection =
+            if space == Space::Sphere && is_unprojected { Projection::Equirect } else { self.projection };
+        Self { projection, ..self.clone() }
     }
 }
 

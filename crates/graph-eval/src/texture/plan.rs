@@ -5,13 +5,17 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::pattern::{Names, Numbered};
+use super::pixels::Pixels;
 use super::request::{Packing, Request, refuse_if};
 use super::sampler::Sampler;
-use super::space::Space;
 use super::{Destinations, Format, Options};
 use crate::check::Source;
 use crate::files::{Depth, Encoding, Sources};
+use crate::seams::Repetition;
 use crate::{Error, Graph, limits};
+
+/// In bytes, on every usual file system.
+const LONGEST_FILE_NAME: usize = 255;
 
 /// The files to write for one graph. Making a plan checks the request and changes no file.
 #[derive(Clone, Debug)]
@@ -19,7 +23,7 @@ pub struct Plan {
     pub(super) graph: Graph,
     name: String,
     pub(super) request: Request,
-    pub(super) space: Space,
+    pub(super) pixels: Pixels,
     pub(super) outputs: Vec<(String, Source)>,
     /// Of the whole animation, in seconds.
     duration: f32,
@@ -48,6 +52,9 @@ impl Plan {
         path_pattern: &Path,
         options: &Options,
     ) -> Result<Self, Error> {
+        let mut graph = graph.clone();
+        graph.imply_space(options.implied_space());
+        let options = &options.for_space(graph.space());
         let request = Request::new(path_pattern, options)?;
         let looping = graph.document().settings().loop_seconds;
         let duration = options.duration.or(looping);
@@ -56,15 +63,16 @@ impl Plan {
             "the graph has no `loop_seconds`, so its frames need a duration",
         )?;
         let plan = Self {
-            graph: graph.clone(),
             name: graph_name.to_owned(),
             request,
-            space: Space::new(options, graph.size()),
-            outputs: outputs(graph, &options.outputs)?,
+            pixels: Pixels::new(options, graph.size()),
+            outputs: outputs(&graph, &options.outputs)?,
             duration: duration.unwrap_or(0.0),
+            graph,
         };
         plan.check_size()?;
         plan.check_timing()?;
+        plan.check_names()?;
         plan.check_outputs()?;
         plan.destinations()?;
         Ok(plan)
@@ -121,7 +129,7 @@ impl Plan {
 
     /// The columns and rows of one frame, slice or face.
     pub(super) fn region(&self) -> [Range<i32>; 2] {
-        let [width, height, _] = self.space.size.map(|side| side as i32);
+        let [width, height, _] = self.pixels.size.map(|side| side as i32);
         let [x0, y0, x1, y1] = self.request.options.region.unwrap_or([0, 0, width, height]);
         [x0..x1, y0..y1]
     }
@@ -136,9 +144,18 @@ impl Plan {
         f64::from(self.duration) / f64::from(self.request.frames.count)
     }
 
-    pub(super) fn time_of(&self, frame: u32) -> f32 {
+    fn exact_time_of(&self, frame: u32) -> f64 {
         let elapsed = f64::from(frame) * f64::from(self.duration) / f64::from(self.request.frames.count);
-        (f64::from(self.request.options.time) + elapsed) as f32
+        f64::from(self.request.options.time) + elapsed
+    }
+
+    /// Whole loops are taken off before it is rounded, so that late frames stay evenly spaced.
+    pub(super) fn time_of(&self, output: usize, frame: u32) -> f32 {
+        let (exact, seconds) = (self.exact_time_of(frame), self.graph.document().settings().loop_seconds);
+        let loops = self.graph.unproved(self.outputs[output].1, Repetition::Looping).is_none();
+        let time = seconds.filter(|_| loops).map_or(exact, |seconds| exact.rem_euclid(seconds.into()));
+        // Rounded down, a frame would miss a step that is meant to fall on it.
+        if f64::from(time as f32) < time { (time as f32).next_up() } else { time as f32 }
     }
 
     pub(super) fn encoding(&self, output: usize, sampler: &Sampler) -> Result<Encoding, Error> {
@@ -147,7 +164,7 @@ impl Plan {
     }
 
     fn check_size(&self) -> Result<(), Error> {
-        refuse_if(self.space.span().0.contains(&0), "sampling at corners needs at least 2 pixels a side")?;
+        refuse_if(self.pixels.span().0.contains(&0), "sampling at corners needs at least 2 pixels a side")?;
         let [width, height] = self.image_size();
         refuse_if(
             width.max(height) > limits::PIXELS_A_SIDE as usize,
@@ -163,7 +180,10 @@ impl Plan {
 
     fn check_timing(&self) -> Result<(), Error> {
         let Request { format, frames, .. } = &self.request;
-        refuse_if(!self.time_of(frames.count - 1).is_finite(), "the last frame's time is too large")?;
+        refuse_if(
+            self.exact_time_of(frames.count - 1) > f32::MAX.into(),
+            "the last frame's time is too large",
+        )?;
         let seconds = self.frame_seconds() as f32;
         let plays = |format: Format| format.frame_seconds().is_some_and(|range| range.contains(&seconds));
         let other = if plays(Format::Png) { "use PNG, " } else { "" };
@@ -176,10 +196,23 @@ impl Plan {
         )
     }
 
+    fn check_names(&self) -> Result<(), Error> {
+        (0..self.outputs.len()).try_for_each(|output| {
+            let path = self.path(self.first_job(output));
+            refuse_if(
+                path.iter().any(|name| name.len() > LONGEST_FILE_NAME),
+                format!(
+                    "cannot write {}: a name is past the limit of {LONGEST_FILE_NAME} bytes",
+                    path.display()
+                ),
+            )
+        })
+    }
+
     fn check_outputs(&self) -> Result<(), Error> {
         let mut has_eight_bits = false;
         for (index, &(_, output)) in self.outputs.iter().enumerate() {
-            let sampler = Sampler::new(&self.graph, output, self.space)?;
+            let sampler = Sampler::new(&self.graph, output, self.pixels)?;
             has_eight_bits |= self.encoding(index, &sampler)?.depth == Depth::Eight;
         }
         refuse_if(

@@ -83,7 +83,7 @@ impl Plan {
         let mut files =
             (f64::from(self.seeds().end() - self.seeds().start()) + 1.0) * self.outputs.len() as f64;
         let pixels: f64 = self.region().iter().map(|side| side.len() as f64).product();
-        let mut samples_a_file = pixels * self.space.offsets().len() as f64;
+        let mut samples_a_file = pixels * self.pixels.offsets().len() as f64;
         for sequence in [&self.request.frames, &self.request.layers] {
             let total = if sequence.packing == Packing::Files { &mut files } else { &mut samples_a_file };
             *total *= sequence.wanted.len() as f64;
@@ -126,7 +126,7 @@ impl Compiler {
         if plan.request.options.seeds.is_some() {
             graph.set_seed(job.seed)?;
         }
-        let sampler = Sampler::new(&graph, output, plan.space)?;
+        let sampler = Sampler::new(&graph, output, plan.pixels)?;
         #[cfg(feature = "gpu")]
         if let Some(gpu) = &mut self.gpu {
             return sampler.on_gpu(gpu, &graph, output);

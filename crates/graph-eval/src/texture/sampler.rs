@@ -5,12 +5,12 @@ use std::ops::Range;
 use super::Projection;
 use super::average::Averaging;
 use super::meter::Meter;
-use super::space::{Points, Space};
+use super::pixels::{Pixels, Points};
 use crate::check::Source;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
 use crate::nodes::Category;
-use crate::space::{CubeFace, Raster};
+use crate::space::{CubeFace, Raster, Space};
 use crate::{Error, Graph, Program};
 
 /// Supersampling and projections need several buffers a pixel, so they take this many pixels at a time.
@@ -26,7 +26,7 @@ pub(super) struct Sampler {
     #[cfg(feature = "gpu")]
     on_gpu: Vec<GpuProgram>,
     pub(super) averaging: Averaging,
-    space: Space,
+    pixels: Pixels,
 }
 
 /// Some pixels of one slice or face, at one time.
@@ -38,22 +38,22 @@ pub(super) struct Block {
 }
 
 /// What to compile for. A slope on a sphere follows the axes of the image, so each face of a cube has its own.
-fn rasters(graph: &Graph, output: Source, space: Space) -> Vec<Raster> {
-    let (checked, raster) = (graph.checked(), space.raster(graph.size()));
+fn rasters(graph: &Graph, output: Source, pixels: Pixels) -> Vec<Raster> {
+    let (checked, raster) = (graph.checked(), pixels.raster(graph.size()));
     let mut upstream = checked.nodes.iter().flatten().filter({
         let is_needed = checked.upstream([output.node]);
         move |node| is_needed[node.index]
     });
     let has_slopes = upstream.any(|node| node.descriptor.category == Category::Surface);
-    match space.projection == Projection::Cube && graph.space() == crate::space::Space::Sphere && has_slopes {
+    match pixels.projection == Projection::Cube && graph.space() == Space::Sphere && has_slopes {
         true => CubeFace::ALL.map(|face| Raster { face: Some(face), ..raster }).into(),
         false => vec![raster],
     }
 }
 
 impl Sampler {
-    pub(super) fn new(graph: &Graph, output: Source, space: Space) -> Result<Self, Error> {
-        let rasters = rasters(graph, output, space);
+    pub(super) fn new(graph: &Graph, output: Source, pixels: Pixels) -> Result<Self, Error> {
+        let rasters = rasters(graph, output, pixels);
         let mut programs = rasters.iter().map(|&raster| graph.compile_source(output, raster));
         let program = programs.next().expect("there is a raster")?;
         let signal = graph.checked().signal(output).expect("it compiled");
@@ -63,34 +63,35 @@ impl Sampler {
             other_faces: programs.collect::<Result<_, _>>()?,
             #[cfg(feature = "gpu")]
             on_gpu: Vec::new(),
-            space,
+            pixels,
         })
     }
 
     #[cfg(feature = "gpu")]
     pub(super) fn on_gpu(self, gpu: &mut Gpu, graph: &Graph, output: Source) -> Result<Self, Error> {
         let compile = |raster| gpu.compile(graph, output, raster);
-        let on_gpu = rasters(graph, output, self.space).into_iter().map(compile).collect::<Result<_, _>>()?;
+        let on_gpu =
+            rasters(graph, output, self.pixels).into_iter().map(compile).collect::<Result<_, _>>()?;
         Ok(Self { on_gpu, ..self })
     }
 
     /// Row by row.
     pub(super) fn values(&self, block: &Block, meter: &Meter) -> Result<Vec<f32>, Error> {
-        let samples = self.space.offsets().len();
+        let samples = self.pixels.offsets().len();
         let stride = block.columns.len() * self.program.value_type().components();
-        let is_one_grid = samples == 1 && self.space.projection == Projection::Flat;
-        let pixels = if is_one_grid { block.columns.len() * block.rows.len() } else { BLOCK_PIXELS };
+        let is_one_grid = samples == 1 && self.pixels.projection == Projection::Flat;
+        let most = if is_one_grid { block.columns.len() * block.rows.len() } else { BLOCK_PIXELS };
         let cost = self.program.cost();
         let affordable = BLOCK_WORK / (cost.node_evaluations + cost.loop_iterations).max(1);
-        let height = pixels.min(affordable as usize).div_ceil(block.columns.len()).max(1);
+        let height = most.min(affordable as usize).div_ceil(block.columns.len()).max(1);
 
         let mut values = vec![0.0; stride * block.rows.len()];
         for (top, out) in block.rows.clone().step_by(height).zip(values.chunks_mut(height * stride)) {
             let rows = top..top + (out.len() / stride) as i32;
             let pixels = block.columns.len() * rows.len();
             let mut sums = vec![0.0; if samples > 1 { pixels * self.averaging.width() } else { 0 }];
-            for offset in self.space.offsets() {
-                let points = self.space.points(block.columns.clone(), rows.clone(), block.layer, offset);
+            for offset in self.pixels.offsets() {
+                let points = self.pixels.points(block.columns.clone(), rows.clone(), block.layer, offset);
                 self.evaluate(&points, block, out)?;
                 meter.add_samples(pixels)?;
                 if samples > 1 {

@@ -277,11 +277,12 @@ float marble_height(vec3 position, float time, MarbleParams params) {
 
 vec3 marble_normal(vec3 position, float time, MarbleParams params) {
     uint seed = marble_MixSeed(params.seed);
-    float bumps_sample = marble_SampleVeins(vec3(0.0009765625 * -0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
-    float bumps_sample_2 = marble_SampleVeins(vec3(0.0009765625 * 0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
-    float bumps_sample_3 = marble_SampleVeins(vec3(position.x, 0.0009765625 * -0.5 + position.y, position.z), seed, vec3(1.0), params);
-    float bumps_sample_4 = marble_SampleVeins(vec3(position.x, 0.0009765625 * 0.5 + position.y, position.z), seed, vec3(1.0), params);
-    vec2 gradient = vec2((bumps_sample_2 - bumps_sample) * 1024.0, (bumps_sample_4 - bumps_sample_3) * 1024.0);
+    vec3 span = max(vec3(0.0009765625), abs(position) * 1.9073486e-6);
+    float bumps_sample = marble_SampleVeins(vec3(span.x * -0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
+    float bumps_sample_2 = marble_SampleVeins(vec3(span.x * 0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
+    float bumps_sample_3 = marble_SampleVeins(vec3(position.x, span.y * -0.5 + position.y, position.z), seed, vec3(1.0), params);
+    float bumps_sample_4 = marble_SampleVeins(vec3(position.x, span.y * 0.5 + position.y, position.z), seed, vec3(1.0), params);
+    vec2 gradient = vec2((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span.y));
     vec2 incline = gradient * 0.001;
     vec3 upwards = vec3(incline * vec2(-1.0, 1.0), 1.0);
     return upwards * (marble_Divide(1.0, length(upwards)) * 0.5) + 0.5;

@@ -281,11 +281,12 @@ float marble_height(float3 position, float time, MarbleParams params) {
 
 float3 marble_normal(float3 position, float time, MarbleParams params) {
     uint seed = marble_MixSeed(params.seed);
-    float bumps_sample = marble_SampleVeins(float3(0.0009765625 * -0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float bumps_sample_2 = marble_SampleVeins(float3(0.0009765625 * 0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float bumps_sample_3 = marble_SampleVeins(float3(position.x, 0.0009765625 * -0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float bumps_sample_4 = marble_SampleVeins(float3(position.x, 0.0009765625 * 0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float2 gradient = float2((bumps_sample_2 - bumps_sample) * 1024.0, (bumps_sample_4 - bumps_sample_3) * 1024.0);
+    float3 span = max(float3(0.0009765625, 0.0009765625, 0.0009765625), abs(position) * 1.9073486e-6);
+    float bumps_sample = marble_SampleVeins(float3(span.x * -0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float bumps_sample_2 = marble_SampleVeins(float3(span.x * 0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float bumps_sample_3 = marble_SampleVeins(float3(position.x, span.y * -0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float bumps_sample_4 = marble_SampleVeins(float3(position.x, span.y * 0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float2 gradient = float2((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span.y));
     float2 incline = gradient * 0.001;
     float3 upwards = float3(incline * float2(-1.0, 1.0), 1.0);
     return upwards * (marble_Divide(1.0, length(upwards)) * 0.5) + 0.5;

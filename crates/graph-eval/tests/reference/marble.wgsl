@@ -36,11 +36,12 @@ fn marble_height(position: vec3f, time: f32, params: MarbleParams) -> f32 {
 
 fn marble_normal(position: vec3f, time: f32, params: MarbleParams) -> vec3f {
     let seed = marble_MixSeed(params.seed);
-    let bumps_sample = marble_SampleVeins(vec3f(0.0009765625 * -0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
-    let bumps_sample_2 = marble_SampleVeins(vec3f(0.0009765625 * 0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
-    let bumps_sample_3 = marble_SampleVeins(vec3f(position.x, 0.0009765625 * -0.5 + position.y, position.z), seed, vec3f(1.0), params);
-    let bumps_sample_4 = marble_SampleVeins(vec3f(position.x, 0.0009765625 * 0.5 + position.y, position.z), seed, vec3f(1.0), params);
-    let gradient = vec2f((bumps_sample_2 - bumps_sample) * 1024.0, (bumps_sample_4 - bumps_sample_3) * 1024.0);
+    let span = max(vec3f(0.0009765625), abs(position) * 1.9073486e-6);
+    let bumps_sample = marble_SampleVeins(vec3f(span.x * -0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
+    let bumps_sample_2 = marble_SampleVeins(vec3f(span.x * 0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
+    let bumps_sample_3 = marble_SampleVeins(vec3f(position.x, span.y * -0.5 + position.y, position.z), seed, vec3f(1.0), params);
+    let bumps_sample_4 = marble_SampleVeins(vec3f(position.x, span.y * 0.5 + position.y, position.z), seed, vec3f(1.0), params);
+    let gradient = vec2f((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span.y));
     let incline = gradient * 0.001;
     let upwards = vec3f(incline * vec2f(-1.0, 1.0), 1.0);
     return upwards * (marble_Divide(1.0, length(upwards)) * 0.5) + 0.5;

@@ -230,3 +230,10 @@ fn output_into_a_closed_pipe_ends_quietly() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{arguments}");
     }
 }
+
+#[test]
+fn help_warns_of_perlins_lattice_and_the_permutation_hashs_stripes() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.ok("nodes perlin").contains("0.5 at every point of its lattice"));
+    assert!(sandbox.ok("nodes valuenoise").contains("Permutation has diagonal stripes"));
+}

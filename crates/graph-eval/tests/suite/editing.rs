@@ -144,3 +144,25 @@ fn a_node_has_the_comments_above_inside_and_beside_it() {
     assert_eq!(document.comments_of(1, ""), ["/* b /* nested */ */", "/* kind */", "/* end */"]);
     assert!(document.inline_text().starts_with("(\n    // last\nnodes: {"));
 }
+
+#[test]
+fn a_section_or_setting_that_is_none_is_replaced_where_it_stands() {
+    for (before, after) in [("None", "(seed: 3)"), ("(seed: None)", "(seed: 3)")] {
+        let mut graph = graph_eval::Graph::parse(&format!("(settings: {before}, nodes: {{}})")).unwrap();
+        graph.set_seed(3).unwrap();
+        assert_eq!(graph.text(), format!("(settings: {after}, nodes: {{}})"));
+    }
+}
+
+#[test]
+fn a_subgraph_keeps_its_opening_comment_when_it_is_written_inline() {
+    let sandbox = crate::support::Sandbox::new();
+    sandbox.write("part.ron", "// Above.\n(nodes: {\"value\": Output()})\n// Below.\n");
+    sandbox.write("g.ron", crate::support::text("", r#""it": Subgraph(file: "part.ron")"#));
+    let inline = graph_eval::Graph::load(sandbox.path().join("g.ron")).unwrap().moved_to(None).unwrap();
+    assert!(
+        inline.problems().is_empty()
+            && inline.text().contains("// Above.")
+            && inline.text().contains("// Below.")
+    );
+}

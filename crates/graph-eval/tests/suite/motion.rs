@@ -16,8 +16,9 @@ fn on_every_back_end(graph: &Graph, output: &str, time: f32) -> [Vec<f32>; 3] {
     let components = program.value_type().components();
     let points: Vec<[f32; 4]> =
         rows.iter().flat_map(|&y| columns.iter().map(move |&x| [x, y, 0.0, time])).collect();
+    let function = if output == "out" { "out_value" } else { output };
     let call =
-        format!("return vec4f(g_{output}(at.xyz, at.w, g_defaults()){});", ", 0.0".repeat(4 - components));
+        format!("return vec4f(g_{function}(at.xyz, at.w, g_defaults()){});", ", 0.0".repeat(4 - components));
     let exported =
         harness::evaluate(&graph.export(Target::Wgsl, &Options::new("g")).unwrap(), &call, &points);
     let exported = exported.iter().flat_map(|value| &value[..components]).copied().collect();
@@ -98,7 +99,7 @@ fn every_smooth_node_that_animates_neither_rests_nor_jumps() {
                 let frames: Vec<Vec<f32>> =
                     (0..=70).map(|frame| image(&program, frame as f32 / 32.0)).collect();
                 let change =
-                    |pair: &[Vec<f32>]| pair[0].iter().zip(&pair[1]).map(|(a, b)| (a - b).abs()).sum();
+                    |pair: &[Vec<f32>]| pair[0].iter().zip(&pair[1]).map(|(a, b)| (a - b).abs()).sum::<f32>();
                 let changes: Vec<f32> = frames.windows(2).map(change).collect();
                 let mean = changes.iter().sum::<f32>() / changes.len() as f32;
                 let is_even = changes.iter().all(|change| (mean / 4.0..mean * 2.0).contains(change));

@@ -173,8 +173,7 @@ fn slopes_are_right_far_from_the_origin() {
     // An export follows its Param out there too.
     let near = measured(r#"Transform(source: Link("noise"), offset: Link("pair"))"#).replace("-5000", "0");
     let wgsl = graph("size: 4096", &near).export(Target::Wgsl, &Options::new("g")).unwrap();
-    let call =
-        "var params = g_defaults(); params.shift = -5000.0; return vec4f(g_out(at.xyz, 0.0, params), 0.0);";
+    let call = "var params = g_defaults(); params.shift = -5000.0; return vec4f(g_out_value(at.xyz, 0.0, params), 0.0);";
     let found =
         harness::evaluate(&wgsl, call, &points.iter().map(|&[x, y]| [x, y, 0.0, 0.0]).collect::<Vec<_>>());
     assert_close(

@@ -249,7 +249,10 @@ fn the_node_that_breaks_tiling_or_looping_is_named() {
         ["it"]
     );
     assert_eq!(blamed(r#""p": Position(), "it": Mix(a: Link("noise"), b: Link("p"))"#), ["p"]);
-    assert_eq!(blamed(r#""t": Time(), "it": Transform(source: Link("noise"), offset: Link("t"))"#), ["t"]);
+    assert_eq!(
+        blamed(r#""t": Time(speed: 0.3), "it": Transform(source: Link("noise"), offset: Link("t"))"#),
+        ["t"]
+    );
     assert_eq!(blamed(r#""p": Position(), "it": Repeat(source: Link("p"))"#), [""; 0]);
 }
 

@@ -8,7 +8,7 @@ use crate::support::{Sandbox, assert_close, graph, image, program, spread, text}
 const PLANET: &str = r#""noise": Perlin(), "it": Octaves(source: Link("noise"))"#;
 
 fn rendered(sandbox: &Sandbox, flags: &str) -> Vec<f32> {
-    sandbox.ok(&format!("render g.ron -o out.r32 {flags}"));
+    sandbox.ok(format!("render g.ron -o out.r32 {flags}").trim_end());
     sandbox.read("out.r32").as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect()
 }
 

@@ -18,7 +18,8 @@ pub fn run(arguments: &Export) -> Outcome {
     }
 
     tidy_up_on_signals().map_err(report::error)?;
-    let loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
+    let mut loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
+    let raster = arguments.extent.apply(&mut loaded.graph).map_err(|error| loaded.fail(&error))?;
     let shown = arguments.output.clone().or_else(|| loaded.graph.outputs().next().map(str::to_owned));
     loaded.select(shown.filter(|_| target == Target::Shadertoy).as_slice())?;
     let mut options = Options::new(arguments.prefix.as_ref().unwrap_or(&loaded.name));
@@ -27,7 +28,7 @@ pub fn run(arguments: &Export) -> Outcome {
         Entry::Compute => EntryPoint::Compute,
         Entry::Fragment => EntryPoint::Fragment,
     });
-    let text = loaded.graph.export(target, &options).map_err(|error| loaded.fail(&error))?;
+    let text = loaded.graph.export_for(raster, target, &options).map_err(|error| loaded.fail(&error))?;
 
     let Some(path) = arguments.path.as_ref().map(|path| PathBuf::from(path.replace("{graph}", &loaded.name)))
     else {

@@ -26,7 +26,7 @@ pub(in crate::shader) fn hlsl(module: &Module, interface: &Interface) -> Result<
 /// Unity's Custom Function node calls a `void` function whose name ends in its precision, and has no
 /// port for a struct or an integer.
 fn shader_graph_nodes(translator: &Translator, module: &Module, interface: &Interface) -> String {
-    let Interface { prefix, params, members, outputs } = interface;
+    let Interface { prefix, params, members, outputs, .. } = interface;
     // The position, the time, each member and the result.
     let ports = members.len() + 3;
     if ports > MOST_PORTS_A_NODE || ports * outputs.len() > MOST_PORTS_IN_ALL {

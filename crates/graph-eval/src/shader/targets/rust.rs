@@ -93,7 +93,7 @@ impl {params} {{
 }
 
 fn sampler(module: &Module, interface: &Interface, constant: &str) -> String {
-    let Interface { prefix, params, members, outputs } = interface;
+    let Interface { prefix, params, members, outputs, .. } = interface;
     let name = format!("{}Sampler", prefix.to_upper_camel_case());
     // No output depends on a Param that repeats a name, and `set_param` would reach the first instead.
     let mut seen = HashSet::new();

@@ -2,8 +2,13 @@
 
 use crate::Type;
 use crate::shader::EntryPoint;
+use crate::shader::interface::Interface;
+use crate::space::Space;
 
-pub(crate) fn bindings(entry: EntryPoint, prefix: &str, params: &str) -> String {
+pub(in crate::shader) fn bindings(
+    entry: EntryPoint,
+    Interface { prefix, params, space, .. }: &Interface,
+) -> String {
     let shared = format!(
         "struct {prefix}_Frame {{
     // Of the whole image, in pixels.
@@ -30,11 +35,18 @@ fn {prefix}_Vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4
 "
         ),
     };
+    let position = match space {
+        Space::Sphere => {
+            "let angles = (pixel / frame.size - 0.5) * vec2f(6.2831853, -3.1415927);
+    return vec3f(cos(angles.y) * cos(angles.x), sin(angles.y), cos(angles.y) * sin(angles.x));"
+        }
+        _ => "return vec3f(pixel / min(frame.size.x, frame.size.y), frame.z);",
+    };
     format!(
         "{shared}{own}
 fn {prefix}_PixelPosition(pixel: vec2f) -> vec3f {{
     let frame = {prefix}_BoundFrame;
-    return vec3f(pixel / min(frame.size.x, frame.size.y), frame.z);
+    {position}
 }}
 
 "

@@ -37,6 +37,13 @@ pub fn assert_within_a_level(drawn: &[[f32; 4]], expected: &[[f32; 4]], label: &
     assert!(share >= 0.999, "{label}: {share}, starting with {:?} for {:?}", drawn[0], expected[0]);
 }
 
+fn as_shadertoy_runs_it(image_tab: &str) -> String {
+    format!(
+        "#version 300 es\nprecision highp float;\nuniform vec3 iResolution;\nuniform float iTime;\n{image_tab}
+        out vec4 result;\nvoid main() {{ mainImage(result, gl_FragCoord.xy); }}"
+    )
+}
+
 #[test]
 fn a_shadertoy_shows_the_chosen_output_upright_and_over_black() {
     const WIDTH: usize = 48;
@@ -45,12 +52,7 @@ fn a_shadertoy_shows_the_chosen_output_upright_and_over_black() {
     let shaders = outputs.map(|output| {
         let mut options = Options::new("rock");
         options.output = output.map(str::to_owned);
-        let source = format!(
-            "#version 300 es\nprecision highp float;\nuniform vec3 iResolution;\nuniform float iTime;\n{}
-            out vec4 result;\nvoid main() {{ mainImage(result, gl_FragCoord.xy); }}",
-            graph.export(Target::Shadertoy, &options).unwrap()
-        );
-        (source, [WIDTH, 27])
+        (as_shadertoy_runs_it(&graph.export(Target::Shadertoy, &options).unwrap()), [WIDTH, 27])
     });
     for (output, image) in
         outputs.map(|output| output.unwrap_or("color")).into_iter().zip(tools::shade(shaders, TIME))
@@ -153,4 +155,33 @@ fn a_page_keeps_names_as_text_and_says_when_there_is_no_webgpu() {
     for views in [without_api, without_adapter] {
         assert!(views[0]["alerts"][0].as_str().unwrap().contains("draws with WebGPU"));
     }
+}
+
+#[test]
+fn a_whole_shader_shows_a_sphere_as_a_map() {
+    let graph = crate::support::graph(
+        "size: 32, space: Sphere",
+        r#""noise": Perlin(frequency: 2), "it": NormalMap(height: Link("noise"))"#,
+    );
+    let expected = crate::support::image(&graph.compile_for_size("out", [64, 32]).unwrap(), 0.0);
+    let expected: Vec<[f32; 4]> = expected
+        .chunks(3)
+        .map(|normal| [normal[0], normal[1], normal[2], 1.0].map(|unit| 255.0 * unit))
+        .collect();
+    let in_levels = |pixel: &[f32; 4]| pixel.map(|unit| 255.0 * unit);
+
+    let mut options = Options::new("ball");
+    options.entry = Some(graph_eval::shader::EntryPoint::Compute);
+    let wgsl = graph.export(Target::Wgsl, &options).unwrap();
+    let drawn = crate::harness::draw(&wgsl, None, "ball_out_value_Compute", &[0; 4], [64, 32], 0.0);
+    assert_within_a_level(&drawn.iter().map(in_levels).collect::<Vec<_>>(), &expected, "an entry point");
+
+    let drawn =
+        tools::shade([(as_shadertoy_runs_it(&export(&graph, Target::Shadertoy, "ball")), [64, 32])], 0.0);
+    assert_within_a_level(
+        &drawn[0].rchunks(64).flatten().map(in_levels).collect::<Vec<_>>(),
+        &expected,
+        "a Shadertoy",
+    );
+    assert!(export(&graph, Target::Html, "ball").contains(r#""size": [64, 32]"#));
 }

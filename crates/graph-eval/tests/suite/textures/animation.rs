@@ -99,3 +99,24 @@ fn an_animated_volume_is_a_volume_for_each_frame() {
     assert_eq!(sandbox.read("0001.dds"), sandbox.read("still.dds"));
     assert_ne!(sandbox.read("0000.dds"), sandbox.read("still.dds"));
 }
+
+#[test]
+fn a_frame_that_falls_on_a_step_shows_it() {
+    let counter = r#""clock": Time(), "ticks": Math(operation: Multiply, a: Link("clock"), b: 30),
+        "it": Math(operation: Floor, a: Link("ticks"))"#;
+    let counted = heights(&sandbox("size: 1", counter), "--frames 120 --duration 4 --sheet 120x1");
+    assert_eq!(counted, (0..120).map(|frame| frame as f32).collect::<Vec<_>>());
+
+    let grain =
+        sandbox("size: 2, loop_seconds: 4", r#""it": WhiteNoise(animate: true, speed: 30, stagger: false)"#);
+    let values = heights(&grain, "--frames 120 --sheet 1x120");
+    assert!(values.as_chunks::<4>().0.windows(2).all(|frames| frames[0] != frames[1]));
+}
+
+#[test]
+fn the_frames_of_a_loop_are_the_same_a_week_later() {
+    let sandbox = sandbox("size: 2, loop_seconds: 4", r#""it": Perlin(frequency: 3, animate: true)"#);
+    let [first, late] =
+        [0, 604_800].map(|time| heights(&sandbox, &format!("--frames 120 --sheet 1x120 --time {time}")));
+    assert_close(&late, &first, 1e-6);
+}

@@ -66,3 +66,10 @@ fn malformed_flags_are_bad_usage() {
     }
     assert!(sandbox.refused("render marble --watch").contains("needs a graph that is in a file"));
 }
+
+#[test]
+fn a_name_too_long_for_a_file_is_refused_before_the_render() {
+    let sandbox = super::sandbox("size: 65536", &format!(r#""it": Output(name: "{}")"#, "é".repeat(200)));
+    assert!(sandbox.refused("render g.ron").contains("past the limit of 255 bytes"));
+    assert_eq!(sandbox.files(), ["g.ron"]);
+}

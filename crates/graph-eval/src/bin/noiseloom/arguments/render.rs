@@ -46,9 +46,9 @@ pub struct Render {
     /// Put the first and last pixels on the edges, as a terrain's vertices are
     #[arg(long, help_heading = SPACE)]
     corners: bool,
-    /// Which points the pixels stand for
-    #[arg(long, default_value = "flat", ignore_case = true, help_heading = SPACE)]
-    projection: Projection,
+    /// Which points the pixels stand for [default: flat, or equirect if the graph's space is Sphere]
+    #[arg(long, ignore_case = true, help_heading = SPACE)]
+    projection: Option<Projection>,
     /// Lay the slices, faces or frames out in one image, row by row
     #[arg(long, value_name = "COLSxROWS", value_parser = sheet, help_heading = SPACE)]
     sheet: Option<[u32; 2]>,
@@ -115,7 +115,7 @@ impl Render {
     pub fn path(&self) -> PathBuf {
         let seed = if self.seeds.is_some() { "-{seed}" } else { "" };
         let layer = match (self.sheet, self.projection, self.size) {
-            (None, Projection::Cube, _) => "-{face}",
+            (None, Some(Projection::Cube), _) => "-{face}",
             (None, _, Some([_, _, 2..=u32::MAX])) => "-{slice}",
             _ => "",
         };
@@ -129,7 +129,8 @@ impl Render {
         options.size = self.size;
         options.region = self.region;
         options.corners = self.corners;
-        options.projection = match self.projection {
+        options.keeps_flat = self.projection == Some(Projection::Flat);
+        options.projection = match self.projection.unwrap_or(Projection::Flat) {
             Projection::Flat => texture::Projection::Flat,
             Projection::Cube => texture::Projection::Cube,
             Projection::Equirect => texture::Projection::Equirect,

@@ -6,6 +6,7 @@ use crate::ir::Module;
 use crate::shader::EntryPoint;
 use crate::shader::interface::{Interface, Layout, Output};
 use crate::shader::wgsl::{Sections, bindings};
+use crate::space::image_size;
 use crate::{Graph, Type};
 
 /// How far the time slider of a graph that does not loop reaches.
@@ -30,8 +31,7 @@ pub(in crate::shader) fn page(
 
 fn shader(module: &Module, interface: &Interface) -> String {
     let Interface { prefix, params, outputs, .. } = interface;
-    let mut text =
-        Sections::new(module, interface).joined() + &bindings(EntryPoint::Fragment, prefix, params);
+    let mut text = Sections::new(module, interface).joined() + &bindings(EntryPoint::Fragment, interface);
     for output @ Output { function, .. } in outputs {
         text += &display(params, output);
         text += &format!(
@@ -69,7 +69,7 @@ fn description(graph: &Graph, module: &Module, interface: &Interface, shown: usi
   "outputs": {},
   "params": {}
 }}"#,
-        settings.size,
+        image_size(settings.size, graph.space()),
         settings.seed,
         settings.loop_seconds.unwrap_or(SECONDS_SHOWN),
         settings.loop_seconds.is_some(),

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use super::{Options, Projection};
-use crate::limits;
-use crate::space::{CubeFace, Raster, equirect_directions};
+use crate::space::{CubeFace, Raster, Space, equirect_directions, image_size};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Space {
+pub(super) struct Pixels {
     pub(super) projection: Projection,
     pub(super) size: [u32; 3],
     corners: bool,
@@ -26,13 +25,13 @@ pub(super) enum Points {
     Scattered([Vec<f32>; 3]),
 }
 
-impl Space {
+impl Pixels {
     pub(super) fn new(options: &Options, [width, height]: [u32; 2]) -> Self {
         let shorter = width.min(height);
         let size = options.size.unwrap_or(match options.projection {
             Projection::Flat => [width, height, 1],
             Projection::Cube => [shorter, shorter, 1],
-            Projection::Equirect => [(2 * shorter).min(limits::PIXELS_A_SIDE), shorter, 1],
+            Projection::Equirect => [image_size([width, height], Space::Sphere)[0], shorter, 1],
         });
         Self { projection: options.projection, size, corners: options.corners, samples: options.supersample }
     }
