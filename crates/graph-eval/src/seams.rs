@@ -134,20 +134,24 @@ impl Ruler {
     fn jump(&self, axis: usize) -> Jump {
         let period = self.periods[axis];
         let half = 0.5 * if axis == TIME_AXIS { FRAME_SECONDS.min(period / 4.0) } else { self.pixel };
-        let line = |at: f32| self.line(axis, at);
-        let step_at = |at: f32| mean(self.differences(&line(at - half), &line(at + half)));
+        let spread = (0..INNER_LINES).map(|index| (index as f32 + 0.382) / INNER_LINES as f32 * period);
+        let cell_edges = (2..=INNER_LINES).map(|cells| period / cells as f32);
+        let sides = spread.chain(cell_edges).flat_map(|at| [at - half, at + half]);
+        let places: Vec<f32> = [half, period - half, period + half].into_iter().chain(sides).collect();
+        let values = self.lines(axis, &places);
+        let lines: Vec<&[f32]> = values.chunks(values.len() / places.len()).collect();
+        let (first, last, beyond) = (lines[0], lines[1], lines[2]);
 
-        let spread = (0..INNER_LINES).map(|index| (index as f32 + 0.382) / INNER_LINES as f32);
-        let mut ordinary: Vec<f32> = spread.map(|share| step_at(share * period)).collect();
+        let mut steps: Vec<f32> =
+            lines[3..].chunks(2).map(|sides| mean(self.differences(sides[0], sides[1]))).collect();
+        let largest = steps.iter().copied().fold(0.0, f32::max);
+        let ordinary = &mut steps[..INNER_LINES as usize];
         ordinary.sort_by(f32::total_cmp);
-        let cell_edges = (2..=INNER_LINES).map(|cells| step_at(period / cells as f32));
-        let largest = cell_edges.chain(ordinary.iter().copied()).fold(0.0, f32::max);
         let stands_out = |step: f32, others: f32| step > 1.5 * others + FAINTEST;
 
-        let (first, last, beyond) = (line(half), line(period - half), line(period + half));
-        let size = mean(self.differences(&last, &first));
+        let size = mean(self.differences(last, first));
         // A hard edge of the picture's own is no seam. There the picture would have gone on as its copy does.
-        let astray = self.differences(&last, &first).zip(self.differences(&beyond, &first));
+        let astray = self.differences(last, first).zip(self.differences(beyond, first));
         let astray = mean(astray.map(|(step, mismatch)| step.min(mismatch)));
         Jump {
             size,
@@ -155,23 +159,28 @@ impl Ruler {
         }
     }
 
-    /// The values at points that are spread evenly over the other axes, and are the same for each line.
-    fn line(&self, axis: usize, at: f32) -> Vec<f32> {
+    /// For each place along an axis, the values at the same points, which are spread evenly over the other axes.
+    fn lines(&self, axis: usize, places: &[f32]) -> Vec<f32> {
+        if axis == TIME_AXIS {
+            return places.iter().flat_map(|&time| self.sample(&[0.0], axis, time)).collect();
+        }
+        self.sample(places, axis, MEASURED_TIME)
+    }
+
+    fn sample(&self, places: &[f32], axis: usize, time: f32) -> Vec<f32> {
         // Steps of Roberts's R3 sequence.
         const STEPS: [f32; 3] = [0.819_172_5, 0.671_043_6, 0.549_700_5];
         let affordable = LINE_WORK / self.program.cost().node_evaluations.max(1);
-        let count = affordable.clamp(POINTS_A_LINE[0], POINTS_A_LINE[1]) as usize;
+        let count = affordable.clamp(POINTS_A_LINE[0], POINTS_A_LINE[1]);
         let [xs, ys, zs] = [0, 1, 2].map(|other| -> Vec<f32> {
             let extent = if other < 2 || self.is_solid { self.periods[other] } else { 0.0 };
-            let spread = |index: usize| (0.5 + index as f32 * STEPS[other]).fract() * extent;
-            (0..count).map(|index| if other == axis { at } else { spread(index) }).collect()
+            let spread = move |index: u64| (0.5 + index as f32 * STEPS[other]).fract() * extent;
+            let line =
+                |&at: &f32| (0..count).map(move |index| if other == axis { at } else { spread(index) });
+            places.iter().flat_map(line).collect()
         });
-        let mut values = vec![0.0; count * self.program.value_type().components()];
-        self.program.sample_batch(
-            &[&xs, &ys, &zs],
-            if axis == TIME_AXIS { at } else { MEASURED_TIME },
-            &mut values,
-        );
+        let mut values = vec![0.0; xs.len() * self.program.value_type().components()];
+        self.program.sample_batch(&[&xs, &ys, &zs], time, &mut values);
         values
     }
 

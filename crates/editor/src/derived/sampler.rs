@@ -65,6 +65,8 @@ impl Sampler {
             // Drivers finish compiling on first use, which would spoil the measured pace.
             on_gpu.sample(&[[0.0; 4]]).map(|_| on_gpu)
         });
+        // What only the GPU refuses is drawn on the CPU.
+        let on_gpu = on_gpu.filter(|outcome| !matches!(outcome, Err(Error::Invalid(_))));
         let compiled = Rc::new(Compiled { program, on_gpu: on_gpu.transpose()?, space });
         self.compiled.push_front(((subject.key, raster), Rc::clone(&compiled)));
         self.compiled.truncate(KEPT_PROGRAMS);

@@ -151,7 +151,7 @@ fn badges_switch_tiling_on_and_point_at_what_breaks_it() {
     let mut editor =
         Editor::on(&CHAIN.replace("Unknown(a: 1)", "Position()").replace("4.0", r#"Link("odd")"#));
     editor.click("Tiles");
-    editor.click("✖ Tiles");
+    editor.click("~ Tiles");
     assert_eq!(editor.app().view.selection, ["odd"]);
     editor.hover(editor.header("odd"));
     editor.key(Key::Delete);

@@ -2,7 +2,7 @@ use std::error::Error;
 use std::fs::File;
 use std::path::Path;
 
-use graph_eval::internal::{Category, Depth, Descriptor, Encoding};
+use graph_eval::internal::{Category, Depth, Descriptor, Encoding, pixel_centers};
 use graph_eval::{Graph, Type};
 use image::codecs::jpeg::JpegEncoder;
 use image::{RgbImage, imageops};
@@ -79,10 +79,11 @@ pub fn write(graph: &Graph, side: u32, path: &Path) -> Result<(), Box<dyn Error>
     let [width, height] = graph.size();
     let size = [side, side * height / width];
     let large = size.map(|side| side * SUPERSAMPLING);
-    let program = graph.compile_for_size(output, large)?;
+    let program = graph.compile(output)?;
     let ty = program.value_type();
     let mut values = vec![0.0; (large[0] * large[1]) as usize * ty.components()];
-    program.fill(1.0, &mut values);
+    let [columns, rows] = large.map(|side| pixel_centers(large, 0..side as i32));
+    program.fill_grid(&columns, &rows, 0.0, 1.0, &mut values);
 
     let (bytes, _) = Encoding { ty, channels: 3, depth: Depth::Eight }.encode(&values);
     let mut image = RgbImage::from_raw(large[0], large[1], bytes).ok_or("too few pixels")?;

@@ -12,8 +12,8 @@ use crate::ir::Overrun;
 const FARTHEST_CELL: f32 = (1 << 23) as f32;
 /// Flat cells still make a picture out there, until there are fewer than some hundred floats across it.
 const FEWEST_STEPS: f32 = 64.0;
-/// Near opposite corners of the picture, at time 0.
-const PROBES: [[f32; 4]; 2] = [[0.13, 0.17, 0.19, 0.0], [0.87, 0.83, 0.79, 0.0]];
+/// The origin, where only offsets count, and a point across the picture. Both are at time 0.
+const PROBES: [[f32; 4]; 2] = [[0.0; 4], [0.87, 0.83, 0.79, 0.0]];
 
 /// `noises` are the steps that are noises, with their nodes. The picture varies along `dimensions` axes.
 pub(super) fn check(steps: &Steps, noises: &[(usize, Id)], dimensions: usize) -> Result<(), Overrun> {
@@ -25,11 +25,9 @@ pub(super) fn check(steps: &Steps, noises: &[(usize, Id)], dimensions: usize) ->
             let (distance, across) = (near[coordinate].abs(), (far[coordinate] - near[coordinate]).abs());
             let is_coarse =
                 kernel.pattern != Pattern::Cells || across < distance * f32::EPSILON * FEWEST_STEPS;
+            let stays_out = distance >= FARTHEST_CELL && across < distance / 2.0;
             let varies = steps.axes[coordinate] & ((1 << dimensions) - 1) != 0;
-            varies
-                && is_coarse
-                && distance >= FARTHEST_CELL
-                && (across < distance / 2.0 || distance.is_infinite())
+            varies && (distance.is_infinite() || (stays_out && is_coarse))
         })
     };
 

@@ -1,5 +1,6 @@
 //! The GPU back end: wgpu compute, in bounded tiles, with numbers as data.
 
+mod limits;
 mod program;
 
 use std::collections::VecDeque;
@@ -7,9 +8,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::program::GpuProgram;
 use crate::check::Source;
-use crate::lower::{Lowered, Numbers};
+use crate::lower::Numbers;
 use crate::space::Raster;
-use crate::{Error, Graph, Type, shader};
+use crate::{Error, Graph, shader};
 
 /// Enough for undo and for clicking between nodes to find their pipelines again.
 const CACHED_PIPELINES: usize = 64;
@@ -89,15 +90,9 @@ impl Gpu {
         source: Source,
         raster: impl Into<Raster>,
     ) -> Result<GpuProgram, Error> {
-        self.compile_lowered(
-            &graph.lower(&[source], raster.into(), Numbers::Uploaded)?,
-            graph.type_of(source),
-        )
-    }
-
-    /// For a module with one entry, whose numbers are uploaded.
-    pub(crate) fn compile_lowered(&mut self, lowered: &Lowered, ty: Type) -> Result<GpuProgram, Error> {
-        let components = ty.components();
+        let lowered = graph.lower(&[source], raster.into(), Numbers::Uploaded)?;
+        limits::check(&lowered.module).map_err(|overrun| graph.refusal(source.node, overrun))?;
+        let components = graph.type_of(source).components();
         let (functions, numbers) = shader::for_upload(&lowered.module);
         let main = include_str!("sample.wgsl")
             .replace("COMPONENTS", &format!("{components}u"))

@@ -42,6 +42,28 @@ impl Module {
         }
         Ok(self.entries.iter().map(|&entry| costs[entry]).collect())
     }
+
+    pub(crate) fn check_call_depth(&self, limit: usize) -> Result<(), Overrun> {
+        // For each function, its longest chain of calls and the node that makes the first of them.
+        let mut chains: Vec<(usize, Option<usize>)> = Vec::with_capacity(self.functions.len());
+        for function in &self.functions {
+            let calls = function.code.iter().filter_map(|instruction| match instruction.op {
+                Op::Call(callee) => Some((chains[callee].0 + 1, instruction.node)),
+                _ => None,
+            });
+            chains.push(calls.max().unwrap_or_default());
+        }
+        match self.entries.iter().map(|&entry| chains[entry]).find(|&(depth, _)| depth > limit) {
+            Some((depth, node)) => Err(Overrun {
+                node,
+                message: format!(
+                    "past the limit of {limit} nested calls: it takes {depth}, about one for each node \
+                 that resamples the one before"
+                ),
+            }),
+            None => Ok(()),
+        }
+    }
 }
 
 impl Cost {

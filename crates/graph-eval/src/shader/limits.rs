@@ -18,11 +18,9 @@ const FUNCTION_VARIABLE_BYTES: usize = 8192;
 /// output's name.
 const PREFIX_CHARACTERS: usize = 512;
 /// WebGL refuses a variable of 64 KiB, which is 4,096 colours.
-const GLSL_ARRAY_ITEMS: usize = 4095;
+const WEBGL_ARRAY_ITEMS: usize = 4095;
 /// WebGL allows 256. The rest are left for the kernels and the caller.
-const GLSL_CALL_DEPTH: usize = 240;
-/// naga recurses on calls, and a few thousand overflow a thread's stack.
-const WGSL_CALL_DEPTH: usize = 1000;
+const WEBGL_CALL_DEPTH: usize = 240;
 
 pub(super) fn check(
     graph: &Graph,
@@ -47,13 +45,13 @@ fn check_target(
             check_params(graph, module)?;
             exported_functions(module).try_for_each(check_variables)?;
             check_arrays(module, WGSL_ARRAY_ITEMS)?;
-            check_call_depth(module, WGSL_CALL_DEPTH)?;
         }
-        Target::Glsl | Target::Shadertoy => {
-            check_arrays(module, GLSL_ARRAY_ITEMS)?;
-            check_call_depth(module, GLSL_CALL_DEPTH)?;
+        // Only WebGL has these, and plain GLSL may be meant for a desktop.
+        Target::Shadertoy => {
+            check_arrays(module, WEBGL_ARRAY_ITEMS)?;
+            module.check_call_depth(WEBGL_CALL_DEPTH)?;
         }
-        Target::Hlsl => {}
+        Target::Glsl | Target::Hlsl => {}
         Target::Rust => return Ok(()),
     }
     check_prefix(interface)
@@ -124,26 +122,4 @@ fn check_variables(function: &Function) -> Result<(), Overrun> {
         }
     }
     Ok(())
-}
-
-fn check_call_depth(module: &Module, limit: usize) -> Result<(), Overrun> {
-    // For each function, its longest chain of calls and the node that makes the first of them.
-    let mut chains: Vec<(usize, Option<usize>)> = Vec::with_capacity(module.functions.len());
-    for function in &module.functions {
-        let calls = function.code.iter().filter_map(|instruction| match instruction.op {
-            Op::Call(callee) => Some((chains[callee].0 + 1, instruction.node)),
-            _ => None,
-        });
-        chains.push(calls.max().unwrap_or_default());
-    }
-    match module.entries.iter().map(|&entry| chains[entry]).find(|&(depth, _)| depth > limit) {
-        Some((depth, node)) => Err(Overrun {
-            node,
-            message: format!(
-                "past the limit of {limit} nested calls: it takes {depth}, about one for each node \
-                 that resamples the one before"
-            ),
-        }),
-        None => Ok(()),
-    }
 }

@@ -93,3 +93,14 @@ fn a_lost_device_is_an_error() {
     assert!(matches!(program.sample(&[[0.0; 4]]), Err(Error::Gpu(_))));
     assert!(matches!(compile(&mut gpu), Err(Error::Gpu(_))));
 }
+
+#[test]
+fn an_overflow_gives_the_largest_float_or_zero() {
+    let nodes = r#""at": Position(), "huge": Math(operation: Multiply, a: Link("at", "x"), b: 3e38),
+        "stray": Math(operation: Multiply, a: Link("huge"), b: Link("at", "y")), "it": Combine(type: Vec2, x: Link("huge"), y: Link("stray"))"#;
+    let graph = graph("", nodes);
+    let program = crate::support::gpu().compile(&graph, graph.output("out").unwrap(), graph.size()).unwrap();
+    let at = [[4.0, 0.0, 0.0, 0.0]];
+    assert_eq!(program.sample(&at).unwrap(), [f32::MAX, 0.0]);
+    assert_eq!(program.unguarded().sample(&at).unwrap()[0], f32::INFINITY);
+}

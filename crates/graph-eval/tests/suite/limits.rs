@@ -94,6 +94,22 @@ fn what_is_past_a_limit_is_refused_with_the_limit_and_the_node() {
 }
 
 #[test]
+fn what_would_crash_a_shader_compiler_is_refused_on_the_gpu() {
+    let sandbox = Sandbox::new();
+    for (file, cause) in [
+        (chain("Perlin()", r#"Reseed(source: Link("before"))"#, 9000), "limit of 256 nested calls"),
+        (
+            chain("Perlin()", r#"Warp(source: Link("before"), by: Link("before"))"#, 9),
+            "limit of 200000 instructions",
+        ),
+    ] {
+        sandbox.write("g.ron", &file);
+        assert!(sandbox.refused("render g.ron --backend gpu").contains(cause));
+        sandbox.ok("render g.ron");
+    }
+}
+
+#[test]
 fn a_chain_of_9000_nodes_renders_and_exports() {
     let sandbox = Sandbox::new();
     sandbox.write("short.ron", chain("Checker()", "", 0));

@@ -8,7 +8,6 @@ use crate::support::graph;
 use crate::tint;
 
 const WGSL: [Target; 2] = [Target::Wgsl, Target::Html];
-const GLSL: [Target; 2] = [Target::Glsl, Target::Shadertoy];
 
 /// Also that the other targets take the graph.
 #[track_caller]
@@ -74,7 +73,7 @@ fn too_long_a_ramp_or_curve_is_refused() {
     assert_refused(&with_points(2048, CURVE, "0.5"), &WGSL, "it", "2047 items");
     assert_refused(
         &with_points(4096, CURVE, "0.5"),
-        &[WGSL, GLSL].concat(),
+        &[Target::Wgsl, Target::Html, Target::Shadertoy],
         "it",
         "items in a shader's array",
     );
@@ -97,13 +96,8 @@ fn too_many_loops_in_one_function_are_refused() {
 }
 
 #[test]
-fn wgsl_that_would_overflow_nagas_stack_is_refused() {
-    assert_refused(&chain(1001, SHIFT), &[WGSL, GLSL].concat(), "n1001", "nested calls");
-}
-
-#[test]
-fn glsl_at_its_limits_runs_in_webgl_and_nests_no_deeper() {
-    assert_refused(&chain(241, SHIFT), &GLSL, "n241", "240 nested calls");
+fn a_shadertoy_nests_no_deeper_than_webgl_runs() {
+    assert_refused(&chain(241, SHIFT), &[Target::Shadertoy], "n241", "240 nested calls");
     let deepest = chain(240, SHIFT);
     let longest = with_points(4095, RAMP, r##""#ff8000""##);
     let source = format!(
