@@ -21,6 +21,8 @@ pub enum Shape {
     Plane,
     Sphere,
     Cube,
+    /// The sphere of a graph that is one.
+    Globe,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -157,7 +159,7 @@ impl Stage {
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bindings(orbit, size[0] as f32 / size[1] as f32), &[]);
         pass.set_index_buffer(self.indices.slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(0..6 * CELLS * CELLS, 0, 0..[4, 2, 6][orbit.shape as usize]);
+        pass.draw_indexed(0..6 * CELLS * CELLS, 0, 0..[4, 2, 6, 2][orbit.shape as usize]);
         drop(pass);
         self.read_back(encoder, &resolved, size)
     }
@@ -165,7 +167,7 @@ impl Stage {
     fn bindings(&self, orbit: Orbit, aspect: f32) -> wgpu::BindGroup {
         let Orbit { shape, yaw, pitch, distance, relief, repeats } = orbit;
         // A sphere is seen more from the side, away from its pinched pole.
-        let pitch = if shape == Shape::Sphere { pitch - 0.4 } else { pitch };
+        let pitch = if matches!(shape, Shape::Sphere | Shape::Globe) { pitch - 0.4 } else { pitch };
         let numbers =
             [yaw, pitch, distance, aspect, f32::from(shape as u8), relief, repeats as f32, CELLS as f32];
         let uniform = upload(&self.device, bytemuck::cast_slice(&numbers), BufferUsages::UNIFORM);

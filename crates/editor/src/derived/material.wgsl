@@ -37,6 +37,13 @@ fn sphere(at: vec2f, piece: u32) -> Point {
     return Point(at, normal * 1.05, normal, vec3f(cos(around), 0.0, -sin(around)), smoothstep(0.0, 0.3, ring));
 }
 
+// Two halves of one map of the whole sphere. Its poles must not blend with each other.
+fn globe(at: vec2f, piece: u32) -> Point {
+    var point = sphere(at, piece);
+    point.uv = vec2f((at.x + f32(piece)) / 2.0, clamp(at.y, 0.002, 0.998));
+    return point;
+}
+
 // Six faces. Their edges stay put, or they would come apart.
 fn cube(at: vec2f, piece: u32) -> Point {
     let turn = f32(piece) * PI / 2.0;
@@ -62,7 +69,8 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) piece: u32
     switch u32(orbit.shape) {
         case 0u: { point = plane(at, piece); }
         case 1u: { point = sphere(at, piece); }
-        default: { point = cube(at, piece); }
+        case 2u: { point = cube(at, piece); }
+        default: { point = globe(at, piece); }
     }
     let uv = point.uv * orbit.repeats;
     let lift = (textureSampleLevel(body, wrapping, uv, 0.0).a - 0.5) * orbit.relief * point.freedom / orbit.repeats;

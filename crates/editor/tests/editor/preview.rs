@@ -250,3 +250,19 @@ fn a_seam_that_is_not_proved_away_is_measured() {
     editor.fill_in("center", "0.8");
     assert!(editor.shows("✖ Tiles") && editor.shows("1 problem"));
 }
+
+#[test]
+fn the_3d_view_wraps_a_spheres_map_round_it_once() {
+    // Green on one side of the globe and red on the other, whose border is a great circle.
+    let halves = r##""at": Position(), "side": Compare(a: Link("at", "z"), b: 0, then: "#00ff00", otherwise: "#ff0000")"##;
+    let mut editor = Editor::on(&format!(
+        r#"(settings: (space: Sphere), nodes: {{{halves}, "color": Output(value: Link("side"))}})"#
+    ));
+    editor.harness.state_mut().view.viewer.orbit.yaw = 0.0;
+    editor.click("3D");
+    let globe = image(&editor);
+    let equator = &globe.pixels[globe.size[1] / 2 * globe.size[0]..][..globe.size[0]];
+    assert!(
+        equator.iter().any(|pixel| pixel.r() > 100) && equator.iter().all(|pixel| pixel.g() <= pixel.r())
+    );
+}

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use eframe::egui::{self, Color32, Response};
 use graph_eval::Type;
-use graph_eval::internal::Source;
+use graph_eval::internal::{Source, Space};
 
 use crate::derived::{Look, Orbit, Shape, Shot, Subject};
 use crate::ui::Desk;
@@ -17,7 +17,11 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, response: &Re
     let (maps, viewer, area) = (maps(desk, subject), &mut desk.view.viewer, response.rect);
     navigate(ui, &mut viewer.orbit, response);
     let pixels = [area.width(), area.height()].map(|side| (side * ui.pixels_per_point()) as usize);
-    let (look, preview) = (Look::Solid { maps, orbit: viewer.orbit }, &mut desk.derived.preview);
+    let orbit = match (viewer.orbit.shape, desk.document.graph().space()) {
+        (Shape::Sphere, Space::Sphere) => Orbit { shape: Shape::Globe, repeats: 1, ..viewer.orbit },
+        _ => viewer.orbit,
+    };
+    let (look, preview) = (Look::Solid { maps, orbit }, &mut desk.derived.preview);
     preview.want(Shot { subject: subject.clone(), look, pixels, z: viewer.z, time: viewer.time });
     if let Some(texture) = preview.texture.as_ref().filter(|_| preview.drawn.picture.is_none()) {
         ui.painter().image(texture.id(), area, WHOLE_TEXTURE, Color32::WHITE);
