@@ -1,4 +1,5 @@
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use crate::check::{Checked, Source};
@@ -20,6 +21,8 @@ pub struct Graph {
     checked: Checked,
     place: Place,
     subgraphs: Texts,
+    /// The files that it named before [`set`](Self::set) changed a Subgraph node. Its own file still names them.
+    pub(crate) former_files: BTreeSet<PathBuf>,
     /// The space that it has unless its settings name one.
     implied_space: Space,
     /// Those of `checked` and its seams, once they have been measured.
@@ -54,11 +57,7 @@ impl Graph {
     ///
     /// If an output is meant to tile or loop and is not proved to, the first call samples its edges.
     pub fn problems(&self) -> &[Problem] {
-        self.problems.get_or_init(|| {
-            let mut problems = [self.checked.problems.clone(), self.seam_problems()].concat();
-            locate(&mut problems, self.text());
-            problems
-        })
+        self.problems.get_or_init(|| self.problems_with_seams_of(&self.all_outputs().unwrap_or_default()))
     }
 
     /// The width and height in its settings.
@@ -93,6 +92,7 @@ impl Graph {
             checked,
             place,
             subgraphs,
+            former_files: BTreeSet::new(),
             implied_space: Space::Flat,
             problems: OnceLock::new(),
         };
@@ -193,6 +193,13 @@ impl Graph {
     /// Its problems without waiting: they lack its seams until [`problems`](Self::problems) has measured those.
     pub fn known_problems(&self) -> &[Problem] {
         self.problems.get().unwrap_or(&self.checked.problems)
+    }
+
+    /// Its problems, with only these outputs measured for seams.
+    pub fn problems_with_seams_of(&self, outputs: &[Source]) -> Vec<Problem> {
+        let mut problems = [self.checked.problems.clone(), self.seam_problems(outputs)].concat();
+        locate(&mut problems, self.text());
+        problems
     }
 
     pub fn space(&self) -> Space {

@@ -62,6 +62,9 @@ impl Graph {
         let index = self.document().find(node).ok_or_else(|| {
             Error::Request(format!("there is no node `{node}`{}", suggestion(node, names())))
         })?;
+        if self.checked().nodes[index].as_ref().is_some_and(|node| node.is_subgraph()) {
+            self.former_files = self.files();
+        }
         let kind = &self.document().nodes()[index].kind;
         let node =
             self.checked().nodes[index].as_ref().ok_or_else(|| Error::Request(nodes::unknown_kind(kind)))?;

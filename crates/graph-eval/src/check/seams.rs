@@ -69,6 +69,16 @@ impl Seams {
         }
     }
 
+    /// For a value that jumps at the edges of the cells that the node's `count` asks for.
+    pub(crate) fn cut_into_cells(&mut self, axes: &[usize], node: &CheckedNode) {
+        let seam = Seam { node: node.index, reason: "it may have one cell across, which jumps at the edge" };
+        let cuts = [0, 1].map(|axis| {
+            let count = node.component("count", axis).map_or(1.0, f32::abs);
+            (axes.contains(&axis) && count != 0.0).then_some(Cut { seam, copies: count })
+        });
+        *self = self.or(Self { cuts, ..Self::default() });
+    }
+
     pub(crate) fn break_tiling(&mut self, node: &CheckedNode, reason: &'static str) {
         self.break_axes(&[0, 1], node, reason);
     }

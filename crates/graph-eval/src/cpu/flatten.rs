@@ -2,6 +2,7 @@
 //! Each octave's frequency, seed and weight thereby becomes a constant.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use noise_core::internal::Kernel;
 
@@ -24,8 +25,15 @@ pub(super) struct Flattened {
     pub(super) steps: Steps,
     /// What each call returned.
     pub(super) calls: HashMap<Call, Vector>,
-    /// The steps that are noises, each after its node.
-    pub(super) noises: Vec<(usize, Id)>,
+    /// The steps that are noises.
+    pub(super) noises: Vec<(Reading, Id)>,
+}
+
+/// One way in which a node is read. All the turns of a loop share one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Reading {
+    pub(super) node: usize,
+    route: u64,
 }
 
 /// One of the module's entries. It gives up as soon as that is past the limit of operations.
@@ -55,12 +63,14 @@ struct Flattener<'m> {
     optimise: bool,
     out: Steps,
     known: HashMap<Key, Id>,
-    noises: Vec<(usize, Id)>,
+    noises: Vec<(Reading, Id)>,
 }
 
 /// A call in progress. They are kept on the heap, because a graph may nest thousands.
 struct Frame {
     call: Call,
+    /// A hash of the instructions that led to it.
+    route: u64,
     values: Vec<Vector>,
     next: usize,
     /// The counter of each open loop.
@@ -70,14 +80,15 @@ struct Frame {
 impl<'m> Flattener<'m> {
     fn run(&mut self, call: Call, returned: &mut HashMap<Call, Vector>) -> Result<Vector, Overrun> {
         let module = self.module;
-        let start = |call: Call| Frame {
+        let start = |call: Call, route: u64| Frame {
             values: vec![[0; 4]; module.functions[call.0].code.len()],
             call,
+            route,
             next: 0,
             counters: Vec::new(),
         };
         let (mut callers, mut instructions) = (Vec::<Frame>::new(), 0);
-        let mut frame = start(call);
+        let mut frame = start(call, 0);
         loop {
             instructions += 1;
             let held = self.out.steps.len()
@@ -106,7 +117,9 @@ impl<'m> Flattener<'m> {
                 Op::Call(callee) => {
                     let call = (callee, operands);
                     let Some(&result) = returned.get(&call) else {
-                        callers.push(std::mem::replace(&mut frame, start(call)));
+                        let mut route = DefaultHasher::new();
+                        (frame.route, frame.next).hash(&mut route);
+                        callers.push(std::mem::replace(&mut frame, start(call, route.finish())));
                         continue;
                     };
                     result
@@ -120,6 +133,12 @@ impl<'m> Flattener<'m> {
                 Op::EndLoop => {
                     self.end_iteration(function, &mut frame, instruction);
                     continue;
+                }
+                Op::Noise(kernel) => {
+                    let components = self.noise(kernel, &operands);
+                    let reading = instruction.node.map(|node| Reading { node, route: frame.route });
+                    self.noises.extend(reading.map(|reading| (reading, components[0])));
+                    components
                 }
                 _ => self.compute(function, instruction, &operands),
             };
@@ -194,14 +213,9 @@ impl<'m> Flattener<'m> {
                 vector(ty, |index| joined[index])
             }
             Op::Swizzle(picks) => vector(ty, |index| operands[0][usize::from(picks[index])]),
-            Op::Noise(kernel) => {
-                let components = self.noise(kernel, operands);
-                self.noises.extend(instruction.node.map(|node| (node, components[0])));
-                components
-            }
             Op::Carry | Op::Exit => operands[0],
-            Op::Argument(_) | Op::Call(_) | Op::Loop { .. } | Op::EndLoop => {
-                unreachable!("`run` handles control flow")
+            Op::Argument(_) | Op::Noise(_) | Op::Call(_) | Op::Loop { .. } | Op::EndLoop => {
+                unreachable!("`run` handles what needs the frame")
             }
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use noise_core::internal::{Kernel, Pattern};
 
 use super::arithmetic::evaluate;
+use super::flatten::Reading;
 use super::step::{Id, Steps, Work};
 use crate::ir::Overrun;
 
@@ -15,10 +16,10 @@ const FEWEST_STEPS: f32 = 64.0;
 /// The origin, where only offsets count, and a point across the picture. Both are at time 0.
 const PROBES: [[f32; 4]; 2] = [[0.0; 4], [0.87, 0.83, 0.79, 0.0]];
 
-/// `noises` are the steps that are noises, with their nodes. The picture varies along `dimensions` axes.
-pub(super) fn check(steps: &Steps, noises: &[(usize, Id)], dimensions: usize) -> Result<(), Overrun> {
+/// `noises` are the steps that are noises. The picture varies along `dimensions` axes.
+pub(super) fn check(steps: &Steps, noises: &[(Reading, Id)], dimensions: usize) -> Result<(), Overrun> {
     let uses = steps.use_counts();
-    let noises: Vec<(usize, Id)> = noises.iter().copied().filter(|&(_, id)| uses[id] > 0).collect();
+    let noises: Vec<(Reading, Id)> = noises.iter().copied().filter(|&(_, id)| uses[id] > 0).collect();
     let [near, far] = coordinates(steps, &noises);
     let is_lost = |id: Id, kernel: Kernel| {
         steps.steps[id].operands[..kernel.dimensions].iter().any(|&coordinate| {
@@ -31,25 +32,25 @@ pub(super) fn check(steps: &Steps, noises: &[(usize, Id)], dimensions: usize) ->
         })
     };
 
-    // A node is lost only if its coarsest layer is, and so all of them.
-    let mut nodes = BTreeMap::new();
-    for (node, id) in noises {
+    // A reading is lost only if its coarsest layer is, and so all of them.
+    let mut readings = BTreeMap::new();
+    for (reading, id) in noises {
         if let Work::Noise(kernel) = steps.steps[id].work {
-            *nodes.entry(node).or_insert(true) &= is_lost(id, kernel);
+            *readings.entry(reading).or_insert(true) &= is_lost(id, kernel);
         }
     }
     let message = format!(
         "an offset takes it past the limit of {FARTHEST_CELL} cells from the origin, where it would be flat; \
          use a smaller offset, or another seed"
     );
-    nodes
+    readings
         .into_iter()
         .find(|&(_, is_lost)| is_lost)
-        .map_or(Ok(()), |(node, _)| Err(Overrun { node: Some(node), message }))
+        .map_or(Ok(()), |(reading, _)| Err(Overrun { node: Some(reading.node), message }))
 }
 
 /// The value at each probe of every step that a noise's coordinates need. A noise among those counts as 0.5.
-fn coordinates(steps: &Steps, noises: &[(usize, Id)]) -> [Vec<f32>; 2] {
+fn coordinates(steps: &Steps, noises: &[(Reading, Id)]) -> [Vec<f32>; 2] {
     let mut is_needed = vec![false; steps.steps.len()];
     noises.iter().flat_map(|&(_, id)| &steps.steps[id].operands[..3]).for_each(|&id| is_needed[id] = true);
     for (id, step) in steps.steps.iter().enumerate().rev() {

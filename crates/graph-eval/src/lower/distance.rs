@@ -1,7 +1,7 @@
 //! How far from the origin a value reads its noises, beyond the sample's own distance.
 //!
 //! Floats are coarse far out, and a slope must be measured over enough of them. Each node under a slope gets a
-//! function for this distance, unless it is a constant or the same as an input's. None depends on the position.
+//! function for each distance, unless it is a constant or the same as an input's. None depends on the position.
 
 use super::{Context, Lowerer, Lowering};
 use crate::check::CheckedNode;
@@ -25,25 +25,40 @@ impl Distance {
 }
 
 impl Lowerer<'_> {
-    /// Those of its inputs are known already.
-    pub(super) fn distance_of(&self, node: &CheckedNode) -> Distance {
-        let mut inputs: Vec<Distance> = self
-            .graph
-            .sources_of(node)
-            .filter_map(|(_, source)| self.distances.get(&source.node).copied())
-            .collect();
-        inputs.retain(|&distance| distance != Distance::ZERO);
-        inputs.sort_unstable();
-        inputs.dedup();
+    /// Of its nearest and its farthest part. Those of its inputs are known already.
+    pub(super) fn distances_of(&self, node: &CheckedNode) -> [Distance; 2] {
+        let pictures =
+            self.graph.sources_of(node).filter(|&(slot, _)| node.incoming[slot].varies_with_position);
+        let inputs: Vec<[Distance; 2]> = pictures.map(|(_, source)| self.distances[&source.node]).collect();
+        let [mut near, mut far] = [0, 1].map(|end| Vec::from_iter(inputs.iter().map(|input| input[end])));
+        if node.descriptor.reads_position || near.contains(&Distance::ZERO) {
+            near.clear();
+        }
+        far.retain(|&distance| distance != Distance::ZERO);
+        for distances in [&mut near, &mut far] {
+            distances.sort_unstable();
+            distances.dedup();
+        }
+        let farthest = self.distance_of(node, &far, |a, b| a.max(b));
+        let is_same = near == far && far.len() <= 1;
+        [if is_same { farthest } else { self.distance_of(node, &near, |a, b| a.min(b)) }, farthest]
+    }
+
+    fn distance_of(
+        &self,
+        node: &CheckedNode,
+        inputs: &[Distance],
+        pick: for<'b> fn(Expr<'b>, Expr<'b>) -> Expr<'b>,
+    ) -> Distance {
         if node.descriptor.distance.is_none() && inputs.len() <= 1 {
-            return inputs.pop().unwrap_or(Distance::ZERO);
+            return inputs.first().copied().unwrap_or(Distance::ZERO);
         }
 
         let builder = &Builder::new(&self.shared);
         builder.node.set(Some(node.index));
         let context = self.declare_context(builder);
-        let farthest = inputs.iter().map(|input| input.at(builder, context)).reduce(Expr::max);
-        let mut distance = farthest.unwrap_or_else(|| Distance::ZERO.at(builder, context));
+        let picked = inputs.iter().map(|input| input.at(builder, context)).reduce(pick);
+        let mut distance = picked.unwrap_or_else(|| Distance::ZERO.at(builder, context));
         if let Some(moved) = node.descriptor.distance {
             let pulled = self.uniform_inputs(node, builder, context);
             distance = moved(&Lowering { builder, context, lowerer: self, node, pulled }, distance);

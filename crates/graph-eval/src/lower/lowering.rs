@@ -57,11 +57,11 @@ impl<'b> Lowering<'b> {
         self.lowerer.graph.sources_of(self.node).find(|&(slot, _)| slot == wanted).map(|(_, source)| source)
     }
 
-    /// For a surface node: how much further from the origin than the sample a resampled field may read its
-    /// noises, along x, y and z.
-    pub(crate) fn distance(&self, field: &str) -> Expr<'b> {
-        let distance = self.source_of(field).and_then(|source| self.lowerer.distances.get(&source.node));
-        distance.unwrap_or(&Distance::ZERO).at(self.builder, self.context)
+    /// For a surface node: how much further from the origin than the sample a resampled field reads its nearest
+    /// and its farthest part, along x, y and z.
+    pub(crate) fn distances(&self, field: &str) -> [Expr<'b>; 2] {
+        let distances = self.source_of(field).and_then(|source| self.lowerer.distances.get(&source.node));
+        distances.unwrap_or(&[Distance::ZERO; 2]).map(|distance| distance.at(self.builder, self.context))
     }
 
     pub(crate) fn space(&self) -> Space {

@@ -4,6 +4,7 @@ mod context;
 mod distance;
 mod lowering;
 mod plan;
+mod root;
 mod tangents;
 
 use std::collections::HashMap;
@@ -89,8 +90,8 @@ struct Lowerer<'g> {
     numbers: Numbers,
     shared: SharedModule,
     functions: HashMap<Source, usize>,
-    /// By node, for those whose slope is taken.
-    distances: HashMap<usize, Distance>,
+    /// The nearest and the farthest, for each node whose slope is taken.
+    distances: HashMap<usize, [Distance; 2]>,
     /// From a Param's node to its place among the module's parameters.
     parameters: HashMap<usize, usize>,
 }
@@ -125,7 +126,7 @@ impl<'g> Lowerer<'g> {
         let mut members: HashMap<Scope, Vec<usize>> = HashMap::new();
         for &node in &self.graph.order {
             if is_measured[node] {
-                self.distances.insert(node, self.distance_of(self.node(node)));
+                self.distances.insert(node, self.distances_of(self.node(node)));
             }
             match &placements[node] {
                 Placement::OnDemand => {}
@@ -180,44 +181,6 @@ impl<'g> Lowerer<'g> {
     fn declare_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
         let (loops, is_sphere) = (self.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
         Context::declare(builder, self.has_periods, loops, is_sphere)
-    }
-
-    fn root_context<'b>(&self, builder: &'b Builder, result: Source) -> Context<'b> {
-        let (Settings { seed, tile, loop_seconds, .. }, space) = (self.settings, self.graph.space);
-        let (position, time) =
-            (builder.argument("position", Ty::Float(3)), builder.argument("time", Ty::SCALAR));
-        let seed = match self.numbers {
-            Numbers::Exported => builder.add(Op::Parameter(0), &[], Ty::Uint),
-            _ => self.number(builder, [seed, 0, 0, 0], Ty::Uint),
-        };
-        let period = if tile { self.raster.period(space) } else { [0.0; 3] };
-        Context {
-            position,
-            time: loop_seconds.map_or(time, |seconds| self.looped(time, seconds, result)),
-            seed: seed.mix_seed().named("seed"),
-            pixel: self.floats(builder, &[self.raster.pixel(space); 2]),
-            period: self.has_periods.then(|| self.floats(builder, &period)),
-            duration: loop_seconds.map(|seconds| self.floats(builder, &[seconds])),
-            tangents: (space == Space::Sphere).then(|| self.root_tangents(position)),
-        }
-    }
-
-    /// The same moment in the first loop, if the result is proved to loop. Floats are too coarse for later ones.
-    fn looped<'b>(&self, time: Expr<'b>, seconds: f32, result: Source) -> Expr<'b> {
-        // Each part has six bits, so that its product with a week of loops is exact on any driver.
-        let leading = |bits: u32| f32::from_bits(seconds.to_bits() & u32::MAX << (24 - bits));
-        let parts = [leading(6), leading(12) - leading(6), leading(18) - leading(12), seconds - leading(18)];
-        let loops = self.graph.signal(result).is_some_and(|signal| signal.seams.looping.is_none());
-        let parts = self.floats(time.builder, &parts.map(|part| if loops { -part } else { 0.0 }));
-        let laps = time.divide_by_nonzero(self.floats(time.builder, &[seconds])).floor().named("laps");
-        (0..4).fold(time, |rest, index| laps.mul_add(parts.component(index), rest).named("loop_time"))
-    }
-
-    fn root_tangents<'b>(&self, position: Expr<'b>) -> Tangents<'b> {
-        let Some(face) = self.raster.face else { return Tangents::of_equirect(position) };
-        let axes =
-            [face.right, face.down].map(|axis| self.floats(position.builder, &axis.map(|part| part as f32)));
-        Tangents::of_cube_face(position, axes)
     }
 
     fn floats<'b>(&self, builder: &'b Builder, components: &[f32]) -> Expr<'b> {

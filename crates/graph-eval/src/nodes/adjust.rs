@@ -164,6 +164,7 @@ pub(super) const CLAMP: Descriptor = Descriptor {
         Field::any("max", "1", "The other end."),
     ],
     outputs: &[Port::like(&["value", "min", "max"], "The limited value.")],
+    normal_map: |node| node.normal_map_in(&["value"]),
     lower: |node| {
         per_component(node, ["value", "min", "max"], |[value, a, b]| value.max(a.min(b)).min(a.max(b)))
     },

@@ -24,7 +24,7 @@ pub struct Descriptor {
     pub(crate) flattens_source: fn(&CheckedNode) -> bool,
     /// Whether it makes a normal map, or passes one on. Only a Vec3 output can be one.
     pub(crate) normal_map: fn(&CheckedNode) -> Option<Green>,
-    /// For a node that can carry its source far from the origin: see [`Lowering::distance`].
+    /// For a node that can carry its source far from the origin: see [`Lowering::distances`].
     pub(crate) distance: Option<Distance>,
     /// Amends the seams that the node inherits from its inputs.
     pub(crate) seams: fn(&CheckedNode, &mut Seams),

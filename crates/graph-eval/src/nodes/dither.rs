@@ -20,6 +20,7 @@ pub(super) const DITHER: Descriptor = Descriptor {
     ],
     reads_position: true,
     is_extruded: true,
+    normal_map: |node| node.normal_map_in(&["value"]),
     lower: dither,
     ..Descriptor::PLAIN
 };

@@ -1,4 +1,4 @@
-use super::alpha::{premultiplied, straightened};
+use super::alpha::premultiplied;
 use super::descriptor::choices;
 use super::normals::with_turned_normals;
 use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
@@ -177,17 +177,18 @@ fn sum_layers<'b>(
     let variables = [
         ("sum", zero.widened(ty.components())),
         ("total", zero),
-        ("shown", zero.widened(2)),
+        ("tint", zero.widened(4)),
+        ("weights", zero.widened(2)),
         ("weight", one),
         ("scale", one),
         ("pace", one),
         ("memory", builder.constant(first_memory)),
     ];
 
-    let [sum, total, shown, ..] = builder.repeat(
+    let [sum, total, tint, weights, ..] = builder.repeat(
         ("octave", count, most),
         variables,
-        |octave, [sum, total, shown, weight, scale, pace, memory]| {
+        |octave, [sum, total, tint, weights, weight, scale, pace, memory]| {
             let mut layer = context.scaled(scale).turned(|way| way * scale);
             layer.position = context
                 .position
@@ -207,7 +208,12 @@ fn sum_layers<'b>(
             [
                 faded.mul_add(value, sum),
                 total + faded,
-                faded.abs().mul_add(builder.join(&[one, cover]), shown),
+                if ty == Type::Color {
+                    faded.abs().mul_add(builder.join(&[value.first(3), cover]), tint)
+                } else {
+                    tint
+                },
+                weights + builder.join(&[faded.abs(), faded * cover]),
                 weight * gain,
                 scale * node.input("lacunarity"),
                 pace * time_lacunarity,
@@ -216,7 +222,7 @@ fn sum_layers<'b>(
         },
     );
 
-    let sum = straightened(ty, sum, shown.component(0), shown.component(1));
+    let sum = if ty == Type::Color { straight_sum(sum, total, tint, weights) } else { sum };
     let average = sum * total.reciprocal();
     let result = match node.choice("normalize", Normalize::ALL) {
         Normalize::Exact => return vec![average],
@@ -225,4 +231,13 @@ fn sum_layers<'b>(
     };
     // Layers of an opaque colour stay opaque.
     vec![if ty == Type::Color { average.with_first(result.first(3)) } else { result }]
+}
+
+/// A sum of premultiplied layers as a straight one. Weights may be negative and cancel, so the layers are taken
+/// about their mean colour. `tint` sums their colour and cover by |weight|, and `weights` |weight| and weight x cover.
+fn straight_sum<'b>(sum: Expr<'b>, total: Expr<'b>, tint: Expr<'b>, weights: Expr<'b>) -> Expr<'b> {
+    let (shown, [all, covered]) = (tint.component(3), weights.xy());
+    let mean = tint.first(3).divide(shown).named("mean");
+    let rest = mean.mul_add(-covered, sum.first(3)).named("rest");
+    sum.with_first(rest.mul_add(all.divide(shown), mean * total))
 }

@@ -7,16 +7,38 @@ use crate::space::Space;
 
 /// The shortest step that is measured over, as a share of its distance from 0. It is 16 to 32 floats long.
 const SHORTEST_STEP: f32 = 1.0 / (1 << 19) as f32;
+/// A step of so many pairs of floats is hardly changed by rounding.
+const MANY_GRAINS: f32 = 64.0;
 
 /// `wanted`, or more where floats that are `distance` from 0 are too coarse for it.
 pub(super) fn measurable<'b>(wanted: Expr<'b>, distance: Expr<'b>) -> Expr<'b> {
     wanted.max(distance * SHORTEST_STEP).named("span")
 }
 
+fn in_whole_grains<'b>(span: Expr<'b>, distance: Expr<'b>) -> Expr<'b> {
+    let comment =
+        "A short span as whole pairs of floats at that distance, so that both its ends round alike.";
+    span.builder.helper(
+        "whole grains",
+        comment,
+        [("span", span), ("distance", distance)],
+        |[span, distance]| {
+            // The margin keeps drivers on the same side of a power of two.
+            let exponent =
+                distance.mul_add(1.001, SHORTEST_STEP).log2_of_positive().floor().named("exponent");
+            let grain = (exponent.min(127.0) - 22.0).exp2_in_range().named("grain");
+            let grains = span.divide_by_nonzero(grain).named("grains");
+            grains.if_less(MANY_GRAINS, (grains + 0.501).floor().max(1.0) * grain, span)
+        },
+    )
+}
+
 /// The widths along x, y and z over which a field changes by that many pixels' worth.
 pub(super) fn pixel_spans<'b>(node: &Lowering<'b>, field: &str, pixels: Expr<'b>) -> Expr<'b> {
     let wanted = node.context.pixel.abs().swizzle(&[0, 1, 0]) * pixels;
-    measurable(wanted, node.context.position.abs() + node.distance(field))
+    let [nearest, farthest] = node.distances(field).map(|distance| node.context.position.abs() + distance);
+    // A far part of the field must not blur a near one, so it gets only the least step that it can see.
+    in_whole_grains(measurable(wanted, nearest), farthest).named("span")
 }
 
 /// A field's change per unit along x, y, z or time, as axis 0 to 3.

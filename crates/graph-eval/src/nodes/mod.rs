@@ -27,6 +27,7 @@ mod space;
 mod surface;
 mod symmetry;
 mod time;
+mod transform;
 mod value_noise;
 mod vectors;
 mod waves;
@@ -55,7 +56,7 @@ pub static REGISTRY: &[&Descriptor] = &[
     &layers::RIDGED,
     &layers::MULTIFRACTAL,
     &layers::DAMPED_OCTAVES,
-    &space::TRANSFORM,
+    &transform::TRANSFORM,
     &space::WARP,
     &space::TWIRL,
     &symmetry::REPEAT,

@@ -5,6 +5,7 @@ use super::lattice::{Lattice, SEED};
 use super::shapes::{coverage, distance_to_box};
 use super::{Category, Descriptor, Field, Port};
 use crate::Type;
+use crate::check::{CheckedNode, Seams};
 use crate::ir::Expr;
 use crate::lower::Lowering;
 
@@ -38,6 +39,15 @@ fn beveled<'b>(node: &Lowering<'b>, distance: Expr<'b>, side: Expr<'b>) -> Expr<
     1.0 - rest.named("rest") * rest
 }
 
+pub(super) fn local_seams(node: &CheckedNode, seams: &mut Seams) {
+    // Staggered rows have as many joints inside the image as at its edge.
+    let is_set = |field| node.literal(field).is_some_and(|shift| shift[0].fract() != 0.0);
+    let is_staggered = node.descriptor.kind == BRICKS.kind && ["offset", "jitter"].into_iter().any(is_set);
+    if node.port(seams.port).name == LOCAL.name {
+        seams.cut_into_cells(if is_staggered { &[1] } else { &[0, 1] }, node);
+    }
+}
+
 pub(super) const CHECKER: Descriptor = Descriptor {
     kind: "Checker",
     aliases: &["chessboard", "checkerboard", "squares"],
@@ -47,6 +57,7 @@ pub(super) const CHECKER: Descriptor = Descriptor {
     outputs: &[Port::float("value", "0 and 1 by turns, starting with 0 at the top left."), RANDOM, LOCAL],
     reads_position: true,
     is_extruded: true,
+    seams: local_seams,
     lower: checker,
     ..Descriptor::PLAIN
 };

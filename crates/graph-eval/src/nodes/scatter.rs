@@ -44,7 +44,13 @@ pub(super) const SCATTER: Descriptor = Descriptor {
     reads_position: true,
     is_extruded: true,
     flattens_source: |_| true,
-    seams: |node, seams| seams.mend_source(&[0, 1], node),
+    seams: |node, seams| {
+        seams.mend_source(&[0, 1], node);
+        // A stamp that strays has no edge at the image's.
+        if node.literal("jitter").is_none_or(|jitter| jitter[0] <= 0.0) {
+            seams.cut_into_cells(&[0, 1], node);
+        }
+    },
     lower: scatter,
     ..Descriptor::MOVING
 };

@@ -5,74 +5,8 @@ use super::measure::measurable;
 use super::normals::resample_turned;
 use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
 use crate::Type;
-use crate::check::{CheckedNode, Seams};
 use crate::ir::Expr;
 use crate::lower::{Context, Lowering};
-
-pub(super) const TRANSFORM: Descriptor = Descriptor {
-    kind: "Transform",
-    aliases: &["move", "translate", "offset", "scale", "rotate", "zoom"],
-    category: Category::Space,
-    help: "Moves, scales and turns the picture of its source.",
-    fields: &[
-        Field::source("What to move."),
-        Field::vec3("offset", "0", "How far to move it, right and down.").range(-1.0, 1.0),
-        Field::vec3("scale", "1", "Above 1 enlarges, and negative mirrors. 0 leaves an axis unscaled.")
-            .range(0.1, 4.0),
-        Field::float("rotation", "0", "Degrees clockwise. Only multiples of 90 keep tiling.")
-            .range(-180.0, 180.0),
-        Field::vec3("pivot", "0.5", "The point that scaling and turning leave in place."),
-    ],
-    outputs: &[Port::like(&["source"], "The moved picture.")],
-    distance: Some(transformed_distance),
-    seams: transform_seams,
-    lower: transform,
-    ..Descriptor::MOVING
-};
-
-fn transform_seams(node: &CheckedNode, seams: &mut Seams) {
-    let (mut source, rotation) =
-        (node.seams_of("source"), node.literal("rotation").map(|degrees| degrees[0]));
-    for (axis, cut) in source.cuts.iter_mut().enumerate() {
-        let scale = node
-            .component("scale", axis)
-            .map_or(f32::INFINITY, |scale| if scale == 0.0 { 1.0 } else { scale });
-        cut.iter_mut().for_each(|cut| cut.copies /= scale.abs());
-    }
-    if rotation.is_some_and(|degrees| degrees.abs() % 180.0 == 90.0) {
-        source = source.transposed();
-    }
-    *seams = source.or(node.seams_but("source"));
-    if rotation.is_none_or(|degrees| degrees % 90.0 != 0.0) && node.varies("source") {
-        seams.break_tiling(node, "its rotation is not fixed at a multiple of 90 degrees");
-    }
-}
-
-/// A position is turned by the angle, multiplied by the zoom, and added to the origin.
-fn angle_zoom_and_origin<'b>(node: &Lowering<'b>) -> [Expr<'b>; 3] {
-    let (angle, scale, pivot) = (-node.input("rotation"), node.input("scale"), node.input("pivot"));
-    let zoom = node.builder.constant(&[1.0]).divide_by_nonzero(scale.if_equal(0.0, 1.0, scale)).named("zoom");
-    [angle, zoom, (pivot - (node.input("offset") + pivot).rotate(angle) * zoom).named("origin")]
-}
-
-fn transform<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let (context, [angle, zoom, origin]) = (node.context, angle_zoom_and_origin(node));
-    // As one multiply-add, a Transform that does nothing changes no bit of the position.
-    let position = context.position.rotate(angle).mul_add(zoom, origin).named("moved");
-
-    let turned = |size: Expr<'b>| {
-        angle.cos().abs().if_less(angle.sin().abs(), size.swizzle(&[1, 0, 2][..size.width()]), size)
-    };
-    let sizes = Context { pixel: turned(context.pixel), period: context.period.map(turned), ..context };
-    vec![resample_turned(node, Context { position, ..sizes.scaled(zoom) }, |way| way.rotate(angle) * zoom)]
-}
-
-fn transformed_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {
-    let [angle, zoom, origin] = angle_zoom_and_origin(node);
-    let distance = (origin.abs() + of_source).divide(zoom.abs()).named("unturned");
-    let crosswise = distance.swizzle(&[1, 0]) * angle.sin().abs();
-    distance.with_first(distance.first(2).mul_add(angle.cos().abs(), crosswise))
-}
 
 pub(super) const WARP: Descriptor = Descriptor {
     kind: "Warp",
@@ -90,6 +24,10 @@ pub(super) const WARP: Descriptor = Descriptor {
         Field::float("strength", "0.1", "How far the full range of `by` pushes."),
     ],
     outputs: &[Port::like(&["source"], "The distorted picture.")],
+    distance: Some(|node, of_source| {
+        let by = node.input_as("by", if node.type_of("by") == Type::Float { Type::Float } else { Type::Vec3 });
+        of_source + ((by - 0.5) * node.input("strength")).abs()
+    }),
     lower: warp,
     ..Descriptor::MOVING
 };
@@ -169,6 +107,7 @@ pub(super) const SAMPLE_AT: Descriptor = Descriptor {
         seams.mend_source(if sets_depth(node.type_of("position")) { &[0, 1, 2] } else { &[0, 1] }, node)
     },
     flattens_source: |node| !sets_depth(node.type_of("position")),
+    distance: Some(sampled_distance),
     lower: sample_at,
     ..Descriptor::MOVING
 };
@@ -186,6 +125,15 @@ fn sample_at<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         ahead.dot(ahead).if_less(behind.dot(behind), ahead, behind).named("turned")
     };
     vec![resample_turned(node, context.at(target), turn)]
+}
+
+/// Where two places near the origin are read, which also tells how much the position zooms out.
+fn sampled_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {
+    const STEP: f32 = 1.0 / 256.0;
+    let [first, second] = [STEP, 2.0 * STEP]
+        .map(|at| node.resample_as("position", node.context.at(node.constant(&[at; 3])), Type::Vec3));
+    let zoom = ((second - first).abs().fold(Expr::max) * (1.0 / STEP)).max(1.0).named("zoom");
+    (first.abs() + of_source).divide_by_nonzero(zoom)
 }
 
 fn sets_depth(position: Type) -> bool {

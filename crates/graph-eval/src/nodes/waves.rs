@@ -4,6 +4,7 @@ use noise_core::internal::{Aspect, Pattern};
 
 use super::descriptor::choices;
 use super::lattice::{ANIMATE, DIMENSIONS, Lattice, SEED};
+use super::patterns::local_seams;
 use super::shapes::coverage;
 use super::value_noise::VALUE;
 use super::{Category, Descriptor, Field, Port};
@@ -178,6 +179,7 @@ pub(super) const STRIPES: Descriptor = Descriptor {
     ],
     reads_position: true,
     is_extruded: true,
+    seams: local_seams,
     lower: stripes,
     ..Descriptor::PLAIN
 };

@@ -17,7 +17,7 @@ impl Graph {
             search.found.insert(own.clone());
         }
         search.visit(self.document(), self.place(), 0);
-        search.found
+        &search.found | &self.former_files
     }
 }
 

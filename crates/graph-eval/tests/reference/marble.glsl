@@ -148,6 +148,11 @@ float marble_TilingValueNoise2Fast(vec2 position, uint seed, vec2 period) {
     return mix(mix(v00, v10, weight.x), mix(v01, v11, weight.x), weight.y) / 4294967296.0 + 0.5;
 }
 
+// The Param node "swirl".
+float marble_SampleSwirl(MarbleParams params) {
+    return params.swirl;
+}
+
 // How many cells fit a period, so that it has no seam.
 vec2 marble_WholeUnitsVec2(vec2 wanted, float least) {
     return mix(max(floor(abs(wanted) + 0.501), least), vec2(0.0), equal(wanted, vec2(0.0)));
@@ -229,6 +234,11 @@ float marble_SampleFlow(vec3 position, uint seed, vec3 period) {
     return sum * marble_Divide(1.0, total);
 }
 
+// How far out "veins" reads its source.
+vec3 marble_VeinsDistanceVec3(MarbleParams params) {
+    return vec3(abs(-0.5 * marble_SampleSwirl(params)));
+}
+
 // The Warp node "veins".
 float marble_SampleVeins(vec3 position, uint seed, vec3 period, MarbleParams params) {
     vec2 push = vec2(marble_SampleFlow(position, seed, period), marble_SampleFlow(position, seed + 0x4f1bbcdcu, period));
@@ -243,6 +253,14 @@ vec3 marble_OklabBlendToLinearVec3(vec3 roots) {
     float green = dot(cones, vec3(-1.268438, 2.6097574, -0.34131938));
     float blue = dot(cones, vec3(-0.0041960864, -0.7034186, 1.7076147));
     return vec3(red, green, blue);
+}
+
+// A short span as whole pairs of floats at that distance, so that both its ends round alike.
+vec3 marble_WholeGrainsVec3(vec3 span, vec3 distance) {
+    vec3 exponent = floor(log2(distance * 1.001 + 1.9073486e-6));
+    vec3 grain = exp2(min(exponent, 127.0) - 22.0);
+    vec3 grains = span / grain;
+    return mix(span, max(floor(grains + 0.501), 1.0) * grain, lessThan(grains, vec3(64.0)));
 }
 
 const vec4 marble_StoneColors[6] = vec4[6](
@@ -277,12 +295,14 @@ float marble_height(vec3 position, float time, MarbleParams params) {
 
 vec3 marble_normal(vec3 position, float time, MarbleParams params) {
     uint seed = marble_MixSeed(params.seed);
-    vec3 span = max(vec3(0.0009765625), abs(position) * 1.9073486e-6);
-    float bumps_sample = marble_SampleVeins(vec3(span.x * -0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
-    float bumps_sample_2 = marble_SampleVeins(vec3(span.x * 0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
-    float bumps_sample_3 = marble_SampleVeins(vec3(position.x, span.y * -0.5 + position.y, position.z), seed, vec3(1.0), params);
-    float bumps_sample_4 = marble_SampleVeins(vec3(position.x, span.y * 0.5 + position.y, position.z), seed, vec3(1.0), params);
-    vec2 gradient = vec2((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span.y));
+    vec3 bumps_term = abs(position) + marble_VeinsDistanceVec3(params);
+    vec3 span = max(vec3(0.0009765625), bumps_term * 1.9073486e-6);
+    vec3 span_2 = marble_WholeGrainsVec3(span, bumps_term);
+    float bumps_sample = marble_SampleVeins(vec3(span_2.x * -0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
+    float bumps_sample_2 = marble_SampleVeins(vec3(span_2.x * 0.5 + position.x, position.y, position.z), seed, vec3(1.0), params);
+    float bumps_sample_3 = marble_SampleVeins(vec3(position.x, span_2.y * -0.5 + position.y, position.z), seed, vec3(1.0), params);
+    float bumps_sample_4 = marble_SampleVeins(vec3(position.x, span_2.y * 0.5 + position.y, position.z), seed, vec3(1.0), params);
+    vec2 gradient = vec2((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span_2.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span_2.y));
     vec2 incline = gradient * 0.001;
     vec3 upwards = vec3(incline * vec2(-1.0, 1.0), 1.0);
     return upwards * (marble_Divide(1.0, length(upwards)) * 0.5) + 0.5;

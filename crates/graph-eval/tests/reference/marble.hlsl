@@ -28,6 +28,11 @@ float2 marble_Select2(bool2 condition, float2 a, float2 b) {
     return float2(condition.x ? a.x : b.x, condition.y ? a.y : b.y);
 }
 
+// HLSL 2021 has no ?: for vectors, and earlier versions have no select.
+float3 marble_Select3(bool3 condition, float3 a, float3 b) {
+    return float3(condition.x ? a.x : b.x, condition.y ? a.y : b.y, condition.z ? a.z : b.z);
+}
+
 float2 marble_DecodeOffset2(uint bits) {
     return float2(int2(uint2(bits, bits << 11u))) / 4294967296.0;
 }
@@ -152,6 +157,11 @@ float marble_TilingValueNoise2Fast(float2 position, uint seed, float2 period) {
     return lerp(lerp(v00, v10, weight.x), lerp(v01, v11, weight.x), weight.y) / 4294967296.0 + 0.5;
 }
 
+// The Param node "swirl".
+float marble_SampleSwirl(MarbleParams params) {
+    return params.swirl;
+}
+
 // How many cells fit a period, so that it has no seam.
 float2 marble_WholeUnitsVec2(float2 wanted, float least) {
     return marble_Select2(wanted == 0.0, 0.0, max(floor(abs(wanted) + 0.501), least));
@@ -233,6 +243,11 @@ float marble_SampleFlow(float3 position, uint seed, float3 period) {
     return sum * marble_Divide(1.0, total);
 }
 
+// How far out "veins" reads its source.
+float3 marble_VeinsDistanceVec3(MarbleParams params) {
+    return (float3)abs(-0.5 * marble_SampleSwirl(params));
+}
+
 // The Warp node "veins".
 float marble_SampleVeins(float3 position, uint seed, float3 period, MarbleParams params) {
     float2 push = float2(marble_SampleFlow(position, seed, period), marble_SampleFlow(position, seed + 0x4f1bbcdcu, period));
@@ -247,6 +262,14 @@ float3 marble_OklabBlendToLinearVec3(float3 roots) {
     float green = dot(cones, float3(-1.268438, 2.6097574, -0.34131938));
     float blue = dot(cones, float3(-0.0041960864, -0.7034186, 1.7076147));
     return float3(red, green, blue);
+}
+
+// A short span as whole pairs of floats at that distance, so that both its ends round alike.
+float3 marble_WholeGrainsVec3(float3 span, float3 distance) {
+    float3 exponent = floor(log2(distance * 1.001 + 1.9073486e-6));
+    float3 grain = exp2(min(exponent, 127.0) - 22.0);
+    float3 grains = span / grain;
+    return marble_Select3(grains < 64.0, max(floor(grains + 0.501), 1.0) * grain, span);
 }
 
 static const float4 marble_StoneColors[6] = {
@@ -281,12 +304,14 @@ float marble_height(float3 position, float time, MarbleParams params) {
 
 float3 marble_normal(float3 position, float time, MarbleParams params) {
     uint seed = marble_MixSeed(params.seed);
-    float3 span = max(float3(0.0009765625, 0.0009765625, 0.0009765625), abs(position) * 1.9073486e-6);
-    float bumps_sample = marble_SampleVeins(float3(span.x * -0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float bumps_sample_2 = marble_SampleVeins(float3(span.x * 0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float bumps_sample_3 = marble_SampleVeins(float3(position.x, span.y * -0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float bumps_sample_4 = marble_SampleVeins(float3(position.x, span.y * 0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
-    float2 gradient = float2((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span.y));
+    float3 bumps_term = abs(position) + marble_VeinsDistanceVec3(params);
+    float3 span = max(float3(0.0009765625, 0.0009765625, 0.0009765625), bumps_term * 1.9073486e-6);
+    float3 span_2 = marble_WholeGrainsVec3(span, bumps_term);
+    float bumps_sample = marble_SampleVeins(float3(span_2.x * -0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float bumps_sample_2 = marble_SampleVeins(float3(span_2.x * 0.5 + position.x, position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float bumps_sample_3 = marble_SampleVeins(float3(position.x, span_2.y * -0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float bumps_sample_4 = marble_SampleVeins(float3(position.x, span_2.y * 0.5 + position.y, position.z), seed, float3(1.0, 1.0, 1.0), params);
+    float2 gradient = float2((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span_2.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span_2.y));
     float2 incline = gradient * 0.001;
     float3 upwards = float3(incline * float2(-1.0, 1.0), 1.0);
     return upwards * (marble_Divide(1.0, length(upwards)) * 0.5) + 0.5;

@@ -36,12 +36,14 @@ fn marble_height(position: vec3f, time: f32, params: MarbleParams) -> f32 {
 
 fn marble_normal(position: vec3f, time: f32, params: MarbleParams) -> vec3f {
     let seed = marble_MixSeed(params.seed);
-    let span = max(vec3f(0.0009765625), abs(position) * 1.9073486e-6);
-    let bumps_sample = marble_SampleVeins(vec3f(span.x * -0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
-    let bumps_sample_2 = marble_SampleVeins(vec3f(span.x * 0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
-    let bumps_sample_3 = marble_SampleVeins(vec3f(position.x, span.y * -0.5 + position.y, position.z), seed, vec3f(1.0), params);
-    let bumps_sample_4 = marble_SampleVeins(vec3f(position.x, span.y * 0.5 + position.y, position.z), seed, vec3f(1.0), params);
-    let gradient = vec2f((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span.y));
+    let bumps_term = abs(position) + marble_VeinsDistanceVec3(params);
+    let span = max(vec3f(0.0009765625), bumps_term * 1.9073486e-6);
+    let span_2 = marble_WholeGrainsVec3(span, bumps_term);
+    let bumps_sample = marble_SampleVeins(vec3f(span_2.x * -0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
+    let bumps_sample_2 = marble_SampleVeins(vec3f(span_2.x * 0.5 + position.x, position.y, position.z), seed, vec3f(1.0), params);
+    let bumps_sample_3 = marble_SampleVeins(vec3f(position.x, span_2.y * -0.5 + position.y, position.z), seed, vec3f(1.0), params);
+    let bumps_sample_4 = marble_SampleVeins(vec3f(position.x, span_2.y * 0.5 + position.y, position.z), seed, vec3f(1.0), params);
+    let gradient = vec2f((bumps_sample_2 - bumps_sample) * marble_Divide(1.0, span_2.x), (bumps_sample_4 - bumps_sample_3) * marble_Divide(1.0, span_2.y));
     let incline = gradient * 0.001;
     let upwards = vec3f(incline * vec2f(-1.0, 1.0), 1.0);
     return upwards * (marble_Divide(1.0, length(upwards)) * 0.5) + 0.5;
@@ -51,6 +53,11 @@ fn marble_roughness(position: vec3f, time: f32, params: MarbleParams) -> f32 {
     let seed = marble_MixSeed(params.seed);
     let veins = marble_SampleVeins(position, seed, vec3f(1.0), params);
     return mix(0.5, 0.08, veins);
+}
+
+// The Param node "swirl".
+fn marble_SampleSwirl(params: MarbleParams) -> f32 {
+    return params.swirl;
 }
 
 // How many cells fit a period, so that it has no seam.
@@ -134,6 +141,11 @@ fn marble_SampleFlow(position: vec3f, seed: u32, period: vec3f) -> f32 {
     return sum * marble_Divide(1.0, total);
 }
 
+// How far out "veins" reads its source.
+fn marble_VeinsDistanceVec3(params: MarbleParams) -> vec3f {
+    return vec3f(abs(-0.5 * marble_SampleSwirl(params)));
+}
+
 // The Warp node "veins".
 fn marble_SampleVeins(position: vec3f, seed: u32, period: vec3f, params: MarbleParams) -> f32 {
     let push = vec2f(marble_SampleFlow(position, seed, period), marble_SampleFlow(position, seed + 0x4f1bbcdcu, period));
@@ -148,6 +160,14 @@ fn marble_OklabBlendToLinearVec3(roots: vec3f) -> vec3f {
     let green = dot(cones, vec3f(-1.268438, 2.6097574, -0.34131938));
     let blue = dot(cones, vec3f(-0.0041960864, -0.7034186, 1.7076147));
     return vec3f(red, green, blue);
+}
+
+// A short span as whole pairs of floats at that distance, so that both its ends round alike.
+fn marble_WholeGrainsVec3(span: vec3f, distance: vec3f) -> vec3f {
+    let exponent = floor(log2(distance * 1.001 + 1.9073486e-6));
+    let grain = exp2(min(exponent, vec3f(127.0)) - 22.0);
+    let grains = span / grain;
+    return select(span, max(floor(grains + 0.501), vec3f(1.0)) * grain, grains < vec3f(64.0));
 }
 
 const marble_StoneColors = array<vec4f, 6>(

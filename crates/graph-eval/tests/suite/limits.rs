@@ -82,6 +82,14 @@ fn what_is_past_a_limit_is_refused_with_the_limit_and_the_node() {
         ),
         (far("Perlin()", 3e6), r#"node "noise": an offset takes it past the limit of 8388608 cells"#),
         (far("CubicNoise()", -1e30), "limit of 8388608 cells"),
+        (
+            text(
+                "",
+                r#""noise": Perlin(), "far": Transform(source: Link("noise"), offset: 1e7),
+                "it": Mix(a: Link("noise"), b: Link("far"))"#,
+            ),
+            "limit of 8388608 cells",
+        ),
     ] {
         sandbox.write("g.ron", &file);
         for verb in ["render g.ron -o out.png", "export g.ron -o out.wgsl", "check g.ron"] {

@@ -95,6 +95,8 @@ fn a_normal_map_is_still_one_after_it_is_passed_on_chosen_or_faded() {
         r#"Compare(a: 1, then: Link("before"))"#,
         r#"Switch(c: Link("before"), index: 2)"#,
         r#"Retime(source: Link("before"))"#,
+        r#"Clamp(value: Link("before"))"#,
+        r#"Dither(value: Link("before"), levels: 256)"#,
         r#"Subgraph(source: Link("before"))"#,
         r#"Invert(value: Link("before"), bypass: true)"#,
     ] {
@@ -141,7 +143,8 @@ fn stamped_normal_maps_are_turned_and_lie_on_flat_ground() {
 fn slopes_are_right_far_from_the_origin() {
     let measured = |far: &str| {
         format!(
-            r#""noise": Perlin(), "shift": Param(value: -5000), "pair": Combine(type: Vec2, x: Link("shift")), "far": {far}, "it": NormalMap(height: Link("far"))"#
+            r#""noise": Perlin(), "shift": Param(value: -5000), "pair": Combine(type: Vec2, x: Link("shift")),
+            "here": Position(), "there": Math(a: Link("here"), b: (5000, 0, 0)), "far": {far}, "it": NormalMap(height: Link("far"))"#
         )
     };
     // The noise's own gradient subtracts nothing, and so is right anywhere.
@@ -160,6 +163,8 @@ fn slopes_are_right_far_from_the_origin() {
         (r#"Transform(source: Link("noise"), offset: Link("pair"))"#, 0.0, 0.0),
         (r#"Scroll(source: Link("noise"), velocity: (-0.5, 0))"#, 10_000.0, 0.0),
         (r#"Reroute(value: Link("noise"))"#, 0.0, 5000.0),
+        (r#"SampleAt(source: Link("noise"), position: Link("there"))"#, 0.0, 0.0),
+        (r#"Warp(source: Link("noise"), by: (5000.5, 0.5), strength: 1)"#, 0.0, 0.0),
     ] {
         let graph = graph("size: 4096", &measured(far));
         let axes = [columns.iter().map(|x| x + left).collect(), rows.clone()];
@@ -181,4 +186,29 @@ fn slopes_are_right_far_from_the_origin() {
         &picture,
         4.0 * LEVEL,
     );
+}
+
+#[test]
+fn a_far_part_of_a_height_does_not_blur_a_near_one() {
+    let normals = |mover: &str, time: f32| {
+        let nodes = format!(
+            r#""noise": Perlin(), "moved": {mover}, "wall": Bricks(count: (16, 40)),
+            "height": Mix(a: Link("wall"), b: Link("moved"), factor: 0.02), "it": NormalMap(height: Link("height"), depth: 0.002)"#
+        );
+        on_grid(&program("", &nodes), &axes(), time)
+    };
+    let near = normals(r#"Reroute(value: Link("noise"))"#, 0.0);
+    assert_close(&normals(r#"Transform(source: Link("noise"), offset: 5000)"#, 0.0), &near, LEVEL);
+    assert_close(&normals(r#"Scroll(source: Link("noise"))"#, 28_800.0), &near, LEVEL);
+}
+
+#[test]
+fn six_whole_turns_in_eighths_leave_the_slopes_as_they_were() {
+    let turned = |count: usize| {
+        let turn = |index| format!(r#""n{}": Transform(source: Link("n{index}"), rotation: 45),"#, index + 1);
+        let turns: String = (0..count).map(turn).collect();
+        let nodes = format!(r#""n0": Perlin(), {turns} "it": NormalMap(height: Link("n{count}"))"#);
+        program("", &nodes).sample([0.3, 0.3, 0.0], 0.0)
+    };
+    assert_close(&turned(48), &turned(0), LEVEL);
 }

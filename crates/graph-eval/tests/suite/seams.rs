@@ -6,7 +6,9 @@ use crate::support::{Sandbox, graph, text};
 
 const FEEDS: &str = r#""noise": Perlin(animate: true), "turned": Transform(source: Link("noise"), rotation: 30),
     "zero": Param(value: 0), "five": Param(value: 5), "clock": Time(speed: 90), "here": Position(),
-    "four": Repeat(source: Link("turned")), "wall": Bricks(), "fine": Perlin(frequency: 100)"#;
+    "four": Repeat(source: Link("turned")), "wall": Bricks(), "fine": Perlin(frequency: 100),
+    "brick": Bricks(count: 1, offset: 0), "planks": Bricks(count: (1, 6)),
+    "ramp": LinearRamp(), "grain": WhiteNoise(), "slow": Time(speed: 0.1)"#;
 
 /// Whether there is a proof, and the nodes that are blamed.
 fn findings(settings: &str, node: &str) -> (bool, Vec<String>) {
@@ -26,7 +28,15 @@ fn one_copy_across_an_axis_tiles_only_if_its_source_does() {
     ] {
         assert_eq!(findings("tile: true", node), (false, vec!["turned".to_owned()]), "{node}");
     }
+    for (node, blamed) in [
+        (r#"SampleAt(source: Link("turned"), position: Link("brick", "local"))"#, "brick"),
+        (r#"Scatter(source: Link("turned"), count: 1, jitter: 0, rotation: 0, variation: 0)"#, "it"),
+    ] {
+        assert_eq!(findings("tile: true", node), (false, vec![blamed.to_owned()]), "{node}");
+    }
     for node in [
+        r#"SampleAt(source: Link("turned"), position: Link("wall", "local"))"#,
+        r#"SampleAt(source: Link("turned"), position: Link("planks", "local"))"#,
         r#"Repeat(source: Link("noise"), count: 1)"#,
         r#"Repeat(source: Link("four"), count: 1)"#,
         r#"Transform(source: Link("four"), scale: 2)"#,
@@ -44,6 +54,8 @@ fn a_seam_that_does_not_show_is_no_problem() {
         r#"Repeat(source: Link("turned"), count: Link("five"))"#,
         r#"Mix(a: Link("noise"), b: Link("turned"), factor: Link("zero"))"#,
         r#"Math(operation: Sin, a: Link("clock"))"#,
+        r#"SampleAt(source: Link("noise"), position: Link("brick", "local"))"#,
+        r#"Transform(source: Link("grain"), rotation: 30)"#,
     ] {
         assert_eq!(findings("tile: true, loop_seconds: 4", node), (false, vec![]), "{node}");
     }
@@ -56,6 +68,10 @@ fn a_seam_that_shows_is_one_however_faint_or_busy_the_picture() {
         ("tile: true", r#"Transform(source: Link("fine"), rotation: 10)"#, "it"),
         ("tile: true", "RadialRamp(center: (0.8, 0.5), radius: 0.25)", "it"),
         ("tile: true, space: Volume", r#"Reroute(value: Link("here", "z"))"#, "here"),
+        ("tile: true", r#"Dither(value: Link("ramp"))"#, "ramp"),
+        ("tile: true", r#"Mix(a: Link("turned"), b: Link("grain"), factor: 0.35)"#, "turned"),
+        ("tile: true", r#"Mix(a: Link("ramp"), b: Link("grain"), factor: 0.7)"#, "ramp"),
+        ("loop_seconds: 4", r#"Circle(radius: 0.02, softness: 0, center: Link("slow"))"#, "slow"),
         ("loop_seconds: 3", r#"Math(operation: Sin, a: Link("clock"))"#, "clock"),
     ] {
         assert_eq!(findings(settings, node).1, [blamed], "{node}");
@@ -87,4 +103,13 @@ fn check_says_what_it_measured_and_fails_only_on_a_real_seam() {
 
     let warnings = ["cut", "clean"].map(|name| sandbox.run(&format!("sample {name}.ron --at 0,0")).stderr);
     assert!(warnings[0].contains("does not tile") && warnings[1].is_empty(), "{warnings:?}");
+}
+
+#[test]
+fn only_the_outputs_asked_for_are_measured() {
+    let sandbox = Sandbox::new();
+    let nodes = r#""ramp": LinearRamp(), "cut": Output(value: Link("ramp")), "it": Perlin()"#;
+    sandbox.write("g.ron", text("tile: true", nodes));
+    let warnings = ["cut", "out"].map(|name| sandbox.run(&format!("sample g.ron --output {name} --at 0,0")));
+    assert!(warnings[0].stderr.contains("does not tile") && warnings[1].stderr.is_empty());
 }

@@ -159,3 +159,13 @@ fn a_problem_in_a_named_or_optional_inline_graph_is_located() {
     let graph = graph("", r#""it": Subgraph(graph: Some(Graph(nodes: {"a": Output(valeu: 1)})))"#);
     assert_eq!(&graph.text()[graph.problems()[0].span.clone()], "valeu");
 }
+
+#[test]
+fn a_file_that_an_override_replaces_is_not_written_over() {
+    let (sandbox, part) = (Sandbox::new(), text("", r#""it": Perlin()"#));
+    sandbox.write("g.ron", text("", r#""it": Subgraph(file: "rock.txt")"#));
+    ["rock.txt", "part.txt"].iter().for_each(|name| sandbox.write(name, &part));
+    sandbox.refused("export g.ron --set it.file=part.txt -o rock.txt");
+    assert_eq!(sandbox.read("rock.txt"), part.as_bytes());
+    sandbox.ok("export g.ron --set it.file=part.txt -o other.txt");
+}

@@ -54,3 +54,14 @@ fn data_and_the_ends_of_a_mixture_are_left_alone() {
     let overshot = color_of(r#""it": Mix(a: Color(1, 0, 0, 0.5), b: Color(0, 0, 1, 1), factor: -0.999)"#);
     assert!(overshot.iter().all(|component| component.abs() < 2.0), "{overshot:?}");
 }
+
+#[test]
+fn layers_of_one_hue_keep_it_whatever_their_gain() {
+    for layers in ["gain: 0.5", "gain: -0.3", "gain: -0.9, count: 2"] {
+        let color = color_of(&format!(
+            r##""noise": Perlin(frequency: 5), "veil": Colorize(value: Link("noise"), stops: [(0, "#ff000000"), (1, "#ff0000")]),
+            "it": Octaves(source: Link("veil"), {layers})"##
+        ));
+        assert_close(&color[..3], &[1.0, 0.0, 0.0], 1e-4);
+    }
+}

@@ -67,7 +67,8 @@ impl Loaded {
         });
         let errors: &[Problem] = if let Err(Error::Invalid(problems)) = &required { problems } else { &[] };
         let mut errors = errors.iter().peekable();
-        let warnings = graph.problems().iter().filter(|problem| errors.next_if_eq(problem).is_none());
+        let problems = graph.problems_with_seams_of(required.as_deref().unwrap_or_default());
+        let warnings = problems.iter().filter(|problem| errors.next_if_eq(problem).is_none());
         report::problems(&Level::WARNING, &self.origin, graph.text(), warnings);
         required.map_err(|error| self.fail(&error))
     }
