@@ -17,8 +17,14 @@ const GRAPH: &str = r##"(settings: (size: 8, loop_seconds: 2), nodes: {
 })"##;
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
-    let Ok(Command::Render(render)) = Command::try_parse_from(line.split_whitespace()) else { return };
+    let Ok(command) = Command::try_parse_from(line.split_whitespace()) else { return };
     let mut graph = Graph::parse(GRAPH).expect("it is well formed");
+    if let Command::Sample(sample) = &command
+        && sample.extent.apply(&mut graph).is_ok()
+    {
+        noiseloom_fuzz::exercise(&graph);
+    }
+    let Command::Render(render) = command else { return };
     for (target, value) in &render.overrides.set {
         if graph.set(target, value).is_ok() {
             noiseloom_fuzz::exercise(&graph);
