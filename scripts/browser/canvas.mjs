@@ -5,6 +5,7 @@
 
 import { answer } from "./chromium.mjs";
 import { runModule } from "./module.mjs";
+import { useShaders } from "./webgl.mjs";
 
 /** @typedef {{ fragment: string, script: string, glsl: string, side: number, time: number }} Job */
 
@@ -17,22 +18,14 @@ import { runModule } from "./module.mjs";
  */
 function draw(fragment, side, time) {
   const gl = Object.assign(document.createElement("canvas"), { width: side, height: side }).getContext("webgl2");
+  if (!gl) throw new Error("there is no WebGL 2");
   const triangle = `#version 300 es
     out vec2 uv;
     void main() {
       uv = 2.0 * vec2(gl_VertexID & 1, gl_VertexID >> 1);
       gl_Position = vec4(2.0 * uv - 1.0, 0.0, 1.0);
     }`;
-  const program = gl.createProgram();
-  for (const [stage, text] of [[gl.VERTEX_SHADER, triangle], [gl.FRAGMENT_SHADER, fragment]]) {
-    const shader = gl.createShader(stage);
-    gl.shaderSource(shader, text);
-    gl.compileShader(shader);
-    if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw new Error(gl.getShaderInfoLog(shader));
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  gl.useProgram(program);
+  const program = useShaders(gl, triangle, fragment);
   gl.uniform1f(gl.getUniformLocation(program, "seconds"), time);
   gl.drawArrays(gl.TRIANGLES, 0, 3);
   return gl;
@@ -55,6 +48,7 @@ function read(gl) {
 
 await answer(async (browser, /** @type {Job} */ { fragment, script, glsl, side, time }) => {
   const module = `${script}
+    ${useShaders}
     const renderer = new THREE.WebGLRenderer();
     renderer.setSize(${side}, ${side});
     material.uniforms.seconds.value = ${time};

@@ -2,6 +2,7 @@
 // Draws GLSL ES 3.00 fragment shaders with WebGL 2. Answers with the bits of each one's RGBA floats, bottom row first.
 
 import { answer, open } from "./chromium.mjs";
+import { useShaders } from "./webgl.mjs";
 
 /** @typedef {{ source: string, size: [number, number], time: number }} Shader */
 
@@ -15,17 +16,7 @@ function draw({ source, size: [width, height], time }) {
   if (!gl?.getExtension("EXT_color_buffer_float")) throw new Error("there is no WebGL 2 with float targets");
   const triangle = `#version 300 es
     void main() { gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0.0, 1.0); }`;
-  const program = gl.createProgram();
-  for (const [stage, text] of [[gl.VERTEX_SHADER, triangle], [gl.FRAGMENT_SHADER, source]]) {
-    const shader = gl.createShader(stage);
-    gl.shaderSource(shader, text);
-    gl.compileShader(shader);
-    if (!gl.getShaderParameter(shader, gl.COMPILE_STATUS)) throw new Error(gl.getShaderInfoLog(shader));
-    gl.attachShader(program, shader);
-  }
-  gl.linkProgram(program);
-  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(program));
-  gl.useProgram(program);
+  const program = useShaders(gl, triangle, source);
   // As Shadertoy names them.
   gl.uniform3f(gl.getUniformLocation(program, "iResolution"), width, height, 1);
   gl.uniform1f(gl.getUniformLocation(program, "iTime"), time);
@@ -45,6 +36,7 @@ function draw({ source, size: [width, height], time }) {
 
 await answer(async (browser, /** @type {Shader[]} */ shaders) => {
   const { page } = await open(browser, {});
+  await page.evaluate(`void (globalThis.useShaders = ${useShaders})`);
   const images = [];
   // As one string, which crosses to Node much faster than an array.
   for (const shader of shaders) {
