@@ -110,7 +110,7 @@ pub(super) fn ungroup(graph: &mut Graph, name: &str) -> Result<Vec<String>, Erro
     let mut inner = self_contained(graph, node)?;
     inner.checked().require(inner.document(), 0..inner.document().nodes().len())?;
     // Such as a note that cannot be read, and so cannot be taken along.
-    if let Some(problem) = inner.problems().iter().find(|problem| problem.node.is_none()) {
+    if let Some(problem) = inner.known_problems().iter().find(|problem| problem.node.is_none()) {
         return Err(Error::Invalid(vec![problem.clone()]));
     }
     let owner = graph.checked().nodes[node].clone().filter(|owner| !owner.is_bypassed);

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::splice::Splice;
+use super::tokens::comment_spans;
 use super::{Document, Node, syntax};
 use crate::Error;
 
@@ -142,32 +143,4 @@ impl Document {
 
 fn end_of(node: &Node) -> usize {
     node.members.as_ref().map_or(node.kind_span.end, |members| members.span.end)
-}
-
-/// Of each single comment, without the end of its line.
-fn comment_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
-    syntax::comments(text).into_iter().flat_map(move |mut run| {
-        std::iter::from_fn(move || {
-            run = &run[run.find('/')?..];
-            let (comment, rest) = run.split_at(comment_length(run));
-            run = rest;
-            Some(syntax::span_of(text, comment))
-        })
-    })
-}
-
-/// Of the comment that `text` starts with. Block comments nest.
-fn comment_length(text: &str) -> usize {
-    if !text.starts_with("/*") {
-        return text.find('\n').unwrap_or(text.len());
-    }
-    let (mut depth, mut length) = (1, 2);
-    while depth > 0 && length < text.len() {
-        (depth, length) = match text.as_bytes()[length..] {
-            [b'/', b'*', ..] => (depth + 1, length + 2),
-            [b'*', b'/', ..] => (depth - 1, length + 2),
-            _ => (depth, length + 1),
-        };
-    }
-    length
 }

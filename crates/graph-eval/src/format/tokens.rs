@@ -2,6 +2,8 @@
 //!
 //! The `ron` crate reports no spans, and would parse a subgraph again for each bracket around it.
 
+use std::ops::Range;
+
 /// What stands between two commas or colons, without the space and comments around it.
 #[derive(Clone, Copy)]
 pub(super) struct Part<'a> {
@@ -42,8 +44,15 @@ pub(super) fn comments(text: &str) -> Vec<&str> {
     runs.map(|run| spanning(text, run[0], run[run.len() - 1]).trim_end()).collect()
 }
 
+/// Of each single comment, without the end of its line.
+pub(super) fn comment_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
+    split(text, token_length)
+        .filter(|token| is_comment(token))
+        .map(|comment| span_of(text, comment.trim_end()))
+}
+
 /// Where `part`, which is a slice of `text`, lies in it.
-pub(super) fn span_of(text: &str, part: &str) -> std::ops::Range<usize> {
+pub(super) fn span_of(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()
 }

@@ -40,11 +40,18 @@ fn beveled<'b>(node: &Lowering<'b>, distance: Expr<'b>, side: Expr<'b>) -> Expr<
 }
 
 pub(super) fn local_seams(node: &CheckedNode, seams: &mut Seams) {
-    // Staggered rows have as many joints inside the image as at its edge.
-    let is_set = |field| node.literal(field).is_some_and(|shift| shift[0].fract() != 0.0);
-    let is_staggered = node.descriptor.kind == BRICKS.kind && ["offset", "jitter"].into_iter().any(is_set);
+    cut_local(node, seams, &[0, 1]);
+}
+
+/// Staggered rows have as many joints inside the image as at its edge.
+fn brick_seams(node: &CheckedNode, seams: &mut Seams) {
+    let shifts_rows = |field| node.literal(field).is_some_and(|shift| shift[0].fract() != 0.0);
+    cut_local(node, seams, if ["offset", "jitter"].into_iter().any(shifts_rows) { &[1] } else { &[0, 1] });
+}
+
+fn cut_local(node: &CheckedNode, seams: &mut Seams, axes: &[usize]) {
     if node.port(seams.port).name == LOCAL.name {
-        seams.cut_into_cells(if is_staggered { &[1] } else { &[0, 1] }, node);
+        seams.cut_into_cells(axes, node);
     }
 }
 
@@ -90,6 +97,7 @@ pub(super) const BRICKS: Descriptor = Descriptor {
         SEED,
     ],
     outputs: TILE_OUTPUTS,
+    seams: brick_seams,
     lower: bricks,
     ..CHECKER
 };
@@ -120,6 +128,7 @@ pub(super) const HEXAGONS: Descriptor = Descriptor {
         BEVEL,
         SEED,
     ],
+    seams: local_seams,
     lower: hexagons,
     ..BRICKS
 };
