@@ -89,9 +89,12 @@ impl<'m> Flattener<'m> {
         };
         let (mut callers, mut instructions) = (Vec::<Frame>::new(), 0);
         let mut frame = start(call, 0);
+        // The module stays in memory beside its steps.
+        let code: usize = module.functions.iter().map(|function| function.code.len()).sum();
         loop {
             instructions += 1;
-            let held = self.out.steps.len()
+            let held = code
+                + self.out.steps.len()
                 + self.noises.len() * OPERATIONS_A_NOISE
                 + returned.len() * OPERATIONS_A_CALL;
             if held.max(instructions / INSTRUCTIONS_AN_OPERATION) > limits::OPERATIONS {

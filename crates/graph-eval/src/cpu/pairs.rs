@@ -114,6 +114,8 @@ fn find(module: &Module, steps: &Steps, calls: HashMap<Call, Vector>) -> Vec<([S
         .filter_map(|(centre, [before, after])| Some(([before?, after?], centre.axis)))
         .collect();
     found.sort();
+    // A node that only passes its source on gives the same pair again.
+    found.dedup();
     found
 }
 

@@ -47,7 +47,28 @@ fn an_offset_is_not_refused_while_the_coarsest_layer_makes_a_picture() {
 fn a_graph_compiles_or_is_refused_in_256_mib() {
     let sandbox = Sandbox::new();
     let warps = |count| chain("Perlin()", r#"Warp(source: Link("before"), by: Link("before"))"#, count);
-    for (file, status) in [(deep_layers(1), 0), (deep_layers(20), 1), (warps(10), 0), (warps(12), 1)] {
+    let lookups = chain("Perlin()", r#"SampleAt(source: Link("before"), position: Link("here"))"#, 9990)
+        .replacen(
+            r#""n9990":"#,
+            r#""here": Position(), "n9990": NormalMap(height: Link("last")), "last":"#,
+            1,
+        );
+    let beside_layers = lookups.replacen(
+        r#""it": Reroute(value:"#,
+        r#""hue": HueSaturation(color: Link("n0"), hue: 10), "a": Octaves(source: Link("hue"), count: 24),
+        "b": Octaves(source: Link("a"), count: 24), "c": Octaves(source: Link("b"), count: 24),
+        "it": Mix(a: Link("c"), b:"#,
+        1,
+    );
+    let graphs = [
+        (beside_layers, 1),
+        (deep_layers(1), 0),
+        (deep_layers(20), 1),
+        (warps(10), 0),
+        (warps(12), 1),
+        (lookups, 0),
+    ];
+    for (file, status) in graphs {
         sandbox.write("g.ron", &file);
         let run = sandbox.shell("/usr/bin/time --quiet --format=%M noiseloom render g.ron --threads 2");
         let peak_kib: u32 = run.stderr.lines().last().unwrap().parse().unwrap();
