@@ -8,6 +8,7 @@ use crate::format::Document;
 use crate::ir::Overrun;
 use crate::lower::{Lowered, Numbers, lower, refusal};
 use crate::place::{Place, settled};
+use crate::seams::Verdict;
 use crate::space::{Raster, Space};
 use crate::subgraph::{Loader, Reference, Texts, relocate};
 use crate::{Error, Problem, Program, Type, cpu, examples, nodes};
@@ -197,7 +198,14 @@ impl Graph {
 
     /// Its problems, with only these outputs measured for seams.
     pub fn problems_with_seams_of(&self, outputs: &[Source]) -> Vec<Problem> {
-        let mut problems = [self.checked.problems.clone(), self.seam_problems(outputs)].concat();
+        let measure = |&output: &Source| Some((output, self.verdicts(output, self.size().into()).ok()?));
+        self.problems_given(outputs.iter().filter_map(measure))
+    }
+
+    /// Its problems, with the seams among these [`verdicts`](Self::verdicts) on its outputs.
+    pub fn problems_given(&self, verdicts: impl Iterator<Item = (Source, [Verdict; 2])>) -> Vec<Problem> {
+        let mut problems = self.checked.problems.clone();
+        problems.extend(verdicts.flat_map(|(output, verdicts)| self.seam_problems(output, verdicts)));
         locate(&mut problems, self.text());
         problems
     }

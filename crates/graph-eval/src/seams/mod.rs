@@ -8,6 +8,8 @@ use crate::space::{Raster, Space};
 use crate::{Error, Graph, Problem};
 
 const TIME_AXIS: usize = 3;
+/// Between coarser pixels, a busy picture changes as much everywhere as at its seam.
+const COARSEST_RESOLUTION: u32 = 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Repetition {
@@ -66,6 +68,7 @@ impl Graph {
         if unproved.is_empty() {
             return Ok(Verdict::Proved);
         }
+        let raster = Raster { resolution: raster.resolution.max(COARSEST_RESOLUTION), ..raster };
         let [width, height, depth] = raster.period(self.space());
         let ruler = Ruler {
             program: self.compile_source(source, raster)?,
@@ -89,15 +92,18 @@ impl Graph {
         })
     }
 
-    /// One for each seam that shows in these outputs, and that the settings ask it not to have. They have no lines
-    /// and columns yet.
-    pub(crate) fn seam_problems(&self, outputs: &[Source]) -> Vec<Problem> {
+    /// One for each of [`Repetition::ALL`].
+    pub fn verdicts(&self, source: Source, raster: Raster) -> Result<[Verdict; 2], Error> {
+        let [tiling, looping] = Repetition::ALL.map(|repetition| self.verdict(source, repetition, raster));
+        Ok([tiling?, looping?])
+    }
+
+    /// One for each seam that shows in an output. They have no lines and columns yet.
+    pub(crate) fn seam_problems(&self, output: Source, verdicts: [Verdict; 2]) -> Vec<Problem> {
         let (checked, mut problems) = (self.checked(), Vec::new());
-        let outputs = outputs.iter().filter_map(|output| checked.nodes[output.node].as_ref());
-        for (output, repetition) in outputs.flat_map(|output| Repetition::ALL.map(|kind| (output, kind))) {
-            let verdict =
-                self.verdict(Source { node: output.index, port: 0 }, repetition, self.size().into());
-            let Ok(Verdict::Measured { seam, jump: Jump { size, shows: true } }) = verdict else { continue };
+        let Some(output) = &checked.nodes[output.node] else { return problems };
+        for (repetition, verdict) in Repetition::ALL.into_iter().zip(verdicts) {
+            let Verdict::Measured { seam, jump: Jump { size, shows: true } } = verdict else { continue };
             let inner = checked.nodes[seam.node].as_ref().filter(|node| node.owner.is_some());
             let inside = inner.map(|inner| format!(" (at its node {:?})", inner.name)).unwrap_or_default();
             let message = format!(

@@ -33,8 +33,11 @@ impl Ruler {
         let spread = (0..INNER_LINES).map(|index| (index as f32 + 0.382) / INNER_LINES as f32 * period);
         let cell_edges = (2..=INNER_LINES).map(|cells| period / cells as f32);
         let sides = spread.chain(cell_edges).flat_map(|at| [at - half, at + half]);
-        let places = [half, period - half, period + half].into_iter().chain(sides);
-        let lines: Vec<Vec<f32>> = places.map(|place| self.line(axis, place)).collect();
+        let places: Vec<f32> = [half, period - half, period + half].into_iter().chain(sides).collect();
+        let lines = match axis {
+            TIME_AXIS => places.iter().flat_map(|&time| self.lines(axis, &[0.0], time)).collect(),
+            _ => self.lines(axis, &places, MEASURED_TIME),
+        };
         let blurred: Vec<Vec<f32>> = lines.iter().map(|line| self.blurred(line)).collect();
 
         let size = mean(self.differences(&lines[1], &lines[0]));
@@ -58,8 +61,8 @@ impl Ruler {
         lines[3..].chunks(2).map(|sides| mean(self.differences(&sides[0], &sides[1])))
     }
 
-    /// The values at a place along an axis. The points are spread evenly over the other axes, in order along one.
-    fn line(&self, axis: usize, place: f32) -> Vec<f32> {
+    /// The values at each place along an axis. The points are spread evenly over the other axes, in order along one.
+    fn lines(&self, axis: usize, places: &[f32], time: f32) -> Vec<Vec<f32>> {
         // Steps of Roberts's R3 sequence.
         const STEPS: [f32; 3] = [0.819_172_5, 0.671_043_6, 0.549_700_5];
         let most = if axis == TIME_AXIS { MOST_POINTS_A_FRAME } else { MOST_POINTS_A_LINE };
@@ -72,12 +75,13 @@ impl Ruler {
                 let share = (0.5 + index as f32 * STEPS[other]).fract();
                 extent * if other == ordered { (index as f32 + share) / count as f32 } else { share }
             };
-            if other == axis { vec![place; count] } else { (0..count).map(coordinate).collect() }
+            let line =
+                |&at: &f32| (0..count).map(move |index| if other == axis { at } else { coordinate(index) });
+            places.iter().flat_map(line).collect()
         });
-        let mut values = vec![0.0; count * self.components()];
-        let time = if axis == TIME_AXIS { place } else { MEASURED_TIME };
+        let mut values = vec![0.0; xs.len() * self.components()];
         self.program.sample_batch(&[&xs, &ys, &zs], time, &mut values);
-        values
+        values.chunks(count * self.components()).map(<[f32]>::to_vec).collect()
     }
 
     fn blurred(&self, line: &[f32]) -> Vec<f32> {

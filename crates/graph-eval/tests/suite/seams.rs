@@ -8,7 +8,7 @@ const FEEDS: &str = r#""noise": Perlin(animate: true), "turned": Transform(sourc
     "zero": Param(value: 0), "five": Param(value: 5), "clock": Time(speed: 90), "here": Position(),
     "four": Repeat(source: Link("turned")), "wall": Bricks(), "fine": Perlin(frequency: 100),
     "brick": Bricks(count: 1, offset: 0), "planks": Bricks(count: (1, 6)),
-    "ramp": LinearRamp(), "grain": WhiteNoise(), "slow": Time(speed: 0.1)"#;
+    "comb": Hexagons(), "ramp": LinearRamp(), "grain": WhiteNoise(), "slow": Time(speed: 0.1)"#;
 
 /// Whether there is a proof, and the nodes that are blamed.
 fn findings(settings: &str, node: &str) -> (bool, Vec<String>) {
@@ -72,6 +72,7 @@ fn a_seam_that_shows_is_one_however_faint_or_busy_the_picture() {
         ("tile: true", r#"Mix(a: Link("turned"), b: Link("grain"), factor: 0.35)"#, "turned"),
         ("tile: true", r#"Mix(a: Link("ramp"), b: Link("grain"), factor: 0.7)"#, "ramp"),
         ("loop_seconds: 4", r#"Circle(radius: 0.02, softness: 0, center: Link("slow"))"#, "slow"),
+        ("tile: true, size: 64", r#"Transform(source: Link("comb"), rotation: 30)"#, "it"),
         ("loop_seconds: 3", r#"Math(operation: Sin, a: Link("clock"))"#, "clock"),
     ] {
         assert_eq!(findings(settings, node).1, [blamed], "{node}");
@@ -112,4 +113,14 @@ fn only_the_outputs_asked_for_are_measured() {
     sandbox.write("g.ron", text("tile: true", nodes));
     let warnings = ["cut", "out"].map(|name| sandbox.run(&format!("sample g.ron --output {name} --at 0,0")));
     assert!(warnings[0].stderr.contains("does not tile") && warnings[1].stderr.is_empty());
+}
+
+#[test]
+fn check_measures_a_volume_at_the_depth_asked_for() {
+    let sandbox = Sandbox::new();
+    let nodes = r#""here": Position(), "degrees": Math(operation: Multiply, a: Link("here", "z"), b: 360),
+        "it": Math(operation: Sin, a: Link("degrees"))"#;
+    sandbox.write("g.ron", text("tile: true", nodes));
+    let statuses = [64, 16].map(|depth| sandbox.run(&format!("check g.ron --size 64x64x{depth}")).status);
+    assert_eq!(statuses, [0, 1]);
 }

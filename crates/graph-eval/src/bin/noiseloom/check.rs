@@ -82,17 +82,23 @@ fn examine(
     let raster = extent.apply(&mut graph)?;
     graph.text().clone_into(&mut findings.text);
     graph.all_outputs()?;
-    if !graph.problems().is_empty() {
-        findings.errors.push(Error::Invalid(graph.problems().to_vec()));
-    }
+    let source_of = |node: &CheckedNode| Source { node: node.index, port: 0 };
     let sound = graph
         .checked()
         .outputs()
         .filter(|node| graph.checked().require(graph.document(), [node.index]).is_ok());
-    for node in sound {
-        let source = Source { node: node.index, port: 0 };
-        let program = match graph.compile_source(source, raster) {
-            Ok(program) => program,
+    let measured: Vec<_> = sound.map(|node| (node, graph.verdicts(source_of(node), raster))).collect();
+    let problems = graph.problems_given(
+        measured.iter().filter_map(|(node, verdicts)| Some((source_of(node), *verdicts.as_ref().ok()?))),
+    );
+    if !problems.is_empty() {
+        findings.errors.push(Error::Invalid(problems));
+    }
+    for (node, verdicts) in measured {
+        let source = source_of(node);
+        let compiled = verdicts.and_then(|verdicts| Ok((graph.compile_source(source, raster)?, verdicts)));
+        let (program, verdicts) = match compiled {
+            Ok(compiled) => compiled,
             Err(error) => {
                 findings.errors.push(error);
                 continue;
@@ -107,7 +113,7 @@ fn examine(
             );
             findings.errors.push(Error::Request(message));
         }
-        findings.outputs.push(describe(&graph, node, &program, raster, agreement)?);
+        findings.outputs.push(describe(&graph, node, &program, verdicts, agreement));
     }
     Ok(())
 }
@@ -116,13 +122,12 @@ fn describe(
     graph: &Graph,
     node: &CheckedNode,
     program: &Program,
-    raster: Raster,
+    [tiling, looping]: [Verdict; 2],
     agreement: Option<f64>,
-) -> Result<(String, Value), Error> {
+) -> (String, Value) {
     let (source, cost) = (Source { node: node.index, port: 0 }, program.cost());
-    let [tiling, looping] =
-        Repetition::ALL.map(|repetition| repeats(graph, source, program, repetition, raster));
-    let (tiling, looping) = (tiling?, looping?);
+    let tiling = repeats(graph, source, program, Repetition::Tiling, tiling);
+    let looping = repeats(graph, source, program, Repetition::Looping, looping);
     let extruded: Vec<&str> =
         graph.checked().extruded(node.index).into_iter().map(|node| name_of(graph, node)).collect();
 
@@ -151,7 +156,7 @@ fn describe(
         "extruded": extruded,
         "gpu_agreement": agreement,
     });
-    Ok((format!("{}: {}", node.public_name().escape_debug(), remarks.join("; ")), object))
+    (format!("{}: {}", node.public_name().escape_debug(), remarks.join("; ")), object)
 }
 
 /// What there is to say of an output's tiling, or of its loop.
@@ -168,15 +173,15 @@ fn repeats<'g>(
     source: Source,
     program: &Program,
     repetition: Repetition,
-    raster: Raster,
-) -> Result<Repeats<'g>, Error> {
+    verdict: Verdict,
+) -> Repeats<'g> {
     let verb = repetition.verb();
     let failing = |words: String| Repeats { words, holds: false, broken_by: None, seam: None };
     let broken_by = |name: &'g str| Repeats {
         broken_by: Some(name),
         ..failing(format!("does not {verb}, because of {name:?}"))
     };
-    Ok(match (graph.verdict(source, repetition, raster)?, repetition) {
+    match (verdict, repetition) {
         (Verdict::Proved, _) => Repeats { holds: true, ..failing(format!("{verb}s")) },
         (Verdict::Measured { seam, jump: Jump { size, shows } }, _) => {
             let name = name_of(graph, seam.node);
@@ -195,7 +200,7 @@ fn repeats<'g>(
         (Verdict::Off, Repetition::Tiling) => failing("does not tile (`tile` is off)".to_owned()),
         (Verdict::Off, Repetition::Looping) if !program.is_animated() => failing("is still".to_owned()),
         (Verdict::Off, Repetition::Looping) => failing("does not loop (`loop_seconds` is off)".to_owned()),
-    })
+    }
 }
 
 fn name_of(graph: &Graph, node: usize) -> &str {
