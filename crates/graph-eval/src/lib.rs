@@ -16,6 +16,8 @@
 //! # Ok::<(), graph_eval::Error>(())
 //! ```
 
+// `docs/architecture.md` gives the order of these modules. None imports one that imports it.
+
 #[doc(hidden)]
 mod check;
 #[doc(hidden)]
@@ -23,8 +25,6 @@ mod color;
 mod cpu;
 mod error;
 mod examples;
-#[cfg(feature = "files")]
-#[doc(hidden)]
 mod files;
 #[doc(hidden)]
 mod format;
@@ -38,25 +38,31 @@ mod ir;
 mod limits;
 mod lower;
 #[doc(hidden)]
-mod nodes;
-mod overrides;
+mod node_api;
 #[doc(hidden)]
-mod place;
+mod nodes;
+#[doc(hidden)]
+mod passes;
 mod program;
+#[cfg(feature = "files")]
+#[doc(hidden)]
+mod save;
 #[doc(hidden)]
 mod seams;
 pub mod shader;
+#[cfg(feature = "files")]
+#[doc(hidden)]
+mod shader_file;
 #[doc(hidden)]
 mod space;
-#[doc(hidden)]
 mod subgraph;
 #[cfg(feature = "files")]
 pub mod texture;
-mod typed_color;
 mod types;
 
 pub use error::{Error, Problem};
 pub use examples::{Example, examples};
+pub use files::Files;
 pub use graph::Graph;
 pub use program::Program;
 pub use types::Type;
@@ -64,29 +70,31 @@ pub use types::Type;
 /// What Noiseloom's own programs and tests build on. Like every hidden item, not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::check::{BYPASS, CheckedNode, Input, Literal, Seam, Signal, Source, Stop};
     pub use crate::color::{from_hex, from_srgb_bytes, to_hex, to_srgb_bytes};
     pub use crate::error::suggestion;
     pub use crate::examples::DEFAULT_EXAMPLE;
-    #[cfg(feature = "signals")]
-    pub use crate::files::tidy_up_on_signals;
     #[cfg(feature = "files")]
-    pub use crate::files::{CLIP_MARGIN, Depth, Encoding, write_text};
-    #[cfg(feature = "files")]
-    pub use crate::files::{Sources, Watcher, abandon_unfinished_files};
-    #[cfg(feature = "files")]
-    pub use crate::files::{check_shader_path, shader_target_of, write_shader};
+    pub use crate::files::Watcher;
+    pub use crate::files::{Place, canonical_path, has_extension};
     pub use crate::format::{DECIMAL_COMMA, Document, Link, Node, Note, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{Gpu, GpuProgram};
     pub use crate::limits::PIXELS_A_SIDE;
-    pub use crate::nodes::{
-        Category, Descriptor, Field, FieldKind, Port, REGISTRY, Wiring, find as find_kind, unknown_kind,
+    pub use crate::node_api::{
+        BYPASS, Category, CheckedNode, Descriptor, Field, FieldKind, Input, Literal, Port, Seam, Signal,
+        Source, Stop, Wiring,
     };
-    pub use crate::place::{Place, has_extension, settled};
+    pub use crate::nodes::{REGISTRY, find as find_kind, unknown_kind};
+    pub use crate::passes::Key;
     pub use crate::program::pixel_centers;
+    #[cfg(feature = "signals")]
+    pub use crate::save::tidy_up_on_signals;
+    #[cfg(feature = "files")]
+    pub use crate::save::{Sources, abandon_unfinished_files, write_text};
     pub use crate::seams::{Jump, Repetition, Verdict};
+    #[cfg(feature = "files")]
+    pub use crate::shader_file::{check_shader_path, shader_target_of, write_shader};
     pub use crate::space::{CubeFace, Raster, Space, equirect_directions, image_size};
     #[cfg(feature = "files")]
-    pub use crate::texture::Destinations;
+    pub use crate::texture::{CLIP_MARGIN, Depth, Destinations, Encoding};
 }

@@ -4,8 +4,7 @@ use noise_core::internal::Input;
 
 use crate::Type;
 use crate::cpu::Tape;
-use crate::ir::{Cost, Overrun};
-use crate::lower::Lowered;
+use crate::ir::{Cost, Module, Overrun};
 use crate::space::{Space, equirect_directions};
 
 /// How many rows of a sphere's image have their directions worked out at once.
@@ -111,14 +110,15 @@ impl Program {
     }
 
     pub(crate) fn new(
-        lowered: &Lowered,
+        module: &Module,
+        cost: Cost,
         ty: Type,
         size: [u32; 2],
         space: Space,
         optimise: bool,
     ) -> Result<Self, Overrun> {
-        let tape = Tape::new(&lowered.module, space.dimensions(), optimise)?;
-        Ok(Self { tape, ty, size, space, cost: lowered.costs[0] })
+        let tape = Tape::new(module, space.dimensions(), optimise)?;
+        Ok(Self { tape, ty, size, space, cost })
     }
 
     pub(crate) fn pixel_centers(&self, pixels: Range<i32>) -> Vec<f32> {

@@ -11,7 +11,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graph_eval::internal::{Place, Sources, settled, write_text};
+use graph_eval::internal::{Place, Sources, canonical_path, write_text};
 use graph_eval::{Error, Graph};
 
 pub use self::clipboard::copy;
@@ -102,7 +102,7 @@ impl OpenGraph {
 
     /// Refuses the file of one of its own subgraphs.
     pub fn check_save_as(&self, path: &Path) -> Result<(), Error> {
-        let is_own = |file: &PathBuf| *self.graph.place() == Place::File(settled(file));
+        let is_own = |file: &PathBuf| *self.graph.place() == Place::File(canonical_path(file));
         Sources::new(self.graph.files().into_iter().filter(|file| !is_own(file))).protect(path)
     }
 

@@ -1,25 +1,21 @@
 //! Gives a [`Document`] its meaning: kinds, fields, wires, types and seams. It never stops at a
 //! problem, so every problem is reported at once and whatever does not depend on one still works.
 
-mod input;
-mod node;
+mod infer;
 mod order;
+mod paste;
 mod read;
-mod seams;
 mod space;
+mod subgraphs;
 
 use std::collections::HashSet;
 
-pub use self::input::{Input, Literal, Source, Stop};
-pub use self::node::{CheckedNode, Green, Signal};
-pub use self::read::BYPASS;
-pub(crate) use self::seams::Cut;
-pub use self::seams::{Seam, Seams};
+use self::subgraphs::{Loader, Size};
 use crate::error::locate;
-use crate::format::{self, Document};
-use crate::nodes::Wiring;
+use crate::files::{FileCache, Place};
+use crate::format::{self, Document, Settings};
+use crate::node_api::{CheckedNode, Signal, Source, Wiring};
 use crate::space::Space;
-use crate::subgraph::{Loader, Size, Template};
 use crate::{Error, Problem};
 
 #[derive(Clone, Debug, Default)]
@@ -30,26 +26,31 @@ pub struct Checked {
     /// Every node, after those that it reads.
     pub order: Vec<usize>,
     pub problems: Vec<Problem>,
+    pub(crate) settings: Settings,
     pub space: Space,
+    /// For each node, whether it depends on no problem.
+    is_sound: Vec<bool>,
 }
 
 impl Checked {
-    pub(crate) fn new(document: &Document, loader: &mut Loader, space: Space) -> Self {
-        let (mut checked, _) = Self::expand(document, loader);
+    /// `place` is the document's own, from which its subgraphs are found among `files`.
+    pub(crate) fn new(document: &Document, place: &Place, files: &mut FileCache, space: Space) -> Self {
+        let (mut checked, _) = Self::expand(document, &mut Loader::new(place, files));
         checked.enter(space);
         locate(&mut checked.problems, document.text());
+        checked.is_sound = checked.soundness(document);
         checked
     }
 
     /// All that does not depend on the settings. Problems have no line and column yet.
-    pub(crate) fn expand(document: &Document, loader: &mut Loader) -> (Self, Size) {
+    fn expand(document: &Document, loader: &mut Loader) -> (Self, Size) {
         let (mut problems, mut size) = (document.problems().to_vec(), Size::of(document));
         let templates: Vec<_> =
             document.nodes().iter().map(|node| loader.load(node, &mut size, &mut problems)).collect();
         let nodes = read::read_nodes(document, &templates, &mut problems);
         let order = order::sort(document, &nodes, &mut problems);
 
-        let mut checked = Self { nodes, order: Vec::new(), problems, space: Space::Flat };
+        let mut checked = Self { nodes, problems, settings: document.settings(), ..Self::default() };
         for index in order {
             let written = &document.nodes()[index];
             if let Some(template) = &templates[index] {
@@ -66,30 +67,10 @@ impl Checked {
 
     fn infer(&mut self, index: usize) {
         if let Some(mut node) = self.nodes[index].take() {
-            node.infer(&self.nodes, &self.nodes);
+            infer::infer_signals(&mut node, &self.nodes, &self.nodes);
             self.nodes[index] = Some(node);
         }
         self.order.push(index);
-    }
-
-    /// Adds a subgraph's nodes, with the values that its node gives them.
-    fn paste(&mut self, template: &Template, owner: usize, written: &format::Node) {
-        let (first, interface) = (self.nodes.len(), &template.interface);
-        let Some(mut outer) = self.nodes[owner].take() else { return };
-        self.nodes
-            .extend(template.checked.nodes.iter().map(|node| Some(node.as_ref()?.pasted(first, owner))));
-        for (inlet, input) in interface.inlets.iter().zip(&outer.inputs[outer.descriptor.fields.len()..]) {
-            if let Some(inner) = &mut self.nodes[first + inlet.node]
-                && written.field(inlet.field().name).is_some()
-            {
-                inner.give(input.clone());
-            }
-        }
-        outer.results =
-            interface.outlets.iter().map(|outlet| Source { node: first + outlet.node, port: 0 }).collect();
-        outer.first_pasted = Some(first);
-        self.nodes[owner] = Some(outer);
-        template.checked.order.iter().for_each(|&index| self.infer(first + index));
     }
 
     /// The nodes of known kinds that the document itself has.
@@ -131,13 +112,36 @@ impl Checked {
         let mut pending: Vec<usize> = targets.into_iter().collect();
         while let Some(index) = pending.pop() {
             if !std::mem::replace(&mut is_reached[index], true) {
-                for node in self.nodes[index].iter() {
-                    let sources = node.wires().map(|(_, source)| source).chain(node.results.iter().copied());
-                    pending.extend(sources.map(|source| source.node));
-                }
+                pending.extend(self.read_by(index));
             }
         }
         is_reached
+    }
+
+    /// The nodes on a node's wires, and those that stand for its outputs.
+    fn read_by(&self, index: usize) -> impl Iterator<Item = usize> {
+        let nodes = self.nodes[index].iter();
+        let sources =
+            nodes.flat_map(|node| node.wires().map(|(_, source)| source).chain(node.results.iter().copied()));
+        sources.map(|source| source.node)
+    }
+
+    /// A wire that runs against the order closes a cycle, which is a problem of its own node.
+    fn soundness(&self, document: &Document) -> Vec<bool> {
+        let blocking = self.problems.iter().filter(|problem| !problem.blocks_nothing);
+        let faulty: HashSet<Option<&str>> = blocking.map(|problem| problem.node.as_deref()).collect();
+        let mut is_sound = vec![!faulty.contains(&None); self.nodes.len()];
+        for &index in &self.order {
+            let has_problem =
+                document.nodes().get(index).is_some_and(|node| faulty.contains(&Some(node.name.as_str())));
+            is_sound[index] &= !has_problem && self.read_by(index).all(|source| is_sound[source]);
+        }
+        is_sound
+    }
+
+    /// Whether a node depends on no problem.
+    pub fn is_sound(&self, index: usize) -> bool {
+        self.is_sound[index]
     }
 
     /// Fails with the problems that `targets` depend on.
@@ -146,6 +150,10 @@ impl Checked {
         document: &Document,
         targets: impl IntoIterator<Item = usize>,
     ) -> Result<(), Error> {
+        let targets: Vec<usize> = targets.into_iter().collect();
+        if !targets.is_empty() && targets.iter().all(|&target| self.is_sound(target)) {
+            return Ok(());
+        }
         let all = self.problems.iter().zip(self.blocking(document, targets));
         let blocking: Vec<Problem> =
             all.filter(|(_, blocks)| *blocks).map(|(problem, _)| problem.clone()).collect();
@@ -153,11 +161,7 @@ impl Checked {
     }
 
     /// For each problem, whether `targets` depend on it.
-    pub(crate) fn blocking(
-        &self,
-        document: &Document,
-        targets: impl IntoIterator<Item = usize>,
-    ) -> Vec<bool> {
+    fn blocking(&self, document: &Document, targets: impl IntoIterator<Item = usize>) -> Vec<bool> {
         let needed: HashSet<&str> = (document.nodes().iter().zip(self.upstream(targets)))
             .filter_map(|(node, is_needed)| is_needed.then_some(node.name.as_str()))
             .collect();

@@ -1,8 +1,8 @@
 //! Sorts nodes after their inputs, and reports cycles.
 
-use super::CheckedNode;
 use crate::Problem;
 use crate::format::Document;
+use crate::node_api::CheckedNode;
 
 const MOST_NAMED: usize = 12;
 

@@ -1,17 +1,22 @@
 //! Matches written nodes to their descriptors, and wires to their sources.
 
+use std::collections::HashMap;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::LazyLock;
 
-use super::{CheckedNode, Input, Source};
-use crate::Problem;
+use super::subgraphs::Template;
 use crate::error::suggestion;
 use crate::format::{Document, Link, Node, Value};
-use crate::nodes::{self, Wiring};
-use crate::subgraph::Template;
+use crate::node_api::{BYPASS, CheckedNode, FieldKind, Input, Source, Wiring};
+use crate::{Problem, nodes};
 
-/// The field that any node may have beside its own.
-pub const BYPASS: &str = "bypass";
+/// Each kind's fields as they are when left out.
+static DEFAULTS: LazyLock<HashMap<&str, Vec<Input>>> = LazyLock::new(|| {
+    (nodes::REGISTRY.iter())
+        .map(|descriptor| (descriptor.kind, descriptor.fields.iter().map(Input::default_of).collect()))
+        .collect()
+});
 
 /// Suggesting a node compares every name, so a file full of broken links gets only so many.
 const MOST_NODE_SUGGESTIONS: usize = 50;
@@ -24,7 +29,8 @@ pub(super) fn read_nodes(
 ) -> Vec<Option<CheckedNode>> {
     let blank = |(index, written): (usize, &Node)| {
         let interface = templates[index].as_ref().map(|template| template.interface.clone());
-        Some(CheckedNode::new(index, &written.name, nodes::find(&written.kind)?, interface))
+        let descriptor = nodes::find(&written.kind)?;
+        Some(CheckedNode::new(index, &written.name, descriptor, DEFAULTS[descriptor.kind].clone(), interface))
     };
     let mut nodes: Vec<_> = document.nodes().iter().enumerate().map(blank).collect();
     for (index, written) in document.nodes().iter().enumerate() {
@@ -33,7 +39,10 @@ pub(super) fn read_nodes(
         if let Some(node) = &mut nodes[index] {
             // These are where values enter and leave a graph, so there is no way round them.
             node.is_bypassed = is_bypassed && !node.is_output() && !node.is_input();
-            inputs.into_iter().for_each(|(slot, input)| node.set(slot, input));
+            for (slot, input) in inputs {
+                node.has_dimensions |= matches!(node.field(slot).kind, FieldKind::Dimensions(_));
+                node.inputs[slot] = input;
+            }
         }
     }
     nodes

@@ -2,7 +2,9 @@
 //!
 //! What a node such as Triplanar reads stays flat. A node that is read both ways gets a flat copy.
 
-use super::{Checked, CheckedNode, Source};
+use super::Checked;
+use super::infer::infer_signals;
+use crate::node_api::{CheckedNode, Input, Source};
 use crate::space::Space;
 
 /// The ways in which a node is read.
@@ -21,8 +23,8 @@ impl Checked {
         let mut flat = self.nodes.clone();
         for &index in &self.order {
             if let Some(mut node) = self.nodes[index].take() {
-                node.enter(space);
-                node.infer(&self.nodes, &flat);
+                set_space(&mut node, space);
+                infer_signals(&mut node, &self.nodes, &flat);
                 self.nodes[index] = Some(node);
             }
         }
@@ -31,7 +33,7 @@ impl Checked {
             self.order.push(index);
             match (reads[index], flat[index].take()) {
                 (Reads { flat: true, solid: false }, flat) => self.nodes[index] = flat,
-                (Reads { flat: true, .. }, Some(flat)) if flat.depends_on_space() => self.add_flat_copy(flat),
+                (Reads { flat: true, .. }, Some(flat)) if depends_on_space(&flat) => self.add_flat_copy(flat),
                 _ => {}
             }
         }
@@ -91,4 +93,15 @@ impl Checked {
         extruded.dedup();
         extruded
     }
+}
+
+fn set_space(node: &mut CheckedNode, space: Space) {
+    node.space = space;
+    if let Some(slot) = node.descriptor.field_index("dimensions").filter(|_| !node.has_dimensions) {
+        node.inputs[slot] = Input::Whole(space.dimensions() as u32);
+    }
+}
+
+fn depends_on_space(node: &CheckedNode) -> bool {
+    node.results.is_empty() && node.outgoing.iter().any(|signal| signal.varies_with_position)
 }

@@ -6,9 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use noise_core::internal::Kernel;
 
-use super::arithmetic::evaluate;
 use super::step::{Id, Steps, Work};
-use crate::ir::{Argument, Bits, Function, Instruction, Module, Op, Overrun, Primitive, Shortcut, Ty, Value};
+use crate::ir::{
+    Argument, Bits, Function, Instruction, Module, Op, Overrun, Primitive, Shortcut, Ty, Value, evaluate,
+};
 use crate::limits;
 
 /// The components of a value. A scalar fills all four.

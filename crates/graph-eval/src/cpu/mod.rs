@@ -19,7 +19,6 @@ mod step;
 
 use fearless_simd::Level;
 
-pub(crate) use self::arithmetic::{evaluate, finite};
 use self::flatten::{Flattened, flatten};
 use self::pairs::Pair;
 use self::schedule::{Operand, Rate, Schedule};

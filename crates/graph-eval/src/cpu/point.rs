@@ -4,11 +4,11 @@ use fearless_simd::{dispatch, prelude::*};
 use noise_core::internal::Input;
 
 use super::Tape;
-use super::arithmetic::{apply_once, finite};
 use super::noises::{coordinates, run_noise};
 use super::registers::with_memory;
 use super::schedule::{Operand, Rate, Register, Task};
 use super::step::{COORDINATES, Work};
+use crate::ir::{apply_once, finite};
 
 /// Enough for nearly any graph.
 const REGISTERS_ON_STACK: usize = 48;

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use noise_core::internal::{Kernel, Pattern};
 
-use super::arithmetic::evaluate;
 use super::flatten::Reading;
 use super::step::{Id, Steps, Work};
-use crate::ir::Overrun;
+use crate::ir::{Overrun, evaluate};
 
 /// From here on every float is a whole number, so every sample is at a lattice point.
 const FARTHEST_CELL: f32 = (1 << 23) as f32;

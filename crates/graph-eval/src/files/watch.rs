@@ -4,71 +4,75 @@
 //! they end for good when any folder on the way is removed, renamed or linked elsewhere.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, Permissions};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use file_id::{FileId, get_file_id};
-
-use crate::place::Place;
+use super::{Disk, Files};
+use crate::limits;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 /// One save is often several writes.
 const SAVING_TIME: Duration = Duration::from_millis(100);
-/// FAT rounds a file's time to two seconds, so for this long another save may leave it as it is.
-const COARSEST_CLOCK: Duration = Duration::from_secs(3);
 
 /// `None` where there is no file.
-type States = BTreeMap<PathBuf, Option<State>>;
+type Versions = BTreeMap<PathBuf, Option<Version>>;
 
 /// Watches until it is dropped.
-pub struct Watcher(Arc<Mutex<States>>);
+pub struct Watcher {
+    files: Arc<dyn Files>,
+    versions: Arc<Mutex<Versions>>,
+}
 
 impl Watcher {
-    /// `on_change` is called on another thread, with the files that were written, made, replaced or removed.
+    /// Watches the disk.
     pub fn new(on_change: impl Fn(BTreeSet<PathBuf>) + Send + 'static) -> Self {
-        let states = Arc::<Mutex<States>>::default();
-        let shared = Arc::downgrade(&states);
+        Self::of(Arc::new(Disk), on_change)
+    }
+
+    /// `on_change` is called on another thread, with the files that were written, made, replaced or removed.
+    pub fn of(files: Arc<dyn Files>, on_change: impl Fn(BTreeSet<PathBuf>) + Send + 'static) -> Self {
+        let versions = Arc::<Mutex<Versions>>::default();
+        let (shared, watched) = (Arc::downgrade(&versions), Arc::clone(&files));
         thread::spawn(move || {
-            while let Some(states) = shared.upgrade() {
+            while let Some(versions) = shared.upgrade() {
                 thread::sleep(INTERVAL);
-                let mut changed = refresh(&states);
+                let mut changed = refresh(&*watched, &versions);
                 if !changed.is_empty() {
                     thread::sleep(SAVING_TIME);
-                    changed.extend(refresh(&states));
+                    changed.extend(refresh(&*watched, &versions));
                     on_change(changed);
                 }
             }
         });
-        Self(states)
+        Self { files, versions }
     }
 
     /// Watches just these files, which need not exist.
     ///
     /// Returns whether any is new to it. Such a file may have changed unseen since the caller read it.
     pub fn follow(&self, files: BTreeSet<PathBuf>) -> bool {
-        let mut states = lock(&self.0);
-        states.retain(|file, _| files.contains(file));
-        let known = states.len();
+        let mut versions = lock(&self.versions);
+        versions.retain(|file, _| files.contains(file));
+        let known = versions.len();
         for file in files {
-            states.entry(file).or_insert_with_key(|file| State::of(file));
+            versions.entry(file).or_insert_with_key(|file| self.files.version(file));
         }
-        states.len() > known
+        versions.len() > known
     }
 }
 
-fn lock(states: &Mutex<States>) -> MutexGuard<'_, States> {
-    states.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock(versions: &Mutex<Versions>) -> MutexGuard<'_, Versions> {
+    versions.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Brings the states up to date, and returns the files that had changed.
-fn refresh(states: &Mutex<States>) -> BTreeSet<PathBuf> {
+/// Brings the versions up to date, and returns the files that had changed.
+fn refresh(files: &dyn Files, versions: &Mutex<Versions>) -> BTreeSet<PathBuf> {
     let mut changed = BTreeSet::new();
-    for (file, before) in lock(states).iter_mut() {
-        let now = State::of(file);
+    for (file, before) in lock(versions).iter_mut() {
+        let now = files.version(file);
         let is_same = match (&*before, &now) {
             (Some(before), Some(now)) => before.is_same_as(now),
             (before, now) => before.is_none() && now.is_none(),
@@ -81,28 +85,25 @@ fn refresh(states: &Mutex<States>) -> BTreeSet<PathBuf> {
     changed
 }
 
-struct State {
-    metadata: (FileId, u64, SystemTime, Permissions),
-    /// Only while the file is too new for its time to tell two saves apart.
-    text_hash: Option<u64>,
+pub struct Version {
+    pub(super) metadata: u64,
+    /// A hash, unless the metadata is enough to tell two saves apart.
+    pub(super) contents: Option<u64>,
 }
 
-impl State {
-    fn of(file: &Path) -> Option<Self> {
-        let metadata = fs::metadata(file).ok().filter(fs::Metadata::is_file)?;
-        let modified = metadata.modified().ok()?;
-        // A server's clock may be ahead of this one.
-        let is_new = modified.elapsed().unwrap_or_default() < COARSEST_CLOCK;
-        let text_hash = is_new.then(|| {
-            let mut hasher = DefaultHasher::new();
-            Place::File(file.to_owned()).read().ok().hash(&mut hasher);
-            hasher.finish()
-        });
-        let id = get_file_id(file).ok()?;
-        Some(Self { metadata: (id, metadata.len(), modified, metadata.permissions()), text_hash })
+impl Version {
+    pub(super) fn of_contents(files: &(impl Files + ?Sized), path: &Path) -> Option<Self> {
+        let bytes = files.read(&files.canonical_path(path), limits::FILE_BYTES).ok()?;
+        Some(Self { metadata: 0, contents: Some(hash_of(bytes)) })
     }
 
     fn is_same_as(&self, other: &Self) -> bool {
-        self.metadata == other.metadata && self.text_hash.zip(other.text_hash).is_none_or(|(a, b)| a == b)
+        self.metadata == other.metadata && self.contents.zip(other.contents).is_none_or(|(a, b)| a == b)
     }
+}
+
+pub(super) fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }

@@ -7,8 +7,8 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 pub use self::program::GpuProgram;
-use crate::check::Source;
 use crate::lower::Numbers;
+use crate::node_api::Source;
 use crate::space::Raster;
 use crate::{Error, Graph, shader};
 

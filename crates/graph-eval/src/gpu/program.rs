@@ -5,8 +5,7 @@ use wgpu::util::DeviceExt;
 
 use super::{Gpu, failed, guarded};
 use crate::Error;
-use crate::cpu::finite;
-use crate::ir::{Bits, Cost};
+use crate::ir::{Bits, Cost, finite};
 
 const WORKGROUP: usize = 64;
 /// Node evaluations in one dispatch: few enough that no driver's watchdog fires.

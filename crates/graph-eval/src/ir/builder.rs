@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use super::{
     Argument, Bits, Expr, Function, Instruction, Module, Op, Primitive, Shortcut, Ty, Value, bits_of,
+    evaluate, finite,
 };
-use crate::cpu;
 
 /// The module that several builders add to.
 #[derive(Clone, Default)]
@@ -16,6 +16,14 @@ pub(crate) struct SharedModule {
     /// How many instructions it and the functions being built hold, with its tables counted in the same measure.
     pub(crate) size: Rc<Cell<usize>>,
     helpers: Rc<RefCell<HashMap<HelperKey, usize>>>,
+    /// Whether a [`Builder::number`] is read from a buffer, in place of being a constant.
+    uploads_numbers: bool,
+}
+
+impl SharedModule {
+    pub(crate) fn new(uploads_numbers: bool) -> Self {
+        Self { uploads_numbers, ..Self::default() }
+    }
 }
 
 type HelperKey = (&'static str, Vec<Ty>);
@@ -67,6 +75,20 @@ impl Builder {
 
     pub(crate) fn uint(&self, value: u32) -> Expr<'_> {
         self.add(Op::Constant([value, 0, 0, 0]), &[], Ty::Uint)
+    }
+
+    /// A number that the artist can change. Unlike a constant, it takes no new pipeline on a GPU.
+    pub(crate) fn number(&self, bits: Bits, ty: Ty) -> Expr<'_> {
+        if !self.shared.uploads_numbers {
+            return self.add(Op::Constant(bits), &[], ty);
+        }
+        let numbers = &mut self.shared.module.borrow_mut().numbers;
+        numbers.push(bits);
+        self.add(Op::Number(numbers.len() - 1), &[], ty)
+    }
+
+    pub(crate) fn floats(&self, components: &[f32]) -> Expr<'_> {
+        self.number(bits_of(components), Ty::Float(components.len()))
     }
 
     /// Adds an instruction as it is, unless an equal one exists, outside every loop that it does not need.
@@ -209,8 +231,8 @@ fn fold(primitive: Primitive, operands: &[Bits], width: usize) -> Bits {
     let mut result = [0; 4];
     for (component, result) in result[..width].iter_mut().enumerate() {
         let operands = std::array::from_fn(|index| operands.get(index).map_or(0, |bits| bits[component]));
-        let bits = cpu::evaluate(primitive, operands);
-        *result = if primitive.gives_uint() { bits } else { cpu::finite(f32::from_bits(bits)).to_bits() };
+        let bits = evaluate(primitive, operands);
+        *result = if primitive.gives_uint() { bits } else { finite(f32::from_bits(bits)).to_bits() };
     }
     result
 }

@@ -4,6 +4,7 @@
 //! list of instructions in static single assignment form, where a counted loop is a pair of
 //! markers. Every pass is therefore one sweep, however deep the graph is.
 
+pub(crate) mod arithmetic;
 mod builder;
 mod cost;
 mod expr;
@@ -14,6 +15,7 @@ mod validate;
 
 use noise_core::internal::Kernel;
 
+pub(crate) use self::arithmetic::{apply_once, evaluate, finite, with_meaning};
 pub(crate) use self::builder::{Builder, SharedModule};
 pub use self::cost::Cost;
 pub(crate) use self::cost::Overrun;

@@ -1,4 +1,4 @@
-/// An operation on single components. `cpu::arithmetic` defines each, and WGSL has a built-in for each.
+/// An operation on single components. `arithmetic.rs` defines each, and WGSL has a built-in for each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Primitive {
     Add,

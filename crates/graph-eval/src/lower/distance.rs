@@ -3,26 +3,9 @@
 //! Floats are coarse far out, and a slope must be measured over enough of them. Each node under a slope gets a
 //! function for each distance, unless it is a constant or the same as an input's. None depends on the position.
 
-use super::{Context, Lowerer, Lowering};
-use crate::check::CheckedNode;
-use crate::ir::{Bits, Builder, Expr, Op, Ty, bits_of};
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Distance {
-    Constant(Bits),
-    Function(usize),
-}
-
-impl Distance {
-    pub(super) const ZERO: Self = Self::Constant([0; 4]);
-
-    pub(super) fn at<'b>(self, builder: &'b Builder, context: Context<'b>) -> Expr<'b> {
-        match self {
-            Self::Constant(bits) => builder.add(Op::Constant(bits), &[], Ty::Float(3)),
-            Self::Function(function) => builder.call(function, &context.arguments()),
-        }
-    }
-}
+use super::Lowerer;
+use crate::ir::{Builder, Expr, bits_of};
+use crate::node_api::{CheckedNode, Context, Distance, Lowering, Wire};
 
 impl Lowerer<'_> {
     /// Of its nearest and its farthest part. Those of its inputs are known already.
@@ -60,8 +43,8 @@ impl Lowerer<'_> {
         let picked = inputs.iter().map(|input| input.at(builder, context)).reduce(pick);
         let mut distance = picked.unwrap_or_else(|| Distance::ZERO.at(builder, context));
         if let Some(moved) = node.descriptor.distance {
-            let pulled = self.uniform_inputs(node, builder, context);
-            distance = moved(&Lowering { builder, context, lowerer: self, node, pulled }, distance);
+            let wires = self.uniform_inputs(node, builder, context);
+            distance = moved(&Lowering { builder, context, node, wires, parameter: None }, distance);
         }
         match distance.constant() {
             Some(components) => Distance::Constant(bits_of(&components)),
@@ -78,15 +61,15 @@ impl Lowerer<'_> {
         node: &CheckedNode,
         builder: &'b Builder,
         context: Context<'b>,
-    ) -> Vec<Option<Expr<'b>>> {
-        let mut pulled = vec![None; node.inputs.len()];
+    ) -> Vec<Option<Wire<'b>>> {
+        let mut wires = vec![None; node.inputs.len()];
         for (slot, source) in self.graph.sources_of(node) {
             let signal = node.incoming[slot];
-            pulled[slot] = Some(match signal.varies_with_position {
+            wires[slot] = Some(Wire::Pulled(match signal.varies_with_position {
                 true => builder.constant(&[0.0]).widened(signal.ty.components()),
                 false => builder.call(self.functions[&source], &context.arguments()),
-            });
+            }));
         }
-        pulled
+        wires
     }
 }

@@ -1,25 +1,17 @@
 //! Checked nodes to the IR.
 
-mod context;
 mod distance;
-mod lowering;
 mod plan;
 mod root;
-mod tangents;
 
 use std::collections::HashMap;
 
-pub(crate) use self::context::{Context, fit_to_period};
-use self::distance::Distance;
-pub(crate) use self::lowering::Lowering;
 use self::plan::{Placement, Scope, is_leaf};
-pub(crate) use self::tangents::Tangents;
-use crate::check::{Checked, CheckedNode, Source};
-use crate::format::{Document, Settings};
-use crate::ir::{Bits, Builder, Cost, Expr, Module, Op, Overrun, Parameter, SharedModule, Ty, bits_of};
-use crate::nodes::Wiring;
+use crate::check::Checked;
+use crate::ir::{Builder, Expr, Module, Overrun, Parameter, SharedModule, Ty, bits_of};
+use crate::limits;
+use crate::node_api::{CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring};
 use crate::space::{Raster, Space};
-use crate::{Error, Problem, limits};
 
 /// What becomes of the numbers in a graph.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,32 +24,23 @@ pub(crate) enum Numbers {
     Uploaded,
 }
 
-pub(crate) struct Lowered {
-    pub(crate) module: Module,
-    /// One per target.
-    pub(crate) costs: Vec<Cost>,
-}
-
-/// A module with one entry per target. It refuses targets that depend on a problem or are past a limit.
+/// A module with one entry per target. The targets must depend on no problem.
 pub(crate) fn lower(
-    document: &Document,
     graph: &Checked,
     targets: &[Source],
     raster: Raster,
     numbers: Numbers,
-) -> Result<Lowered, Error> {
-    graph.require(document, targets.iter().map(|target| target.node))?;
+) -> Result<Module, Overrun> {
     let needed = graph.nodes.iter().zip(graph.upstream(targets.iter().map(|target| target.node)));
     let makes_period = needed
         .filter_map(|(node, is_needed)| node.as_ref().filter(|_| is_needed))
         .any(|node| node.descriptor.makes_period);
     let mut lowerer = Lowerer {
         graph,
-        has_periods: makes_period || document.settings().tile,
-        settings: document.settings(),
+        has_periods: makes_period || graph.settings.tile,
         raster,
         numbers,
-        shared: SharedModule::default(),
+        shared: SharedModule::new(numbers == Numbers::Uploaded),
         functions: HashMap::new(),
         distances: HashMap::new(),
         parameters: HashMap::new(),
@@ -67,25 +50,14 @@ pub(crate) fn lower(
         let names = graph.nodes.iter().map(|node| node.as_ref().map_or("", |node| &node.name).to_owned());
         lowerer.shared.module.borrow_mut().node_names = names.collect();
     }
-    let refused = |overrun| refusal(document, graph, targets[0].node, overrun);
     let origins: Vec<Source> = targets.iter().map(|&target| graph.origin(target)).collect();
-    let module =
-        Module { entries: lowerer.lower_all(&origins).map_err(refused)?, ..lowerer.shared.module.take() };
-    module.validate().map_err(|fault| Error::Request(format!("this is a fault in Noiseloom: {fault}")))?;
-    Ok(Lowered { costs: module.costs().map_err(refused)?, module })
-}
-
-/// A limit that was passed, as a problem of its node or else of the target.
-pub(crate) fn refusal(document: &Document, graph: &Checked, target: usize, overrun: Overrun) -> Error {
-    let node = &document.nodes()[graph.owner(overrun.node.unwrap_or(target))];
-    Problem::new(node.name_span.clone(), overrun.message).in_node(&node.name).into_error(document.text())
+    Ok(Module { entries: lowerer.lower_all(&origins)?, ..lowerer.shared.module.take() })
 }
 
 struct Lowerer<'g> {
     graph: &'g Checked,
     /// Whether contexts carry a period of space.
     has_periods: bool,
-    settings: Settings,
     raster: Raster,
     numbers: Numbers,
     shared: SharedModule,
@@ -106,7 +78,7 @@ impl<'g> Lowerer<'g> {
         parameters.push(Parameter {
             name: "seed".to_owned(),
             ty: Ty::Uint,
-            default: [self.settings.seed, 0, 0, 0],
+            default: [self.graph.settings.seed, 0, 0, 0],
         });
         for node in self.graph.params() {
             let value = node.literal("value").unwrap_or_default();
@@ -179,22 +151,15 @@ impl<'g> Lowerer<'g> {
     }
 
     fn declare_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
-        let (loops, is_sphere) = (self.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
+        let (loops, is_sphere) =
+            (self.graph.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
         Context::declare(builder, self.has_periods, loops, is_sphere)
     }
 
-    fn floats<'b>(&self, builder: &'b Builder, components: &[f32]) -> Expr<'b> {
-        self.number(builder, bits_of(components), Ty::Float(components.len()))
-    }
-
-    /// A number that the artist can change.
-    fn number<'b>(&self, builder: &'b Builder, bits: Bits, ty: Ty) -> Expr<'b> {
-        if self.numbers != Numbers::Uploaded {
-            return builder.add(Op::Constant(bits), &[], ty);
-        }
-        let numbers = &mut self.shared.module.borrow_mut().numbers;
-        numbers.push(bits);
-        builder.add(Op::Number(numbers.len() - 1), &[], ty)
+    /// The wire of a resampled field.
+    fn resampled<'b>(&self, source: Source) -> Wire<'b> {
+        let distances = self.distances.get(&source.node).copied().unwrap_or([Distance::ZERO; 2]);
+        Wire::Resampled { function: self.functions[&source], distances }
     }
 }
 
@@ -223,15 +188,16 @@ impl<'b> Body<'b> {
 
     fn lower_node(&mut self, index: usize) {
         let node = self.lowerer.node(index);
-        let mut pulled = vec![None; node.inputs.len()];
+        let mut wires = vec![None; node.inputs.len()];
         for (slot, source) in self.lowerer.graph.sources_of(node) {
-            if node.descriptor.fields[slot].wiring != Wiring::Resampled {
-                pulled[slot] = Some(self.pull(source));
-            }
+            wires[slot] = Some(match node.descriptor.fields[slot].wiring {
+                Wiring::Resampled => self.lowerer.resampled(source),
+                _ => Wire::Pulled(self.pull(source)),
+            });
         }
         self.builder.node.set(Some(index));
-        let lowering =
-            Lowering { builder: self.builder, context: self.context, lowerer: self.lowerer, node, pulled };
+        let parameter = self.lowerer.parameters.get(&index).copied();
+        let lowering = Lowering { builder: self.builder, context: self.context, node, wires, parameter };
         let outputs = (node.descriptor.lower)(&lowering);
         for (port, output) in outputs.iter().enumerate() {
             output.named(&port_name(node, port));

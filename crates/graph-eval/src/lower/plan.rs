@@ -5,8 +5,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::check::{Checked, CheckedNode, Source};
-use crate::nodes::{Category, Wiring};
+use crate::check::Checked;
+use crate::node_api::{Category, CheckedNode, Source, Wiring};
 
 /// A function to build.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -48,7 +48,7 @@ pub(super) enum Placement {
     Functions(BTreeSet<usize>),
 }
 
-/// For each node, whether the targets take its slope, and so need its [`Distance`](super::distance::Distance).
+/// For each node, whether the targets take its slope, and so need its [`Distance`](crate::node_api::Distance).
 pub(super) fn measured(graph: &Checked, targets: &[Source]) -> Vec<bool> {
     let [mut is_needed, mut is_measured] = [0, 1].map(|_| vec![false; graph.nodes.len()]);
     targets.iter().for_each(|target| is_needed[target.node] = true);

@@ -1,9 +1,8 @@
 //! Tone controls. On a colour they work on red, green and blue, and keep the alpha.
 
 use super::math::per_component;
-use super::{Category, Descriptor, Field, FieldKind, Port};
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Field, FieldKind, Lowering, Port};
 
 const VALUE: Field = Field::any("value", "0.5", "What to adjust.");
 
@@ -91,7 +90,7 @@ fn knot(points: &[[f32; 2]], index: usize) -> [f32; 3] {
         (Some(only), None) | (None, Some(only)) => only,
         _ => 0.0,
     };
-    [points[index][0], points[index][1], crate::cpu::finite(slope as f32)]
+    [points[index][0], points[index][1], crate::ir::finite(slope as f32)]
 }
 
 pub(super) const TERRACE: Descriptor = Descriptor {

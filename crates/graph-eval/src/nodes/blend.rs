@@ -1,9 +1,7 @@
 use super::color_space::{from_srgb, to_srgb};
-use super::descriptor::choices;
-use super::{Category, Descriptor, Field, Port};
 use crate::Type;
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, choices};
 
 choices!(Mode {
     Normal,

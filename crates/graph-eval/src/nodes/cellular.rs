@@ -4,10 +4,9 @@ use noise_core::internal::{Feature, Metric, Pattern};
 
 use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED};
 use super::value_noise::per_dimension;
-use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
 use crate::Type;
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Field, FieldKind, Lowering, Port, Wiring};
 
 const METRICS: &[Metric] = &[Metric::Euclidean, Metric::Manhattan, Metric::Chebyshev];
 const JITTER: Field =

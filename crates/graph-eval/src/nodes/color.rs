@@ -1,9 +1,7 @@
 use super::alpha::fade;
 use super::color_space::{from_cone_roots, from_oklab, from_srgb, to_oklab};
-use super::descriptor::choices;
-use super::{Category, Descriptor, Field, FieldKind, Port};
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Field, FieldKind, Lowering, Port, choices};
 use crate::{Type, color};
 
 choices!(Space { Oklab, Linear, Srgb });

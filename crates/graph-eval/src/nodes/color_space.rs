@@ -1,8 +1,7 @@
 //! Conversions between linear RGB and other ways to describe a colour.
 
-use super::descriptor::choices;
-use super::{Category, Descriptor, Field, Port};
 use crate::ir::Expr;
+use crate::node_api::{Category, Descriptor, Field, Port, choices};
 use crate::{Type, color};
 
 choices!(Space { Hsv, Oklab, Srgb });

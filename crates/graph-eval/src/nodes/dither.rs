@@ -1,8 +1,7 @@
 use super::lattice::past_rounding;
 use super::math::per_component;
-use super::{Category, Descriptor, Field, Port};
 use crate::ir::Expr;
-use crate::lower::{Lowering, fit_to_period};
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, fit_to_period};
 
 pub(super) const DITHER: Descriptor = Descriptor {
     kind: "Dither",

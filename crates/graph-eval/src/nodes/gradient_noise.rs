@@ -4,9 +4,8 @@ use noise_core::internal::{Animation, Aspect, Pattern};
 
 use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED};
 use super::value_noise::{COLOR, GRADIENT, VALUE, per_dimension};
-use super::{Category, Descriptor, Port};
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Lowering, Port};
 
 pub(super) const PERLIN: Descriptor = Descriptor {
     kind: "Perlin",

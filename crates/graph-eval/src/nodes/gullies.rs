@@ -1,9 +1,8 @@
 use super::lattice::{Lattice, SEED};
 use super::measure::{gradient, image_gradient};
 use super::surface::HEIGHT;
-use super::{Category, Descriptor, Field, Port, Wiring};
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Wiring};
 
 pub(super) const GULLIES: Descriptor = Descriptor {
     kind: "Gullies",

@@ -1,9 +1,9 @@
 //! What a graph shows to the command line, to shaders, to games and to other graphs.
 
-use super::descriptor::choices;
-use super::{Category, Descriptor, Field, FieldKind, Port, PortType, Wiring};
 use crate::Type;
-use crate::check::CheckedNode;
+use crate::node_api::{
+    Category, CheckedNode, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring, choices,
+};
 
 const NAME: Field = Field::new(
     "name",
@@ -12,8 +12,9 @@ const NAME: Field = Field::new(
     "What it is called outside the graph, if not the node's name.",
 );
 
-pub(crate) const PARAM: Descriptor = Descriptor {
+pub(super) const PARAM: Descriptor = Descriptor {
     kind: "Param",
+    role: Role::Param,
     aliases: &["parameter", "uniform", "slider", "expose"],
     category: Category::Graph,
     help: "A value that can be changed from outside: with --set, from a game, or in an exported shader.",
@@ -31,8 +32,9 @@ pub(crate) const PARAM: Descriptor = Descriptor {
 
 choices!(Encoding { Auto, Color, Data });
 
-pub(crate) const OUTPUT: Descriptor = Descriptor {
+pub(super) const OUTPUT: Descriptor = Descriptor {
     kind: "Output",
+    role: Role::Output,
     aliases: &["result", "texture", "export"],
     category: Category::Graph,
     help: "A result of the graph: one texture when rendered, one function when exported.",
@@ -64,8 +66,9 @@ fn output_type(node: &CheckedNode) -> Type {
     }
 }
 
-pub(crate) const INPUT: Descriptor = Descriptor {
+pub(super) const INPUT: Descriptor = Descriptor {
     kind: "Input",
+    role: Role::Input,
     aliases: &["subgraph input", "group input", "socket"],
     category: Category::Graph,
     help: "Where a picture comes in when this graph is used as a Subgraph. It may be layered and warped like any source.",
@@ -86,6 +89,7 @@ pub(crate) const PASS_THROUGH: &str =
 /// It is never lowered: `check` pastes its graph in, and gives it that graph's fields and outputs.
 pub(crate) const SUBGRAPH: Descriptor = Descriptor {
     kind: "Subgraph",
+    role: Role::Subgraph,
     aliases: &["group", "include", "macro", "function"],
     category: Category::Graph,
     help: "Another graph as one node. Its Params and Inputs become fields, and its Outputs become outputs.",
@@ -99,6 +103,7 @@ pub(crate) const SUBGRAPH: Descriptor = Descriptor {
 
 pub(super) const CONSTANT: Descriptor = Descriptor {
     kind: "Constant",
+    role: Role::Compute,
     aliases: &["value", "number", "solid color"],
     help: "One number, vector or colour, to share among several nodes. Unlike a Param, it is not seen from outside.",
     fields: &[Field::any("value", "0.5", "A number, a vector or a colour.").wiring(Wiring::Never)],
@@ -106,8 +111,9 @@ pub(super) const CONSTANT: Descriptor = Descriptor {
     ..INPUT
 };
 
-pub(crate) const REROUTE: Descriptor = Descriptor {
+pub(super) const REROUTE: Descriptor = Descriptor {
     kind: "Reroute",
+    role: Role::Reroute,
     aliases: &["knot", "elbow", "pass through"],
     help: "Passes a wire on unchanged, to lead it round other nodes.",
     fields: &[Field::any("value", "0", "Anything.")],

@@ -3,9 +3,8 @@
 use noise_core::Hash;
 use noise_core::internal::{Animation, Kernel, Pattern};
 
-use super::{Field, FieldKind};
 use crate::ir::{Expr, Op, Operand, Ty};
-use crate::lower::{Lowering, fit_to_period};
+use crate::node_api::{Field, FieldKind, Lowering, fit_to_period};
 
 /// One cell of noise would be flat.
 const LEAST_NOISE_CELLS: f32 = 2.0;

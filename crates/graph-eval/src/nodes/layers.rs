@@ -1,9 +1,7 @@
 use super::alpha::premultiplied;
-use super::descriptor::choices;
 use super::normals::with_turned_normals;
-use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
 use crate::ir::Expr;
-use crate::lower::{Context, Lowering};
+use crate::node_api::{Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring, choices};
 use crate::{Type, limits};
 
 choices!(Normalize { Exact, Limit, Off });

@@ -1,8 +1,7 @@
 use super::normals::{CONVENTION, GREENS, green_per_rise};
-use super::{Category, Descriptor, Field, Port};
 use crate::Type;
 use crate::ir::Expr;
-use crate::lower::{Lowering, Tangents};
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Tangents};
 
 pub(super) const LIGHT: Descriptor = Descriptor {
     kind: "Light",

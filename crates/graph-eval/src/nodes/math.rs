@@ -3,12 +3,9 @@
 use std::f32::consts::{LN_2, LOG2_E};
 
 use super::alpha::fade;
-use super::descriptor::choices;
-use super::{Descriptor, Field, FieldKind, Port, PortType};
 use crate::Type;
-use crate::check::CheckedNode;
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Lowering, Port, PortType, choices};
 
 choices!(Operation {
     Add,

@@ -2,7 +2,7 @@
 
 use crate::Type;
 use crate::ir::Expr;
-use crate::lower::{Context, Lowering};
+use crate::node_api::{Context, Lowering};
 use crate::space::Space;
 
 /// The shortest step that is measured over, as a share of its distance from 0. It is 16 to 32 floats long.

@@ -6,7 +6,6 @@ mod blend;
 mod cellular;
 mod color;
 mod color_space;
-mod descriptor;
 mod dither;
 mod gradient_noise;
 mod gullies;
@@ -32,8 +31,8 @@ mod value_noise;
 mod vectors;
 mod waves;
 
-pub use self::descriptor::{Category, Descriptor, Field, FieldKind, Port, PortType, Wiring};
-pub(crate) use self::interface::{INPUT, OUTPUT, PARAM, PASS_THROUGH, REROUTE, SUBGRAPH};
+pub(crate) use self::interface::{PASS_THROUGH, SUBGRAPH};
+use crate::node_api::Descriptor;
 
 /// Every kind of node, in the order of the palette and the reference.
 pub static REGISTRY: &[&Descriptor] = &[

@@ -1,9 +1,7 @@
 //! Keeps a normal map right under the nodes that turn, mirror or stamp it.
 
-use super::FieldKind;
-use crate::check::Green;
 use crate::ir::Expr;
-use crate::lower::{Context, Lowering};
+use crate::node_api::{Context, FieldKind, Green, Lowering};
 use crate::space::Space;
 
 pub(super) const CONVENTION: FieldKind = FieldKind::Choice(&["OpenGL", "DirectX"]);

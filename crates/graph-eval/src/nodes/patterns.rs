@@ -1,13 +1,10 @@
 //! Patterns of cells. Each gives a random value per cell, and a position within it.
 
-use super::descriptor::choices;
 use super::lattice::{Lattice, SEED};
 use super::shapes::{coverage, distance_to_box};
-use super::{Category, Descriptor, Field, Port};
 use crate::Type;
-use crate::check::{CheckedNode, Seams};
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, CheckedNode, Descriptor, Field, Lowering, Port, Seams, choices};
 
 const SQRT_3: f32 = 1.732_050_8;
 

@@ -1,8 +1,7 @@
 use super::shapes::distance_to_chord;
-use super::{Category, Descriptor, Field, Port};
 use crate::Type;
 use crate::ir::Expr;
-use crate::lower::{Context, Lowering};
+use crate::node_api::{Category, Context, Descriptor, Field, Lowering, Port};
 
 pub(super) const PLOT: Descriptor = Descriptor {
     kind: "Plot",

@@ -1,7 +1,6 @@
 use super::shapes::CENTER;
 use super::symmetry::bearing;
-use super::{Category, Descriptor, Field, Port};
-use crate::check::{CheckedNode, Seams};
+use crate::node_api::{Category, CheckedNode, Descriptor, Field, Port, Seams};
 
 pub(super) const LINEAR_RAMP: Descriptor = Descriptor {
     kind: "LinearRamp",

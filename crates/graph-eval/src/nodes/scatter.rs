@@ -1,10 +1,8 @@
-use super::descriptor::choices;
 use super::lattice::{Lattice, SEED};
 use super::normals::{encoded, lean_of, resample_turned};
-use super::{Category, Descriptor, Field, Port, Wiring};
 use crate::Type;
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Wiring, choices};
 
 choices!(Overlap { Max, Add });
 

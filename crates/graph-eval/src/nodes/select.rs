@@ -1,8 +1,7 @@
 //! Nodes that pick one of their inputs.
 
 use super::alpha::fade;
-use super::descriptor::choices;
-use super::{Descriptor, Field, Port};
+use crate::node_api::{Descriptor, Field, Port, choices};
 
 choices!(Test { Greater, Less, Equal });
 

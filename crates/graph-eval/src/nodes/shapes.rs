@@ -1,10 +1,8 @@
 //! Shapes as signed distances, and what draws them.
 
-use super::descriptor::choices;
 use super::symmetry::fold_sectors;
-use super::{Category, Descriptor, Field, Port};
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, choices};
 
 pub(super) const CENTER: Field = Field::vec2("center", "0.5", "Where its middle is.");
 const ROTATION: Field = Field::angle("rotation", "0", "Degrees clockwise.");

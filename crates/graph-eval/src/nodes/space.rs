@@ -3,10 +3,9 @@
 use super::alpha::{premultiplied, straightened};
 use super::measure::measurable;
 use super::normals::resample_turned;
-use super::{Category, Descriptor, Field, FieldKind, Port, Wiring};
 use crate::Type;
 use crate::ir::Expr;
-use crate::lower::{Context, Lowering};
+use crate::node_api::{Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring};
 
 pub(super) const WARP: Descriptor = Descriptor {
     kind: "Warp",

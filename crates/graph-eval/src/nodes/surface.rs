@@ -2,11 +2,9 @@
 
 use super::measure::{gradient, image_gradient, image_rate, measurable, pixel_spans, rate};
 use super::normals::{CONVENTION, GREENS, encoded, green_per_rise};
-use super::{Category, Descriptor, Field, Port, Wiring};
 use crate::Type;
-use crate::check::CheckedNode;
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, CheckedNode, Descriptor, Field, Lowering, Port, Wiring};
 use crate::space::Space;
 
 pub(super) const HEIGHT: Field =

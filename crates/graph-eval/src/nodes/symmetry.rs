@@ -1,11 +1,10 @@
 //! Nodes that fold or repeat space.
 
-use super::descriptor::choices;
 use super::normals::resample_turned;
-use super::{Category, Descriptor, Field, Port};
-use crate::check::{CheckedNode, Cut, Seams};
 use crate::ir::Expr;
-use crate::lower::{Lowering, fit_to_period};
+use crate::node_api::{
+    Category, CheckedNode, Cut, Descriptor, Field, Lowering, Port, Seams, choices, fit_to_period,
+};
 
 const CENTER: Field = Field::vec2("center", "0.5", "The middle of the picture that it makes.");
 const COUNT: Field =

@@ -1,7 +1,7 @@
-use super::{Category, Descriptor, Field, Port};
-use crate::check::{CheckedNode, Seams};
 use crate::ir::Expr;
-use crate::lower::{Context, Lowering, fit_to_period};
+use crate::node_api::{
+    Category, CheckedNode, Context, Descriptor, Field, Lowering, Port, Seams, fit_to_period,
+};
 
 pub(super) const TIME: Descriptor = Descriptor {
     kind: "Time",

@@ -1,8 +1,6 @@
 use super::normals::resample_turned;
-use super::{Category, Descriptor, Field, Port};
-use crate::check::{CheckedNode, Seams};
 use crate::ir::Expr;
-use crate::lower::{Context, Lowering};
+use crate::node_api::{Category, CheckedNode, Context, Descriptor, Field, Lowering, Port, Seams};
 
 pub(super) const TRANSFORM: Descriptor = Descriptor {
     kind: "Transform",

@@ -4,11 +4,9 @@ use noise_core::internal::{Animation, Pattern};
 use noise_core::{Blend, Hash};
 
 use super::lattice::{self, ANIMATE, FREQUENCY, Lattice, SEED, SPEED, past_rounding};
-use super::{Category, Descriptor, Field, FieldKind, Port};
 use crate::Type;
-use crate::check::CheckedNode;
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{Category, CheckedNode, Descriptor, Field, FieldKind, Lowering, Port};
 
 const HASH: Field = Field::new(
     "hash",

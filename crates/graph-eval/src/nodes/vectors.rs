@@ -1,9 +1,6 @@
-use super::descriptor::choices;
-use super::{Descriptor, Field, FieldKind, Port, PortType};
 use crate::Type;
-use crate::check::CheckedNode;
 use crate::ir::Expr;
-use crate::lower::Lowering;
+use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Lowering, Port, PortType, choices};
 
 const COMBINED_TYPES: &[Type] = &[Type::Vec2, Type::Vec3, Type::Vec4, Type::Color];
 

@@ -2,14 +2,12 @@
 
 use noise_core::internal::{Aspect, Pattern};
 
-use super::descriptor::choices;
 use super::lattice::{ANIMATE, DIMENSIONS, Lattice, SEED};
 use super::patterns::local_seams;
 use super::shapes::coverage;
 use super::value_noise::VALUE;
-use super::{Category, Descriptor, Field, Port};
 use crate::ir::Expr;
-use crate::lower::{Lowering, fit_to_period};
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, choices, fit_to_period};
 
 const WAVE_SPEED: Field =
     Field::float("speed", "1", "Waves that pass in a second, when animated.").range(0.0, 8.0);

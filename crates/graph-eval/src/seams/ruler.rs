@@ -18,16 +18,16 @@ const STRETCHES: usize = 8;
 /// A quarter of an 8-bit level.
 const FAINTEST: f32 = 1.0 / 1024.0;
 
-pub(super) struct Ruler {
-    pub(super) program: Program,
+pub(crate) struct Ruler {
+    pub(crate) program: Program,
     /// Of x, y, z and time.
-    pub(super) periods: [f32; 4],
-    pub(super) pixel: f32,
-    pub(super) is_solid: bool,
+    pub(crate) periods: [f32; 4],
+    pub(crate) pixel: f32,
+    pub(crate) is_solid: bool,
 }
 
 impl Ruler {
-    pub(super) fn jump(&self, axis: usize) -> Jump {
+    pub(crate) fn jump(&self, axis: usize) -> Jump {
         let period = self.periods[axis];
         let half = 0.5 * if axis == TIME_AXIS { FRAME_SECONDS.min(period / 4.0) } else { self.pixel };
         let spread = (0..INNER_LINES).map(|index| (index as f32 + 0.382) / INNER_LINES as f32 * period);

@@ -4,10 +4,10 @@
 //! parameters, and a long expression is cut into variables.
 
 use super::Target;
-use super::interface::{Interface, Layout};
+use super::interface::Layout;
 use super::wgsl::called_functions;
+use crate::check::Checked;
 use crate::ir::{Function, Module, Op, Overrun};
-use crate::{Error, Graph};
 
 // What the WGSL specification guarantees.
 const STRUCT_MEMBERS: usize = 1023;
@@ -22,24 +22,7 @@ const WEBGL_ARRAY_ITEMS: usize = 4095;
 /// WebGL allows 256. The rest are left for the kernels and the caller.
 const WEBGL_CALL_DEPTH: usize = 240;
 
-pub(super) fn check(
-    graph: &Graph,
-    target: Target,
-    module: &Module,
-    interface: &Interface,
-) -> Result<(), Error> {
-    check_target(graph, target, module, interface).map_err(|overrun| match overrun.node {
-        Some(node) => graph.refusal(node, overrun),
-        None => Error::Request(overrun.message),
-    })
-}
-
-fn check_target(
-    graph: &Graph,
-    target: Target,
-    module: &Module,
-    interface: &Interface,
-) -> Result<(), Overrun> {
+pub(super) fn check(graph: &Checked, target: Target, module: &Module, prefix: &str) -> Result<(), Overrun> {
     match target {
         Target::Wgsl | Target::Html => {
             check_params(graph, module)?;
@@ -54,11 +37,11 @@ fn check_target(
         Target::Glsl | Target::Hlsl => {}
         Target::Rust => return Ok(()),
     }
-    check_prefix(interface)
+    check_prefix(prefix)
 }
 
-fn check_prefix(interface: &Interface) -> Result<(), Overrun> {
-    if interface.prefix.len() <= PREFIX_CHARACTERS {
+fn check_prefix(prefix: &str) -> Result<(), Overrun> {
+    if prefix.len() <= PREFIX_CHARACTERS {
         return Ok(());
     }
     Err(Overrun {
@@ -67,10 +50,10 @@ fn check_prefix(interface: &Interface) -> Result<(), Overrun> {
     })
 }
 
-fn check_params(graph: &Graph, module: &Module) -> Result<(), Overrun> {
+fn check_params(graph: &Checked, module: &Module) -> Result<(), Overrun> {
     // The seed comes first, and has no node.
     let excess = |member: usize, limit: String| Overrun {
-        node: graph.checked().params().nth(member - 1).map(|node| node.index),
+        node: graph.params().nth(member - 1).map(|node| node.index),
         message: format!(
             "the struct of the seed and the Params is past WGSL's limit of {limit}: use fewer Params"
         ),

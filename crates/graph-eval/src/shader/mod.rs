@@ -21,50 +21,41 @@ use self::interface::Interface;
 pub use self::options::{EntryPoint, Options, Target};
 #[cfg(feature = "gpu")]
 pub(crate) use self::wgsl::for_upload;
-use crate::ir::Module;
-use crate::lower::Numbers;
-use crate::space::Raster;
-use crate::{Error, Graph, Type};
+use crate::check::Checked;
+use crate::ir::{Module, Overrun};
+use crate::{Error, Type};
 
-impl Graph {
-    /// The graph as the text of one source file.
-    ///
-    /// It holds every output, except that a Shadertoy holds only the one that it shows.
-    pub fn export(&self, target: Target, options: &Options) -> Result<String, Error> {
-        self.export_for(self.size().into(), target, options)
+/// One file for a module that has an entry for each Output of these `types`.
+pub(crate) struct Export<'a> {
+    pub(crate) graph: &'a Checked,
+    pub(crate) module: &'a Module,
+    pub(crate) types: Vec<Type>,
+    pub(crate) target: Target,
+    pub(crate) options: &'a Options,
+    /// The entry that a page starts with.
+    pub(crate) shown: usize,
+}
+
+impl Export<'_> {
+    /// Refuses a shader that a compiler would be right to refuse.
+    pub(crate) fn check_limits(&self) -> Result<(), Overrun> {
+        limits::check(self.graph, self.target, self.module, &names::prefix(&self.options.prefix))
     }
 
-    /// With the depth of a volume, which settings do not hold.
-    #[doc(hidden)]
-    pub fn export_for(&self, raster: Raster, target: Target, options: &Options) -> Result<String, Error> {
-        let has_own_depth = raster.period(self.space()) != Raster::from(self.size()).period(self.space());
-        if target == Target::Rust && self.document().settings().tile && has_own_depth {
-            let reason =
-                "a Rust module tiles along z after the image's shorter side, so the depth must equal that";
-            return Err(Error::Request(reason.to_owned()));
-        }
-        let mut outputs = self.all_outputs()?;
-        let shown = match (target, &options.output) {
-            (Target::Shadertoy | Target::Html, Some(name)) => {
-                let named = self.output(name)?;
-                outputs.iter().position(|&output| output == named).unwrap_or_default()
-            }
-            _ => 0,
-        };
-        if target == Target::Shadertoy {
-            outputs = vec![outputs[shown]];
-        }
-        let types: Vec<Type> = outputs.iter().map(|&output| self.type_of(output)).collect();
-        let module = &self.lower(&outputs, raster, Numbers::Exported)?.module;
-        let interface = &Interface::new(module, &types, &options.prefix, self.space());
-        limits::check(self, target, module, interface)?;
-        match target {
+    /// `inlined_graph` gives the graph as RON that names no file, which only a Rust module needs.
+    pub(crate) fn text(
+        &self,
+        inlined_graph: impl FnOnce() -> Result<String, Error>,
+    ) -> Result<String, Error> {
+        let Self { graph, module, options, .. } = *self;
+        let interface = &Interface::new(module, &self.types, &options.prefix, graph.space);
+        match self.target {
             Target::Wgsl => Ok(wgsl_file(module, interface, options.entry)),
             Target::Glsl => targets::glsl(module, interface),
             Target::Hlsl => targets::hlsl(module, interface),
             Target::Shadertoy => targets::shadertoy(module, interface),
-            Target::Html => Ok(targets::page(self, module, interface, &options.prefix, shown)),
-            Target::Rust => targets::rust(self, module, interface),
+            Target::Html => Ok(targets::page(graph, module, interface, &options.prefix, self.shown)),
+            Target::Rust => Ok(targets::rust(graph, &inlined_graph()?, module, interface)),
         }
     }
 }

@@ -1,15 +1,9 @@
-//! Graphs that are nodes of other graphs.
-//!
-//! Each is checked once, as a [`Template`]. `check` then pastes a copy of its nodes for every node
-//! that uses it, so no later stage knows about subgraphs.
+//! What a document's Subgraph nodes refer to, read from the text alone. `check` gives those graphs their meaning.
 
-mod files;
-mod interface;
-mod load;
+mod named_files;
 mod relocate;
 
-pub use self::interface::Interface;
-pub(crate) use self::load::{Loader, Size, Template, Texts};
+pub(crate) use self::named_files::named_files;
 pub(crate) use self::relocate::relocate;
 use crate::format::{Field, Node, Value};
 use crate::nodes::SUBGRAPH;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::Reference;
+use crate::files::{FileCache, Place};
 use crate::format::{Document, Value};
-use crate::place::{Place, settled};
 use crate::{Error, limits};
 
 /// Rewrites the relative paths of a document from `from` so that they hold in `folder`. A graph that
@@ -13,6 +13,7 @@ pub(crate) fn relocate(
     document: &mut Document,
     from: &Place,
     folder: Option<&Path>,
+    cache: &mut FileCache,
     depth: usize,
 ) -> Result<(), Error> {
     if depth > limits::SUBGRAPH_DEPTH {
@@ -22,22 +23,28 @@ pub(crate) fn relocate(
     for (index, node) in document.nodes().iter().enumerate() {
         let (text, place, is_inline) = match Reference::of(node) {
             Some(Reference::Inline(text, _)) => (text.to_owned(), from.clone(), true),
-            Some(Reference::File(file, _)) => match (from.beside(file).map(Place::settled), folder) {
-                (Ok(Place::File(path)), Some(folder)) => {
-                    if settled(&folder.join(file)) != path {
-                        let path = pathdiff::diff_paths(&path, folder).unwrap_or(path);
-                        changes.push((index, "file", Value::Text(path.to_string_lossy().replace('\\', "/"))));
+            Some(Reference::File(file, _)) => {
+                match (from.beside(file).map(|place| place.canonical(cache.files())), folder) {
+                    (Ok(Place::File(path)), Some(folder)) => {
+                        if cache.files().canonical_path(&folder.join(file)) != path {
+                            let path = pathdiff::diff_paths(&path, folder).unwrap_or(path);
+                            changes.push((
+                                index,
+                                "file",
+                                Value::Text(path.to_string_lossy().replace('\\', "/")),
+                            ));
+                        }
+                        continue;
                     }
-                    continue;
+                    (Ok(place), _) => (cache.read(&place)?.1.to_string(), place, false),
+                    (Err(_), _) => continue,
                 }
-                (Ok(place), _) => (place.read()?, place, false),
-                (Err(_), _) => continue,
-            },
+            }
             _ => continue,
         };
         // What does not parse names no files, and is kept as it is.
         let Ok(mut inner) = Document::parse(&text) else { continue };
-        relocate(&mut inner, &place, folder, depth + 1)?;
+        relocate(&mut inner, &place, folder, cache, depth + 1)?;
         if !is_inline || inner.text() != text {
             embedded.extend((!is_inline).then_some(index));
             changes.push((index, "graph", Value::Other(inner.inline_text())));

@@ -1,7 +1,7 @@
 //! The mean of some samples, for supersampling and for mipmaps. Values are linear throughout.
 
 use crate::Type;
-use crate::check::Signal;
+use crate::node_api::Signal;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Averaging {

@@ -10,8 +10,8 @@ use super::Plan;
 use super::plan::Job;
 use super::template::{Template, comparable};
 use crate::Error;
-use crate::files::Sources;
-use crate::place::settled;
+use crate::files::canonical_path;
+use crate::save::Sources;
 
 /// About how many files are checked before any is written. They are shared among the outputs.
 const FILES_CHECKED_AHEAD: usize = 4096;
@@ -20,7 +20,7 @@ const FILES_CHECKED_AHEAD: usize = 4096;
 pub struct Destinations<'a> {
     templates: Vec<Template<'a>>,
     sources: Sources,
-    /// How the plans spell a settled path. Only each pattern's fixed start is here, and the links met so far.
+    /// How the plans spell a canonical path. Only each pattern's fixed start is here, and the links met so far.
     spellings: HashMap<PathBuf, BTreeSet<PathBuf>>,
 }
 
@@ -56,7 +56,7 @@ impl<'a> Destinations<'a> {
 
         let is_another =
             |&(other_plan, other): &(&Plan, Job)| !std::ptr::eq(other_plan, plan) || other != job;
-        let spellings = self.spellings_of(&settled(&path));
+        let spellings = self.spellings_of(&canonical_path(&path));
         match spellings.iter().flat_map(|spelling| self.writers_of(spelling)).find(is_another) {
             Some(other) => Err(clash((plan, job), other)),
             None => Ok(()),
@@ -84,10 +84,10 @@ impl<'a> Destinations<'a> {
     }
 
     fn note_spelling(&mut self, path: &Path) {
-        self.spellings.entry(settled(&Path::new(".").join(path))).or_default().insert(path.to_owned());
+        self.spellings.entry(canonical_path(&Path::new(".").join(path))).or_default().insert(path.to_owned());
     }
 
-    /// The paths that are known to lead to a settled one.
+    /// The paths that are known to lead to a canonical one.
     fn spellings_of(&self, target: &Path) -> Vec<PathBuf> {
         let mut paths = Vec::new();
         for start in target.ancestors() {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use crate::files::{Depth, Encoding};
+use super::quantize::{Depth, Encoding};
 use crate::{Program, Type, limits};
 
 /// A kind of image file. A path's extension picks it.

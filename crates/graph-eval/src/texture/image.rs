@@ -11,10 +11,10 @@ use super::average::Averaging;
 use super::bleed::{Cutoffs, Edges, FirstLevel};
 use super::meter::Meter;
 use super::plan::Job;
+use super::quantize::{ByteOrder, Depth, Encoding};
 use super::request::Packing;
 use super::sampler::{Block, Sampler};
 use super::{Plan, Projection};
-use crate::files::{ByteOrder, Depth, Encoding};
 use crate::{Error, Type};
 
 const BAND_PIXELS: usize = 1 << 16;

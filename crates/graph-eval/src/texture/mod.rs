@@ -33,6 +33,8 @@ mod options;
 mod pattern;
 mod pixels;
 mod plan;
+#[doc(hidden)]
+mod quantize;
 mod request;
 mod run;
 mod sampler;
@@ -44,4 +46,6 @@ pub use self::destinations::Destinations;
 pub use self::format::Format;
 pub use self::options::{Options, Projection};
 pub use self::plan::Plan;
+#[doc(hidden)]
+pub use self::quantize::{CLIP_MARGIN, Depth, Encoding};
 pub use self::run::Report;

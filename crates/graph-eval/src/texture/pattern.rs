@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 use crate::error::suggestion;
-use crate::files::file_name;
+use crate::save::file_name;
 
 pub(super) const FACES: [&str; 6] = ["px", "nx", "py", "ny", "pz", "nz"];
 

@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::pattern::{Names, Numbered};
 use super::pixels::Pixels;
+use super::quantize::{Depth, Encoding};
 use super::request::{Packing, Request, refuse_if};
 use super::sampler::Sampler;
 use super::{Destinations, Format, Options};
-use crate::check::Source;
-use crate::files::{Depth, Encoding, Sources};
+use crate::node_api::Source;
+use crate::save::Sources;
 use crate::seams::Repetition;
 use crate::{Error, Graph, limits};
 

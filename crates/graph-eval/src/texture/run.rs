@@ -10,9 +10,9 @@ use super::request::Packing;
 use super::sampler::Sampler;
 use super::{Destinations, Plan, write};
 use crate::Error;
-use crate::files::{make_folder_for, write_atomically};
 #[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
+use crate::save::{make_folder_for, write_atomically};
 
 /// What a run did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,10 +6,10 @@ use super::Projection;
 use super::average::Averaging;
 use super::meter::Meter;
 use super::pixels::{Pixels, Points};
-use crate::check::Source;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
-use crate::nodes::Category;
+use crate::node_api::Category;
+use crate::node_api::Source;
 use crate::space::{CubeFace, Raster, Space};
 use crate::{Error, Graph, Program};
 

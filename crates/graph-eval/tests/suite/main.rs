@@ -14,6 +14,7 @@ mod frozen;
 mod gpu;
 mod harness;
 mod images;
+mod imports;
 mod large_input;
 mod library;
 mod limits;

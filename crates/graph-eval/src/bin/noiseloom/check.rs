@@ -49,14 +49,14 @@ pub fn run(arguments: &Check) -> Outcome {
             );
         } else {
             let lines: String = findings.outputs.iter().map(|(line, _)| format!("  {line}\n")).collect();
-            crate::print(&format!(
+            report::print(&format!(
                 "{origin}: {}\n{lines}",
                 if findings.errors.is_empty() { "ok" } else { "failed" }
             ))?;
         }
     }
     if arguments.json {
-        crate::print(&format!("{:#}\n", Value::Array(objects)))?;
+        report::print(&format!("{:#}\n", Value::Array(objects)))?;
     }
     outcome
 }

@@ -32,7 +32,7 @@ pub fn run(arguments: &Export) -> Outcome {
 
     let Some(path) = arguments.path.as_ref().map(|path| PathBuf::from(path.replace("{graph}", &loaded.name)))
     else {
-        return crate::print(&text);
+        return report::print(&text);
     };
     write_shader(&path, &loaded.graph, target, &text).map_err(report::error)
 }

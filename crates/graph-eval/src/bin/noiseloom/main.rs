@@ -9,13 +9,12 @@ mod render;
 mod report;
 mod sample;
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
 
 use self::arguments::Command;
-use self::report::{Outcome, Reported};
+use self::report::Reported;
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
@@ -30,15 +29,5 @@ fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Reported) => ExitCode::FAILURE,
-    }
-}
-
-/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
-fn print(text: &str) -> Outcome {
-    match io::stdout().write_all(text.as_bytes()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(report::error(format!("cannot write the output: {error}")))
-        }
-        _ => Ok(()),
     }
 }

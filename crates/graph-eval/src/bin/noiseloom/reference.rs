@@ -12,7 +12,7 @@ pub fn completions(arguments: &Completions) -> Outcome {
     // Into memory first, because the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(arguments.shell, &mut Command::command(), "noiseloom", &mut script);
-    crate::print(&String::from_utf8_lossy(&script))
+    report::print(&String::from_utf8_lossy(&script))
 }
 
 pub fn examples() -> Outcome {
@@ -23,7 +23,7 @@ pub fn examples() -> Outcome {
         format!("{}\n{}", folder[0].folder, lines.collect::<String>())
     };
     let all: Vec<Example> = graph_eval::examples().collect();
-    crate::print(&all.chunk_by(|a, b| a.folder == b.folder).map(listing).collect::<String>())
+    report::print(&all.chunk_by(|a, b| a.folder == b.folder).map(listing).collect::<String>())
 }
 
 pub fn nodes(arguments: &Nodes) -> Outcome {
@@ -33,7 +33,7 @@ pub fn nodes(arguments: &Nodes) -> Outcome {
         .map(|kind| find_kind(kind).ok_or_else(|| report::error(unknown_kind(kind))))
         .transpose()?;
     let kinds = if chosen.is_some() { chosen.as_slice() } else { REGISTRY };
-    crate::print(&match chosen {
+    report::print(&match chosen {
         _ if arguments.json => {
             format!("{:#}\n", Value::from_iter(kinds.iter().map(|descriptor| as_json(descriptor))))
         }

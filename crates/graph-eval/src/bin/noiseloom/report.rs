@@ -1,8 +1,8 @@
-//! Messages on standard error.
+//! Results on standard output, and messages on standard error.
 
 use std::collections::HashMap;
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use graph_eval::Problem;
@@ -75,4 +75,14 @@ fn lines_of<'a>(text: &'a str, problems: &[&Problem]) -> HashMap<usize, &'a str>
     wanted.sort_unstable();
     let numbered = (1..=wanted.last().copied().unwrap_or(0)).zip(text.lines());
     numbered.filter(|(number, _)| wanted.binary_search(number).is_ok()).collect()
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no failure.
+pub fn print(text: &str) -> Outcome {
+    match io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(self::error(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
 }

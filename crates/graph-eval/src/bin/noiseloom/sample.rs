@@ -3,7 +3,7 @@ use graph_eval::{Error, Graph};
 
 use crate::arguments::{Backend, Sample};
 use crate::loaded::Loaded;
-use crate::report::Outcome;
+use crate::report::{self, Outcome};
 
 pub fn run(arguments: &Sample) -> Outcome {
     let mut loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
@@ -15,7 +15,7 @@ pub fn run(arguments: &Sample) -> Outcome {
     let line = |value: &[f32]| {
         value.iter().map(|component| (component + 0.0).to_string()).collect::<Vec<_>>().join(",") + "\n"
     };
-    crate::print(&values.chunks(loaded.graph.type_of(output).components()).map(line).collect::<String>())
+    report::print(&values.chunks(loaded.graph.type_of(output).components()).map(line).collect::<String>())
 }
 
 fn evaluate(graph: &Graph, output: Source, raster: Raster, arguments: &Sample) -> Result<Vec<f32>, Error> {

@@ -6,21 +6,23 @@ use std::collections::HashSet;
 
 use heck::ToUpperCamelCase;
 
+use crate::Type;
+use crate::check::Checked;
 use crate::ir::{Module, Parameter, Ty};
 use crate::shader::interface::{Interface, Layout, Output};
 use crate::shader::wgsl::HEADER;
-use crate::{Error, Graph, Type};
 
 /// A raw string cannot have more.
 const MOST_HASHES: usize = 255;
 
 pub(in crate::shader) fn rust(
-    graph: &Graph,
+    graph: &Checked,
+    inlined_graph: &str,
     module: &Module,
     interface: &Interface,
-) -> Result<String, Error> {
+) -> String {
     let constant = format!("{}_GRAPH", interface.prefix.to_uppercase());
-    Ok(format!(
+    format!(
         "{HEADER}// It needs the crate `graph-eval`, for which `default-features = false` is enough.
 
 {}
@@ -30,12 +32,16 @@ pub const {constant}: &str = {};
 ",
         parameter_struct(graph, module, interface),
         sampler(module, interface, &constant),
-        string_literal(graph.moved_to(None)?.text()),
-    ))
+        string_literal(inlined_graph),
+    )
 }
 
-fn parameter_struct(graph: &Graph, module: &Module, Interface { params, members, .. }: &Interface) -> String {
-    let comments = graph.checked().params().map(|node| match node.type_of("value") {
+fn parameter_struct(
+    graph: &Checked,
+    module: &Module,
+    Interface { params, members, .. }: &Interface,
+) -> String {
+    let comments = graph.params().map(|node| match node.type_of("value") {
         Type::Color => "Linear RGB, with straight alpha.".to_owned(),
         _ => {
             let [min, max] = ["min", "max"].map(|field| node.component(field, 0).unwrap_or_default());

@@ -6,8 +6,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::{Cutoffs, Edges, Texel};
 use crate::Type;
-use crate::files::{ByteOrder, Depth, Encoding};
 use crate::texture::meter::Meter;
+use crate::texture::quantize::{ByteOrder, Depth, Encoding};
 
 const CLEAR: Texel = [0.0; 4];
 

@@ -9,7 +9,7 @@ mod mipmap;
 
 pub(super) use self::first_level::FirstLevel;
 pub(super) use self::mipmap::Mipmap;
-use crate::files::Depth;
+use crate::texture::quantize::Depth;
 
 /// Red, green, blue and straight alpha.
 type Texel = [f32; 4];

@@ -11,8 +11,8 @@ use exr::prelude::{Compression, Vec2, f16};
 
 use super::Out;
 use crate::Type;
-use crate::files::Depth;
 use crate::texture::image::{BAND_UNIT, Image};
+use crate::texture::quantize::Depth;
 
 const REC_709: Chromaticities = Chromaticities {
     red: Vec2(0.64, 0.33),

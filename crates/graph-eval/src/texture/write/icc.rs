@@ -1,7 +1,7 @@
 //! An ICC profile, which is how TIFF, JPEG and WebP name a colour space. It follows ICC.1, version 4.
 
 use crate::Type;
-use crate::files::Encoding;
+use crate::texture::quantize::Encoding;
 
 const HEADER_BYTES: usize = 128;
 const D50: [f64; 3] = [0.9642, 1.0, 0.8249];

@@ -8,8 +8,8 @@ use ktx2::{Format, Header, Index, LevelIndex, TransferFunction};
 use super::Out;
 use super::levels::Levels;
 use crate::Type;
-use crate::files::{Depth, Encoding};
 use crate::texture::image::{Image, Pages};
+use crate::texture::quantize::{Depth, Encoding};
 
 pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
     let (levels, encoding) = (Levels::new(image), image.encoding);

@@ -3,10 +3,10 @@
 use std::io::{self, Seek, SeekFrom, Write};
 
 use super::Out;
-use crate::files::ByteOrder;
 use crate::texture::bleed::Mipmap;
 use crate::texture::image::{Image, Pages};
 use crate::texture::mips::{Chain, level_sizes};
+use crate::texture::quantize::ByteOrder;
 
 pub(super) struct Levels<'a> {
     image: &'a Image<'a>,

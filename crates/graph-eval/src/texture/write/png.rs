@@ -7,8 +7,8 @@ use png::{BitDepth, ColorType, chunk};
 
 use super::Out;
 use super::deflate::{Piece, Stream};
-use crate::files::{ByteOrder, Depth};
 use crate::texture::image::{Image, Pages};
+use crate::texture::quantize::{ByteOrder, Depth};
 
 const FILTER_SUB: u8 = 1;
 const FILTER_PAETH: u8 = 4;

@@ -4,8 +4,8 @@ use std::io::{self, Seek, Write};
 
 use super::Out;
 use crate::Type;
-use crate::files::ByteOrder;
 use crate::texture::image::Image;
+use crate::texture::quantize::ByteOrder;
 
 pub(super) fn write_heights(image: &Image, out: &mut Out) -> io::Result<()> {
     image.stream(|band| image.bytes(&band, ByteOrder::Little), |bytes| out.write_all(&bytes))

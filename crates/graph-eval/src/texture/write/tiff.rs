@@ -10,8 +10,8 @@ use tiff::tags::{
 use tiff::{TiffError, TiffResult};
 
 use super::{Out, icc};
-use crate::files::{ByteOrder, Depth};
 use crate::texture::image::Image;
+use crate::texture::quantize::{ByteOrder, Depth};
 
 /// A classic TIFF has offsets of 32 bits. This leaves room for its tags.
 const MOST_CLASSIC_BYTES: u64 = (1 << 32) - (1 << 20);

@@ -1,19 +1,20 @@
 //! One HTML file that draws the graph with WebGPU. `page.js` builds the controls from a description in JSON.
 
 use super::display::display;
-use crate::check::CheckedNode;
+use crate::Type;
+use crate::check::Checked;
 use crate::ir::Module;
+use crate::node_api::CheckedNode;
 use crate::shader::EntryPoint;
 use crate::shader::interface::{Interface, Layout, Output};
 use crate::shader::wgsl::{Sections, bindings};
 use crate::space::image_size;
-use crate::{Graph, Type};
 
 /// How far the time slider of a graph that does not loop reaches.
 const SECONDS_SHOWN: f32 = 60.0;
 
 pub(in crate::shader) fn page(
-    graph: &Graph,
+    graph: &Checked,
     module: &Module,
     interface: &Interface,
     title: &str,
@@ -47,16 +48,15 @@ fn {function}_Fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {{
 }
 
 /// The `Description` of `page.js`.
-fn description(graph: &Graph, module: &Module, interface: &Interface, shown: usize) -> String {
-    let (settings, layout) = (graph.document().settings(), Layout::new(module));
+fn description(graph: &Checked, module: &Module, interface: &Interface, shown: usize) -> String {
+    let (settings, layout) = (graph.settings, Layout::new(module));
     let outputs = interface.outputs.iter().map(|Output { name, function, reads_time, .. }| {
         format!(
             r#"{{"name": {}, "entryPoint": "{function}_Fragment", "isAnimated": {reads_time}}}"#,
             json_string(name)
         )
     });
-    let params =
-        graph.checked().params().zip(&layout.offsets[1..]).map(|(node, &offset)| param(node, offset));
+    let params = graph.params().zip(&layout.offsets[1..]).map(|(node, &offset)| param(node, offset));
     format!(
         r#"{{
   "size": {:?},
@@ -69,7 +69,7 @@ fn description(graph: &Graph, module: &Module, interface: &Interface, shown: usi
   "outputs": {},
   "params": {}
 }}"#,
-        image_size(settings.size, graph.space()),
+        image_size(settings.size, graph.space),
         settings.seed,
         settings.loop_seconds.unwrap_or(SECONDS_SHOWN),
         settings.loop_seconds.is_some(),

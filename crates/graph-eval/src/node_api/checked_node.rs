@@ -1,21 +1,9 @@
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use super::{Input, Seams, Source};
+use super::{Descriptor, Field, Input, Interface, Port, Role, Seams, Source, Wiring};
 use crate::Type;
 use crate::error::suggestion;
-use crate::nodes::{
-    Descriptor, Field, FieldKind, INPUT, PARAM, Port, PortType, REGISTRY, REROUTE, SUBGRAPH, Wiring,
-};
 use crate::space::Space;
-use crate::subgraph::Interface;
-
-static DEFAULTS: LazyLock<HashMap<&str, Vec<Input>>> = LazyLock::new(|| {
-    REGISTRY
-        .iter()
-        .map(|descriptor| (descriptor.kind, descriptor.fields.iter().map(Input::default_of).collect()))
-        .collect()
-});
 
 /// A node of a known kind, with a valid input for every field.
 #[derive(Clone, Debug)]
@@ -32,19 +20,19 @@ pub struct CheckedNode {
     /// The graph's, unless all that reads it hands it a flat position.
     pub space: Space,
     /// Its `dimensions` are written out, and so hold in any space.
-    has_dimensions: bool,
+    pub(crate) has_dimensions: bool,
     /// What stands in for it where it is read with a flat position.
-    pub(super) flat_copy: Option<usize>,
+    pub(crate) flat_copy: Option<usize>,
     /// The node of the document that this was pasted in for, or is a copy of.
     pub(crate) owner: Option<usize>,
     /// What a Subgraph node has beside its descriptor's fields, and in place of its outputs.
-    interface: Option<Arc<Interface>>,
+    pub(crate) interface: Option<Arc<Interface>>,
     /// Where a Subgraph node's own nodes were pasted.
     pub first_pasted: Option<usize>,
     /// It passes its main input on, if that is wired.
     pub is_bypassed: bool,
     /// What stands for each output: a Subgraph node's pasted Outputs, or what a bypassed node passes on.
-    pub(super) results: Vec<Source>,
+    pub(crate) results: Vec<Source>,
     /// A pasted Param keeps its type, whatever it is given.
     pub(crate) declared: Option<Type>,
 }
@@ -66,28 +54,27 @@ pub enum Green {
 }
 
 impl Signal {
-    fn constant(ty: Type) -> Self {
+    pub(crate) fn constant(ty: Type) -> Self {
         Self { ty, varies_with_position: false, seams: Seams::default(), normal_map: None }
     }
 }
 
 impl CheckedNode {
-    pub(super) fn new(
+    /// With the values of its descriptor's fields, and nothing worked out yet.
+    pub(crate) fn new(
         index: usize,
         name: &str,
         descriptor: &'static Descriptor,
+        mut inputs: Vec<Input>,
         interface: Option<Arc<Interface>>,
     ) -> Self {
         let inlets = interface.iter().flat_map(|interface| &interface.inlets);
-        let inputs = DEFAULTS[descriptor.kind]
-            .iter()
-            .cloned()
-            .chain(inlets.map(|inlet| Input::default_of(&inlet.field())));
+        inputs.extend(inlets.map(|inlet| Input::default_of(&inlet.field())));
         Self {
             index,
             name: name.to_owned(),
             descriptor,
-            inputs: inputs.collect(),
+            inputs,
             incoming: Vec::new(),
             outgoing: Vec::new(),
             space: Space::Flat,
@@ -102,86 +89,8 @@ impl CheckedNode {
         }
     }
 
-    pub(super) fn set(&mut self, slot: usize, input: Input) {
-        self.has_dimensions |= matches!(self.field(slot).kind, FieldKind::Dimensions(_));
-        self.inputs[slot] = input;
-    }
-
-    pub(super) fn enter(&mut self, space: Space) {
-        self.space = space;
-        if let Some(slot) = self.descriptor.field_index("dimensions").filter(|_| !self.has_dimensions) {
-            self.inputs[slot] = Input::Whole(space.dimensions() as u32);
-        }
-    }
-
-    /// A copy for a graph in which its own graph's nodes start at `first`.
-    pub(super) fn pasted(&self, first: usize, owner: usize) -> Self {
-        let mut copy = Self { index: self.index + first, owner: Some(owner), ..self.clone() };
-        copy.first_pasted = self.first_pasted.map(|index| index + first);
-        let wires = copy
-            .inputs
-            .iter_mut()
-            .filter_map(|input| if let Input::Wire(source) = input { Some(source) } else { None });
-        wires.chain(&mut copy.results).for_each(|source| source.node += first);
-        copy
-    }
-
-    /// Replaces the value of a pasted Param or Input.
-    pub(super) fn give(&mut self, input: Input) {
-        self.declared = self.is_param().then_some(self.outgoing[0].ty);
-        let slot = self.slot("value");
-        self.inputs[slot] = input;
-    }
-
-    /// Works out the signals. A wire from an unknown node, or round a cycle, counts as a constant.
-    /// `flat` has the other nodes as they are in the plane.
-    pub(super) fn infer(&mut self, others: &[Option<Self>], flat: &[Option<Self>]) {
-        let among = |nodes: &[Option<Self>], source: &Source| {
-            nodes[source.node].as_ref()?.outgoing.get(source.port).copied()
-        };
-        let of = |source: &Source| among(others, source);
-        let signal = |input: &Input| match input {
-            Input::Wire(source) => of(source),
-            Input::Literal(literal) => Some(Signal::constant(literal.ty)),
-            _ => None,
-        };
-        self.incoming =
-            self.inputs.iter().map(|input| signal(input).unwrap_or(Signal::constant(Type::Float))).collect();
-
-        let passed = self.wires().find(|&(slot, _)| self.is_bypassed && self.main_input() == Some(slot));
-        if let Some((slot, source)) = passed {
-            let origin = others[source.node].as_ref().and_then(|node| node.results.get(source.port).copied());
-            let ports = self.ports().count();
-            (self.results, self.outgoing) =
-                (vec![origin.unwrap_or(source); ports], vec![self.incoming[slot]; ports]);
-            return;
-        }
-        if self.interface.is_some() {
-            self.outgoing = self.results.iter().filter_map(of).collect();
-            return;
-        }
-        let flattened = self.wires().find(|&(slot, _)| self.flattens(slot));
-        if let Some((slot, source)) = flattened {
-            self.incoming[slot] = among(flat, &source).unwrap_or(self.incoming[slot]);
-        }
-        let varies_with_position =
-            self.descriptor.reads_position || self.incoming.iter().any(|signal| signal.varies_with_position);
-        let outgoing = self.descriptor.outputs.iter().enumerate().map(|(index, port)| {
-            let mut seams = Seams { port: index, ..self.seams_but("") };
-            (self.descriptor.seams)(self, &mut seams);
-            let ty = match port.ty {
-                PortType::Fixed(ty) => ty,
-                PortType::Like(fields) => self.widest(fields),
-                PortType::Chosen(choose) => choose(self),
-            };
-            let normal_map = (self.descriptor.normal_map)(self).filter(|_| ty == Type::Vec3);
-            Signal { ty, varies_with_position, seams, normal_map }
-        });
-        self.outgoing = outgoing.collect();
-    }
-
     /// Whether it hands the field in this slot a flat position.
-    pub(super) fn flattens(&self, slot: usize) -> bool {
+    pub(crate) fn flattens(&self, slot: usize) -> bool {
         self.descriptor.field_index("source") == Some(slot) && (self.descriptor.flattens_source)(self)
     }
 
@@ -190,28 +99,24 @@ impl CheckedNode {
         if self.flattens(slot) { Space::Flat } else { self.space }
     }
 
-    pub(super) fn depends_on_space(&self) -> bool {
-        self.results.is_empty() && self.outgoing.iter().any(|signal| signal.varies_with_position)
-    }
-
     pub fn is_output(&self) -> bool {
         self.descriptor.is_output()
     }
 
     pub fn is_param(&self) -> bool {
-        self.descriptor.kind == PARAM.kind
+        self.descriptor.role == Role::Param
     }
 
     pub fn is_input(&self) -> bool {
-        self.descriptor.kind == INPUT.kind
+        self.descriptor.role == Role::Input
     }
 
     pub fn is_reroute(&self) -> bool {
-        self.descriptor.kind == REROUTE.kind
+        self.descriptor.role == Role::Reroute
     }
 
     pub fn is_subgraph(&self) -> bool {
-        self.descriptor.kind == SUBGRAPH.kind
+        self.descriptor.role == Role::Subgraph
     }
 
     /// The field whose picture it works on. A node that makes a picture of its own has none.
@@ -225,7 +130,7 @@ impl CheckedNode {
     }
 
     /// Whether it is a Subgraph node whose fields and outputs are not known.
-    pub(super) fn lacks_its_graph(&self) -> bool {
+    pub(crate) fn lacks_its_graph(&self) -> bool {
         self.is_subgraph() && self.interface.is_none()
     }
 
@@ -264,10 +169,15 @@ impl CheckedNode {
 
     /// What the command line and shaders call this node.
     pub fn public_name(&self) -> &str {
-        match self.descriptor.field_index("name").map(|slot| &self.inputs[slot]) {
+        match self.name_slot().map(|slot| &self.inputs[slot]) {
             Some(Input::Text(name)) if !name.is_empty() => name,
             _ => &self.name,
         }
+    }
+
+    /// The field that holds its [`public_name`](Self::public_name), which is no part of its picture.
+    pub(crate) fn name_slot(&self) -> Option<usize> {
+        self.descriptor.field_index("name")
     }
 
     /// The wired fields, by index.

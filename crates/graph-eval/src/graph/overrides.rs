@@ -1,10 +1,10 @@
 //! Changes to a graph from outside: its Params, its fields and its seed.
 
-use crate::check::{Input, Literal};
+use super::{Graph, typed_color};
 use crate::error::suggestion;
 use crate::format::{DECIMAL_COMMA, Value, stray_character};
-use crate::nodes::{Field, FieldKind};
-use crate::{Error, Graph, Type, nodes, typed_color};
+use crate::node_api::{Field, FieldKind, Input, Literal};
+use crate::{Error, Type, nodes};
 
 impl Graph {
     /// Changes a Param, which keeps its type. One number fills a vector, and a colour is linear RGB or RGBA.

@@ -1,7 +1,7 @@
 //! Colours as people type them on a command line.
 
-use crate::check::Literal;
 use crate::format::Value;
+use crate::node_api::Literal;
 use crate::{Type, color};
 
 /// Reads `text`, which as RON is `value`, where a colour is wanted. An error completes the sentence "`field` ...".

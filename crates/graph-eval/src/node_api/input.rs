@@ -1,6 +1,6 @@
+use super::{Field, FieldKind};
 use crate::error::suggestion;
 use crate::format::Value;
-use crate::nodes::{Field, FieldKind};
 use crate::{Type, color, limits};
 
 /// Up to here, whole numbers in a colour are likelier to be a bright light than sRGB bytes.

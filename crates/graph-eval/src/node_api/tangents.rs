@@ -12,26 +12,26 @@ pub(crate) struct Tangents<'b> {
 }
 
 impl<'b> Tangents<'b> {
-    pub(super) fn declare(builder: &'b Builder) -> Self {
+    pub(crate) fn declare(builder: &'b Builder) -> Self {
         let [right, down, radius] =
             ["right", "down", "radius"].map(|name| builder.argument(name, Ty::Float(3)));
         Self { right, down, radius }
     }
 
-    pub(super) fn of_equirect(position: Expr<'b>) -> Self {
+    pub(crate) fn of_equirect(position: Expr<'b>) -> Self {
         let radius = outwards(position);
         let [right, down] = east_and_south(radius);
         Self { right, down, radius }
     }
 
     /// `axes` are the face's own right and down.
-    pub(super) fn of_cube_face(position: Expr<'b>, axes: [Expr<'b>; 2]) -> Self {
+    pub(crate) fn of_cube_face(position: Expr<'b>, axes: [Expr<'b>; 2]) -> Self {
         let radius = outwards(position);
         let [right, down] = axes.map(|axis| radius.mul_add(-axis.dot(radius), axis).normalized());
         Self { right, down, radius }
     }
 
-    pub(super) fn turned(self, turn: impl Fn(Expr<'b>) -> Expr<'b>) -> Self {
+    pub(crate) fn turned(self, turn: impl Fn(Expr<'b>) -> Expr<'b>) -> Self {
         let [right, down] = [self.right, self.down].map(|way| turn(way).normalized());
         Self { right, down, radius: turn(self.radius) }
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use file_id::{FileId, get_file_id};
 
 use crate::Error;
-use crate::place::settled;
+use crate::files::canonical_path;
 
 /// They are known by what the file system calls them, so that no link or other spelling hides one.
 #[derive(Clone, Debug, Default)]
@@ -21,7 +21,7 @@ impl Sources {
     /// Fails if writing to `path` would replace one of them.
     pub fn protect(&self, path: &Path) -> Result<(), Error> {
         // A path may lead through folders that are yet to be made, and back out of them.
-        let id = get_file_id(path).or_else(|_| get_file_id(settled(path)));
+        let id = get_file_id(path).or_else(|_| get_file_id(canonical_path(path)));
         let Some(source) = id.ok().and_then(|id| self.0.get(&id)) else { return Ok(()) };
         let reason = format!("that would replace the graph in {}; choose another name", source.display());
         Err(Error::Write(path.to_owned(), io::Error::other(reason)))

@@ -1,11 +1,7 @@
 //! What a node's lowering function is given.
 
-use super::distance::Distance;
-use super::{Context, Lowerer, Tangents};
-use crate::check::{CheckedNode, Green, Input, Source, Stop};
-use crate::cpu::finite;
-use crate::ir::{Builder, Expr, Op, Table, Ty, bits_of};
-use crate::nodes::FieldKind;
+use super::{CheckedNode, Context, FieldKind, Green, Input, Stop, Tangents};
+use crate::ir::{Bits, Builder, Expr, Op, Table, Ty, bits_of, finite};
 use crate::space::Space;
 use crate::{Type, color};
 
@@ -15,26 +11,55 @@ const ROWS_AN_INSTRUCTION: usize = 16;
 pub(crate) struct Lowering<'b> {
     pub(crate) builder: &'b Builder,
     pub(crate) context: Context<'b>,
-    pub(super) lowerer: &'b Lowerer<'b>,
-    pub(super) node: &'b CheckedNode,
-    /// For each field, the value on its wire, unless that is resampled.
-    pub(super) pulled: Vec<Option<Expr<'b>>>,
+    pub(crate) node: &'b CheckedNode,
+    /// For each field, what its wire gives.
+    pub(crate) wires: Vec<Option<Wire<'b>>>,
+    /// A Param's place among the parameters of an export.
+    pub(crate) parameter: Option<usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Wire<'b> {
+    /// The value at the node's own context.
+    Pulled(Expr<'b>),
+    /// A function of a context, and what [`Lowering::distances`] says of it.
+    Resampled { function: usize, distances: [Distance; 2] },
+}
+
+/// How far from the origin a value reads its noises along x, y and z, beyond the sample's own distance.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Distance {
+    Constant(Bits),
+    /// Of a context, whose position it does not read.
+    Function(usize),
+}
+
+impl Distance {
+    pub(crate) const ZERO: Self = Self::Constant([0; 4]);
+
+    pub(crate) fn at<'b>(self, builder: &'b Builder, context: Context<'b>) -> Expr<'b> {
+        match self {
+            Self::Constant(bits) => builder.add(Op::Constant(bits), &[], Ty::Float(3)),
+            Self::Function(function) => builder.call(function, &context.arguments()),
+        }
+    }
 }
 
 impl<'b> Lowering<'b> {
     /// A numeric field or a seed, in the field's own type if it has one.
     pub(crate) fn input(&self, field: &str) -> Expr<'b> {
         match self.node.descriptor.fields[self.node.slot(field)].kind {
-            FieldKind::Seed => self.lowerer.number(self.builder, [self.node.whole(field), 0, 0, 0], Ty::Uint),
+            FieldKind::Seed => self.builder.number([self.node.whole(field), 0, 0, 0], Ty::Uint),
             FieldKind::Typed(ty) => self.input_as(field, ty),
             _ => self.input_as(field, self.type_of(field)),
         }
     }
 
     pub(crate) fn input_as(&self, field: &str, ty: Type) -> Expr<'b> {
-        let value = self.pulled[self.node.slot(field)].unwrap_or_else(|| {
-            self.number(self.node.literal(field).expect("a resampled field is read with `resample`"))
-        });
+        let value = match self.wires[self.node.slot(field)] {
+            Some(Wire::Pulled(value)) => value,
+            _ => self.number(self.node.literal(field).expect("a resampled field is read with `resample`")),
+        };
         convert(value, self.type_of(field), ty)
     }
 
@@ -47,21 +72,20 @@ impl<'b> Lowering<'b> {
     }
 
     pub(crate) fn resample_as(&self, field: &str, context: Context<'b>, ty: Type) -> Expr<'b> {
-        let Some(source) = self.source_of(field) else { return self.input_as(field, ty) };
-        let value = self.builder.call(self.lowerer.functions[&source], &context.arguments());
-        convert(value, self.type_of(field), ty)
-    }
-
-    fn source_of(&self, field: &str) -> Option<Source> {
-        let wanted = self.node.slot(field);
-        self.lowerer.graph.sources_of(self.node).find(|&(slot, _)| slot == wanted).map(|(_, source)| source)
+        let Some(Wire::Resampled { function, .. }) = self.wires[self.node.slot(field)] else {
+            return self.input_as(field, ty);
+        };
+        convert(self.builder.call(function, &context.arguments()), self.type_of(field), ty)
     }
 
     /// For a surface node: how much further from the origin than the sample a resampled field reads its nearest
     /// and its farthest part, along x, y and z.
     pub(crate) fn distances(&self, field: &str) -> [Expr<'b>; 2] {
-        let distances = self.source_of(field).and_then(|source| self.lowerer.distances.get(&source.node));
-        distances.unwrap_or(&[Distance::ZERO; 2]).map(|distance| distance.at(self.builder, self.context))
+        let distances = match self.wires[self.node.slot(field)] {
+            Some(Wire::Resampled { distances, .. }) => distances,
+            _ => [Distance::ZERO; 2],
+        };
+        distances.map(|distance| distance.at(self.builder, self.context))
     }
 
     pub(crate) fn space(&self) -> Space {
@@ -137,7 +161,7 @@ impl<'b> Lowering<'b> {
 
     /// A number that derives from fields. Unlike a constant, it can change without a new pipeline.
     pub(crate) fn number(&self, components: &[f32]) -> Expr<'b> {
-        self.lowerer.floats(self.builder, components)
+        self.builder.floats(components)
     }
 
     /// Rows that derive from fields, as a function from an index to a row.
@@ -157,8 +181,8 @@ impl<'b> Lowering<'b> {
 
     /// The value of a Param.
     pub(crate) fn parameter(&self) -> Expr<'b> {
-        match self.lowerer.parameters.get(&self.node.index) {
-            Some(&index) => {
+        match self.parameter {
+            Some(index) => {
                 self.builder.add(Op::Parameter(index), &[], Ty::Float(self.output_type(0).components()))
             }
             None => self.input_as("value", self.output_type(0)),

@@ -1,17 +1,12 @@
 //! Where a graph's text comes from, and so where the files that it names are.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use super::{Files, decode_text, disk};
 use crate::error::suggestion;
 use crate::{Error, Example, examples, limits};
 
-/// As on Linux. A path with more goes round in a circle.
-const MOST_LINKS: usize = 40;
-/// No system takes a longer one.
-const LONGEST_PATH: usize = 1 << 15;
-
+/// Where a graph was read from.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Place {
     /// Text from memory.
@@ -35,19 +30,27 @@ impl Place {
         }
     }
 
-    /// A file may be in UTF-8, or in UTF-16 with a byte-order mark.
+    /// The text of a graph that the user named. Unlike a file that a graph names, it may be a pipe.
     pub fn read(&self) -> Result<String, Error> {
+        self.read_with(disk::read_anything)
+    }
+
+    /// `read` gives a file's bytes, as [`Files::read`] does.
+    pub(crate) fn read_with(
+        &self,
+        read: impl FnOnce(&Path, usize) -> std::io::Result<Vec<u8>>,
+    ) -> Result<String, Error> {
         match self {
             Self::Nowhere => Ok(String::new()),
             Self::Example(example) => Ok(example.text.to_owned()),
-            Self::File(path) => read_file(path),
+            Self::File(path) => decode_text(path, read(path, limits::FILE_BYTES)),
         }
     }
 
-    pub(crate) fn settled(self) -> Self {
+    pub(crate) fn canonical(&self, files: &dyn Files) -> Self {
         match self {
-            Self::File(path) => Self::File(settled(&path)),
-            other => other,
+            Self::File(path) => Self::File(files.canonical_path(path)),
+            other => other.clone(),
         }
     }
 
@@ -69,50 +72,6 @@ impl Place {
     }
 }
 
-/// The one name that a file has, whatever links led to it and wherever the program goes next. For one that does not
-/// exist, the name that it would have once it and its folders were made.
-pub fn settled(path: &Path) -> PathBuf {
-    let mut links_left = MOST_LINKS;
-    match std::path::absolute(path) {
-        Ok(absolute) if absolute.as_os_str().len() <= LONGEST_PATH => {
-            follow_links(&absolute, &mut links_left)
-        }
-        _ => path.to_owned(),
-    }
-}
-
-fn follow_links(absolute: &Path, links_left: &mut usize) -> PathBuf {
-    let existing = absolute
-        .ancestors()
-        .find_map(|start| Some((dunce::canonicalize(start).ok()?, absolute.strip_prefix(start).ok()?)));
-    let Some((mut path, missing)) = existing else { return absolute.to_owned() };
-    for component in missing.components() {
-        if component == Component::ParentDir {
-            path.pop();
-            continue;
-        }
-        path.push(component);
-        if let Some(target) = path.read_link().ok().filter(|_| *links_left > 0) {
-            *links_left -= 1;
-            path = follow_links(&path.with_file_name("").join(target), links_left);
-        }
-    }
-    path
-}
-
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-fn read_file(path: &Path) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let read =
-        File::open(path).and_then(|file| file.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(|error| Error::Read(path.to_owned(), error))? > limits::FILE_BYTES {
-        return Err(Error::Request(format!(
-            "the file is past the limit of {} MiB",
-            limits::FILE_BYTES >> 20
-        )));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

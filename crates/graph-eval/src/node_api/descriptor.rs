@@ -1,9 +1,11 @@
 //! What the loader, the compiler, the editor and the reference know about a kind of node.
 
+use super::{CheckedNode, Green, Lowering, Seams};
 use crate::Type;
-use crate::check::{CheckedNode, Green, Seams};
 use crate::ir::Expr;
-use crate::lower::Lowering;
+
+/// The field that any node may have beside its own.
+pub const BYPASS: &str = "bypass";
 
 #[derive(Debug)]
 pub struct Descriptor {
@@ -14,6 +16,7 @@ pub struct Descriptor {
     pub help: &'static str,
     pub fields: &'static [Field<'static>],
     pub outputs: &'static [Port<'static>],
+    pub(crate) role: Role,
     /// Whether the value can change from place to place with nothing wired in.
     pub(crate) reads_position: bool,
     /// Whether it gives its source a period even in a graph that does not tile.
@@ -25,7 +28,7 @@ pub struct Descriptor {
     /// Whether it makes a normal map, or passes one on. Only a Vec3 output can be one.
     pub(crate) normal_map: fn(&CheckedNode) -> Option<Green>,
     /// For a node that can carry its source far from the origin: see [`Lowering::distances`].
-    pub(crate) distance: Option<Distance>,
+    pub(crate) distance: Option<MoveDistance>,
     /// Amends the seams that the node inherits from its inputs.
     pub(crate) seams: fn(&CheckedNode, &mut Seams),
     /// Gives one value per output.
@@ -33,17 +36,18 @@ pub struct Descriptor {
 }
 
 /// From how far out a node's source reads noise, to how far out that is in the node's own space.
-type Distance = for<'b> fn(&Lowering<'b>, Expr<'b>) -> Expr<'b>;
+type MoveDistance = for<'b> fn(&Lowering<'b>, Expr<'b>) -> Expr<'b>;
 
 impl Descriptor {
     /// What most nodes share.
-    pub(super) const PLAIN: Self = Self {
+    pub(crate) const PLAIN: Self = Self {
         kind: "",
         aliases: &[],
         category: Category::Math,
         help: "",
         fields: &[],
         outputs: &[],
+        role: Role::Compute,
         reads_position: false,
         makes_period: false,
         is_extruded: false,
@@ -55,16 +59,27 @@ impl Descriptor {
     };
 
     /// What the nodes share that show their `source` at another place, time or seed.
-    pub(super) const MOVING: Self =
+    pub(crate) const MOVING: Self =
         Self { normal_map: |node| node.normal_map_in(&["source"]), ..Self::PLAIN };
 
     pub fn is_output(&self) -> bool {
-        self.kind == super::OUTPUT.kind
+        self.role == Role::Output
     }
 
     pub fn field_index(&self, name: &str) -> Option<usize> {
         self.fields.iter().position(|field| field.name.eq_ignore_ascii_case(name))
     }
+}
+
+/// What a node is to its graph. The passes ask this, and know no kind by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Compute,
+    Param,
+    Input,
+    Output,
+    Subgraph,
+    Reroute,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -140,15 +155,15 @@ impl Field<'static> {
         Self { name, help, kind, default, wiring, range: [0.0, 1.0], limit: None }
     }
 
-    pub(super) const fn float(name: &'static str, default: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn float(name: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::new(name, FieldKind::Typed(Type::Float), default, help)
     }
 
-    pub(super) const fn vec2(name: &'static str, default: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn vec2(name: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::new(name, FieldKind::Typed(Type::Vec2), default, help)
     }
 
-    pub(super) const fn vec3(name: &'static str, default: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn vec3(name: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::new(name, FieldKind::Typed(Type::Vec3), default, help)
     }
 
@@ -156,21 +171,21 @@ impl Field<'static> {
         Self::new(name, FieldKind::Any, default, help)
     }
 
-    pub(super) const fn color(name: &'static str, default: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn color(name: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::new(name, FieldKind::Typed(Type::Color), default, help)
     }
 
-    pub(super) const fn flag(name: &'static str, default: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn flag(name: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::new(name, FieldKind::Flag, default, help)
     }
 
     /// In degrees.
-    pub(super) const fn angle(name: &'static str, default: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn angle(name: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::float(name, default, help).range(-180.0, 180.0)
     }
 
     /// The usual resampled input.
-    pub(super) const fn source(help: &'static str) -> Self {
+    pub(crate) const fn source(help: &'static str) -> Self {
         Self::any("source", "0.5", help).wiring(Wiring::Resampled)
     }
 
@@ -182,7 +197,7 @@ impl Field<'static> {
         Self { wiring, ..self }
     }
 
-    pub(super) const fn limit(self, most: u32) -> Self {
+    pub(crate) const fn limit(self, most: u32) -> Self {
         Self { limit: Some(most), ..self }
     }
 }
@@ -204,15 +219,15 @@ pub enum PortType {
 }
 
 impl Port<'static> {
-    pub(super) const fn fixed(name: &'static str, ty: Type, help: &'static str) -> Self {
+    pub(crate) const fn fixed(name: &'static str, ty: Type, help: &'static str) -> Self {
         Self { name, help, ty: PortType::Fixed(ty) }
     }
 
-    pub(super) const fn float(name: &'static str, help: &'static str) -> Self {
+    pub(crate) const fn float(name: &'static str, help: &'static str) -> Self {
         Self::fixed(name, Type::Float, help)
     }
 
-    pub(super) const fn chosen(
+    pub(crate) const fn chosen(
         name: &'static str,
         choose: fn(&CheckedNode) -> Type,
         help: &'static str,
@@ -221,7 +236,7 @@ impl Port<'static> {
     }
 
     /// The usual output: `value`, of the widest type among `fields`.
-    pub(super) const fn like(fields: &'static [&'static str], help: &'static str) -> Self {
+    pub(crate) const fn like(fields: &'static [&'static str], help: &'static str) -> Self {
         Self { name: "value", help, ty: PortType::Like(fields) }
     }
 }
@@ -234,11 +249,11 @@ macro_rules! choices {
 
         impl $name {
             const ALL: &[Self] = &[$(Self::$variant),+];
-            const KIND: $crate::nodes::FieldKind = $crate::nodes::FieldKind::Choice(&[$(stringify!($variant)),+]);
+            const KIND: $crate::node_api::FieldKind = $crate::node_api::FieldKind::Choice(&[$(stringify!($variant)),+]);
         }
     };
 }
-pub(super) use choices;
+pub(crate) use choices;
 
 impl Field<'_> {
     /// Whether it is meant for a wire more than for a number.

@@ -8,7 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempPath;
 
 use crate::Error;
-use crate::place::settled;
+use crate::files::canonical_path;
 
 /// How the name of an unfinished file starts.
 const TEMPORARY_PREFIX: &str = ".noiseloom-";
@@ -68,7 +68,7 @@ pub fn write_atomically<T>(
 ) -> Result<T, Error> {
     let failed = |error| Error::Write(path.to_owned(), error);
     // Writing through a symbolic link keeps the link.
-    let target = settled(path);
+    let target = canonical_path(path);
     let existing = fs::metadata(path).or_else(|_| fs::metadata(&target)).ok();
     let folder = target.parent().unwrap_or(&target);
     match &existing {

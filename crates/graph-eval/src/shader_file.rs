@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use super::{Sources, make_folder_for, write_text};
-use crate::place::has_extension;
+use crate::files::has_extension;
+use crate::save::{Sources, make_folder_for, write_text};
 use crate::shader::Target;
 use crate::texture::Format;
 use crate::{Error, Graph};

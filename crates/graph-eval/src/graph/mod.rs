@@ -1,17 +1,24 @@
+//! The public face of the pipeline: a document, what `check` made of it, and a way into each later stage.
+
+mod compile;
+mod export;
+mod overrides;
+mod seams;
+mod typed_color;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use crate::check::{Checked, Source};
-use crate::error::{locate, suggestion};
+use crate::check::Checked;
+use crate::error::suggestion;
+use crate::files::{Disk, FileCache, Place};
 use crate::format::Document;
-use crate::ir::Overrun;
-use crate::lower::{Lowered, Numbers, lower, refusal};
-use crate::place::{Place, settled};
-use crate::seams::Verdict;
+use crate::node_api::Source;
+use crate::passes::{Key, Keys};
 use crate::space::{Raster, Space};
-use crate::subgraph::{Loader, Reference, Texts, relocate};
-use crate::{Error, Problem, Program, Type, cpu, examples, nodes};
+use crate::subgraph::{Reference, named_files, relocate};
+use crate::{Error, Files, Problem, Type, examples, nodes};
 
 /// A graph of nodes, with the text that it was read from.
 ///
@@ -21,13 +28,14 @@ pub struct Graph {
     document: Document,
     checked: Checked,
     place: Place,
-    subgraphs: Texts,
+    files: FileCache,
     /// The files that it named before [`set`](Self::set) changed a Subgraph node. Its own file still names them.
-    pub(crate) former_files: BTreeSet<PathBuf>,
+    former_files: BTreeSet<PathBuf>,
     /// The space that it has unless its settings name one.
     implied_space: Space,
     /// Those of `checked` and its seams, once they have been measured.
     problems: OnceLock<Vec<Problem>>,
+    keys: OnceLock<Keys>,
 }
 
 impl Graph {
@@ -39,6 +47,13 @@ impl Graph {
     /// Reads a file in UTF-8, or in UTF-16 with a byte-order mark, and any subgraphs that it names.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open(Place::File(path.as_ref().to_owned()))
+    }
+
+    /// As [`load`](Self::load), with every file supplied by `files` and none by the disk.
+    pub fn load_from(files: Arc<dyn Files>, path: impl AsRef<Path>) -> Result<Self, Error> {
+        let mut files = FileCache::new(files);
+        let (place, text) = files.read(&Place::File(path.as_ref().to_owned()))?;
+        Self::assemble(&text, &place, files.emptied())
     }
 
     /// One of the built-in [`examples`].
@@ -76,63 +91,25 @@ impl Graph {
         self.checked.params().map(|node| (node.public_name(), node.literal("value").unwrap_or_default()))
     }
 
-    /// Compiles an output for the CPU, at the graph's own size.
-    pub fn compile(&self, output: &str) -> Result<Program, Error> {
-        self.compile_for_size(output, self.size())
-    }
-
-    /// Compiles an output as if the graph had another size. That sets its pixel, and where a tiling graph repeats.
-    pub fn compile_for_size(&self, output: &str, size: [u32; 2]) -> Result<Program, Error> {
-        self.compile_source(self.output(output)?, size)
-    }
-
-    fn assemble(text: &str, place: Place, subgraphs: Texts) -> Result<Self, Error> {
-        let (document, checked) = (Document::parse(text)?, Checked::default());
+    fn assemble(text: &str, place: &Place, files: FileCache) -> Result<Self, Error> {
         let mut graph = Self {
-            document,
-            checked,
-            place,
-            subgraphs,
+            document: Document::parse(text)?,
+            checked: Checked::default(),
+            place: place.canonical(files.files()),
+            files,
             former_files: BTreeSet::new(),
             implied_space: Space::Flat,
             problems: OnceLock::new(),
+            keys: OnceLock::new(),
         };
         graph.check();
         Ok(graph)
     }
 
     fn check(&mut self) {
-        self.problems = OnceLock::new();
+        (self.problems, self.keys) = Default::default();
         let space = self.document.settings().space.unwrap_or(self.implied_space);
-        self.checked =
-            Checked::new(&self.document, &mut Loader::new(&self.place, &mut self.subgraphs), space);
-    }
-
-    pub(crate) fn lower(
-        &self,
-        targets: &[Source],
-        raster: Raster,
-        numbers: Numbers,
-    ) -> Result<Lowered, Error> {
-        raster.check()?;
-        let lowered = lower(&self.document, &self.checked, targets, raster, numbers)?;
-        // No tape is made of an export, and it has the same limits.
-        for (entry, &target) in targets.iter().enumerate().filter(|_| numbers == Numbers::Exported) {
-            cpu::check_limits(&lowered.module, entry, self.checked.space_of(target).dimensions())
-                .map_err(|overrun| self.refusal(target.node, overrun))?;
-        }
-        Ok(lowered)
-    }
-
-    pub(crate) fn refusal(&self, target: usize, overrun: Overrun) -> Error {
-        refusal(&self.document, &self.checked, target, overrun)
-    }
-
-    fn program(&self, source: Source, raster: Raster, optimise: bool) -> Result<Program, Error> {
-        let lowered =
-            self.lower(&[source], raster, if optimise { Numbers::Folded } else { Numbers::Uploaded })?;
-        Program::new(&lowered, self.type_of(source), raster.size, self.checked.space_of(source), optimise)
-            .map_err(|overrun| self.refusal(source.node, overrun))
+        self.checked = Checked::new(&self.document, &self.place, &mut self.files, space);
     }
 }
 
@@ -143,7 +120,7 @@ impl Graph {
     }
 
     pub fn parse_at(text: &str, place: Place) -> Result<Self, Error> {
-        Self::assemble(text, place.settled(), Texts::new())
+        Self::assemble(text, &place, FileCache::new(Arc::new(Disk)))
     }
 
     /// The graph that a Subgraph node stands for, as it is written.
@@ -155,20 +132,22 @@ impl Graph {
             Some(Reference::File(file, _)) => {
                 let place = self.place.beside(file).map_err(Error::Request)?;
                 let unread = || Error::Request(format!("cannot read {file:?}"));
-                let (place, text) = self.subgraphs.get(&place).ok_or_else(unread)?;
-                return Self::assemble(text, place.clone(), self.subgraphs.clone());
+                let (place, text) = self.files.get(&place).ok_or_else(unread)?;
+                return Self::assemble(text, place, self.files.clone());
             }
             None => return Err(Error::Request(format!("{:?} is not a subgraph", node.name))),
         };
-        Self::assemble(text, self.place.clone(), self.subgraphs.clone())
+        Self::assemble(text, &self.place, self.files.clone())
     }
 
     /// The files that its subgraphs were read from, each with the text that it had.
     pub fn subgraph_files(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.subgraphs.values().filter_map(|(place, text)| match place {
-            Place::File(path) => Some((path.as_path(), &**text)),
-            _ => None,
-        })
+        self.files.texts()
+    }
+
+    /// Its own file, and every file that it or a subgraph names, even one that is missing or cannot be read.
+    pub fn files(&self) -> BTreeSet<PathBuf> {
+        &named_files(&self.document, &self.place, &self.files) | &self.former_files
     }
 
     pub fn place(&self) -> &Place {
@@ -178,10 +157,12 @@ impl Graph {
     /// The same graph, as it must be written in another file. With none, all subgraphs are inline.
     pub fn moved_to(&self, file: Option<&Path>) -> Result<Self, Error> {
         // The file may be a link to another folder, or not exist yet.
-        let folder = file.map(|file| settled(&settled(file).with_file_name("")));
+        let files = self.files.files();
+        let folder = file.map(|file| files.canonical_path(&files.canonical_path(file).with_file_name("")));
         let mut document = self.document.clone();
-        relocate(&mut document, &self.place, folder.as_deref(), 0)?;
-        Self::parse_at(document.text(), file.map_or(Place::Nowhere, |file| Place::File(file.to_owned())))
+        relocate(&mut document, &self.place, folder.as_deref(), &mut self.files.clone(), 0)?;
+        let place = file.map_or(Place::Nowhere, |file| Place::File(file.to_owned()));
+        Self::assemble(document.text(), &place, self.files.emptied())
     }
 
     /// Puts it in the space that a render's size or projection asks for, unless its settings name one.
@@ -194,20 +175,6 @@ impl Graph {
     /// Its problems without waiting: they lack its seams until [`problems`](Self::problems) has measured those.
     pub fn known_problems(&self) -> &[Problem] {
         self.problems.get().unwrap_or(&self.checked.problems)
-    }
-
-    /// Its problems, with only these outputs measured for seams.
-    pub fn problems_with_seams_of(&self, outputs: &[Source]) -> Vec<Problem> {
-        let measure = |&output: &Source| Some((output, self.verdicts(output, self.size().into()).ok()?));
-        self.problems_given(outputs.iter().filter_map(measure))
-    }
-
-    /// Its problems, with the seams among these [`verdicts`](Self::verdicts) on its outputs.
-    pub fn problems_given(&self, verdicts: impl Iterator<Item = (Source, [Verdict; 2])>) -> Vec<Problem> {
-        let mut problems = self.checked.problems.clone();
-        problems.extend(verdicts.flat_map(|(output, verdicts)| self.seam_problems(output, verdicts)));
-        locate(&mut problems, self.text());
-        problems
     }
 
     pub fn space(&self) -> Space {
@@ -235,7 +202,7 @@ impl Graph {
         node.map(|node| Source { node: node.index, port: 0 }).ok_or_else(unknown)
     }
 
-    /// At least one.
+    /// Every Output, or an error if the graph has none.
     pub fn all_outputs(&self) -> Result<Vec<Source>, Error> {
         let outputs: Vec<Source> =
             self.checked.outputs().map(|node| Source { node: node.index, port: 0 }).collect();
@@ -251,13 +218,8 @@ impl Graph {
         self.checked.signal(source).map_or(Type::Float, |signal| signal.ty)
     }
 
-    /// Compiles any output of any node.
-    pub fn compile_source(&self, source: Source, raster: impl Into<Raster>) -> Result<Program, Error> {
-        self.program(source, raster.into(), true)
-    }
-
-    /// The reference that optimisations are tested against.
-    pub fn compile_unoptimised(&self, source: Source, size: [u32; 2]) -> Result<Program, Error> {
-        self.program(source, size.into(), false)
+    /// Equal for equal pictures. A field with a problem counts as its default.
+    pub fn key(&self, results: &[Source], raster: Raster) -> Key {
+        self.keys.get_or_init(|| Keys::new(&self.checked)).of_results(&self.checked, results, raster)
     }
 }

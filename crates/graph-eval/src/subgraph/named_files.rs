@@ -4,25 +4,24 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::Reference;
+use crate::files::{FileCache, Files, Place};
 use crate::format::Document;
-use crate::place::{Place, settled};
-use crate::{Graph, limits};
+use crate::limits;
 
-#[doc(hidden)]
-impl Graph {
-    /// Its own file, and every file that it or a subgraph names, even one that is missing or cannot be read.
-    pub fn files(&self) -> BTreeSet<PathBuf> {
-        let mut search = Search { unsearched: self.subgraph_files().collect(), found: BTreeSet::new() };
-        if let Place::File(own) = self.place() {
-            search.found.insert(own.clone());
-        }
-        search.visit(self.document(), self.place(), 0);
-        &search.found | &self.former_files
+/// A document's own file, and every file that it or a subgraph names, even one that is missing or cannot be read.
+pub(crate) fn named_files(document: &Document, place: &Place, cache: &FileCache) -> BTreeSet<PathBuf> {
+    let mut search =
+        Search { files: cache.files(), unsearched: cache.texts().collect(), found: BTreeSet::new() };
+    if let Place::File(own) = place {
+        search.found.insert(own.clone());
     }
+    search.visit(document, place, 0);
+    search.found
 }
 
 struct Search<'a> {
-    /// The texts that were read, by their settled paths.
+    files: &'a dyn Files,
+    /// The texts that were read, by their canonical paths.
     unsearched: HashMap<&'a Path, &'a str>,
     found: BTreeSet<PathBuf>,
 }
@@ -40,7 +39,7 @@ impl Search<'_> {
                     if !self.found.insert(named.clone()) {
                         continue;
                     }
-                    let path = settled(&named);
+                    let path = self.files.canonical_path(&named);
                     let Some(text) = self.unsearched.remove(path.as_path()) else { continue };
                     (text, Place::File(path))
                 }

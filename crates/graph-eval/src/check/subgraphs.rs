@@ -1,25 +1,27 @@
 //! Reads and checks the graph of each Subgraph node, within the limits.
+//!
+//! Each is checked once, as a [`Template`]. A copy of its nodes is pasted in for every node that uses it, so no later
+//! stage knows about subgraphs.
 
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use super::{Interface, Reference};
-use crate::check::Checked;
+use super::Checked;
+use super::paste::interface_of;
+use crate::files::{FileCache, Place};
 use crate::format::{Amount, BACKSLASH, Document, Node};
+use crate::node_api::Interface;
 use crate::nodes::PASS_THROUGH;
-use crate::place::Place;
+use crate::subgraph::Reference;
 use crate::{Error, Problem, limits};
 
 /// Of one subgraph's problems. Passing them all up would double them at each level.
 const MOST_PROBLEMS: usize = 8;
 
-/// The files read so far, each with its settled place. A graph keeps them, so an edit reads no disk.
-pub(crate) type Texts = HashMap<Place, (Place, Arc<str>)>;
-
 /// What a graph comes to once its subgraphs are pasted in.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Size {
+pub(super) struct Size {
     nodes: usize,
     bytes: usize,
     amount: Amount,
@@ -29,7 +31,7 @@ pub(crate) struct Size {
 }
 
 impl Size {
-    pub(crate) fn of(document: &Document) -> Self {
+    pub(super) fn of(document: &Document) -> Self {
         let (nodes, amount) = (document.nodes().len(), document.amount());
         Self { nodes, amount, ..Self::of_text(document.text()) }
     }
@@ -69,17 +71,17 @@ fn too_deep() -> String {
 }
 
 #[derive(Default)]
-pub(crate) struct Template {
+pub(super) struct Template {
     /// Empty if the text is no graph.
-    pub(crate) checked: Checked,
-    pub(crate) interface: Arc<Interface>,
+    pub(super) checked: Checked,
+    pub(super) interface: Arc<Interface>,
     /// Placed in its own text. Those that none of its Outputs depend on block nothing.
     problems: Vec<Problem>,
     size: Size,
 }
 
-pub(crate) struct Loader<'a> {
-    texts: &'a mut Texts,
+pub(super) struct Loader<'a> {
+    files: &'a mut FileCache,
     /// Each lasts only until the graphs that use it are checked, or a chain of files would hold
     /// a copy of the innermost nodes for every level.
     templates: HashMap<Place, Weak<Template>>,
@@ -90,12 +92,12 @@ pub(crate) struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    pub(crate) fn new(place: &Place, texts: &'a mut Texts) -> Self {
-        Self { texts, templates: HashMap::new(), open: vec![place.clone()], around: Size::default() }
+    pub(super) fn new(place: &Place, files: &'a mut FileCache) -> Self {
+        Self { files, templates: HashMap::new(), open: vec![place.clone()], around: Size::default() }
     }
 
     /// The graph of a Subgraph node, if it can be pasted. `total` is the size of the node's own graph so far.
-    pub(crate) fn load(
+    pub(super) fn load(
         &mut self,
         node: &Node,
         total: &mut Size,
@@ -156,7 +158,8 @@ impl<'a> Loader<'a> {
             Reference::Inline(text, _) => return self.check(text, Document::parse_inline, here),
             Reference::Default => return self.check(PASS_THROUGH, Document::parse_inline, here),
         };
-        let read = here.beside(file).and_then(|place| self.read(place));
+        let read =
+            here.beside(file).and_then(|place| self.files.read(&place).map_err(|error| error.to_string()));
         // The `\n` of "parts\new.ron" is a line break.
         let (place, text) = read.map_err(|reason| match file.contains(char::is_control) {
             true => format!("cannot read {file:?}; {BACKSLASH}"),
@@ -171,20 +174,6 @@ impl<'a> Loader<'a> {
         let template = self.check(&text, Document::parse, place.clone())?;
         self.templates.insert(place, Rc::downgrade(&template));
         Ok(template)
-    }
-
-    /// Reads a file once, in however many ways its path is spelt.
-    fn read(&mut self, place: Place) -> Result<(Place, Arc<str>), String> {
-        if !self.texts.contains_key(&place) {
-            let settled = place.clone().settled();
-            let text = match self.texts.get(&settled) {
-                Some((_, text)) => Arc::clone(text),
-                None => read_text(&place)?.into(),
-            };
-            self.texts.insert(settled.clone(), (settled.clone(), Arc::clone(&text)));
-            self.texts.insert(place.clone(), (settled, text));
-        }
-        Ok(self.texts[&place].clone())
     }
 
     fn check(
@@ -207,7 +196,7 @@ impl<'a> Loader<'a> {
         self.open.pop();
 
         crate::error::locate(&mut checked.problems, document.text());
-        let interface = Interface::of(&checked);
+        let interface = interface_of(&checked);
         let blocking = checked.blocking(&document, interface.outlets.iter().map(|outlet| outlet.node));
         let mut problems: Vec<Problem> = (std::mem::take(&mut checked.problems).into_iter().zip(blocking))
             .map(|(problem, blocks)| Problem { blocks_nothing: !blocks && !size.is_cut_short, ..problem })
@@ -224,20 +213,4 @@ impl<'a> Loader<'a> {
         problems.shrink_to_fit();
         Ok(Rc::new(Template { checked, interface: Arc::new(interface), problems, size }))
     }
-}
-
-fn read_text(place: &Place) -> Result<String, String> {
-    if let Place::File(path) = place
-        && let Ok(metadata) = path.metadata()
-    {
-        // Opening a pipe or a device could wait for ever.
-        if !metadata.is_file() {
-            return Err(format!("cannot read {}: it is not a file", path.display()));
-        }
-        // Thousands of nodes may name it, and each would read as far as the limit.
-        if metadata.len() > limits::FILE_BYTES as u64 {
-            return Err(format!("{} is past the limit of {} MiB", path.display(), limits::FILE_BYTES >> 20));
-        }
-    }
-    place.read().map_err(|error| error.to_string())
 }

@@ -20,7 +20,7 @@ pub(crate) struct Context<'b> {
 
 impl<'b> Context<'b> {
     /// Declares the context as the arguments of a function.
-    pub(super) fn declare(builder: &'b Builder, tiles: bool, loops: bool, is_sphere: bool) -> Self {
+    pub(crate) fn declare(builder: &'b Builder, tiles: bool, loops: bool, is_sphere: bool) -> Self {
         Self {
             position: builder.argument("position", Ty::Float(3)),
             time: builder.argument("time", Ty::SCALAR),
@@ -33,7 +33,7 @@ impl<'b> Context<'b> {
     }
 
     /// In the order that [`declare`](Self::declare) has them.
-    pub(super) fn arguments(self) -> Vec<Expr<'b>> {
+    pub(crate) fn arguments(self) -> Vec<Expr<'b>> {
         [self.position, self.time, self.seed, self.pixel]
             .into_iter()
             .chain(self.period)

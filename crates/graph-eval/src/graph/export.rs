@@ -1,0 +1,51 @@
+//! Picks the outputs that an export holds, and hands them to `shader`.
+
+use super::Graph;
+use crate::Error;
+use crate::lower::Numbers;
+use crate::shader::{Export, Options, Target};
+use crate::space::Raster;
+
+impl Graph {
+    /// The graph as the text of one source file.
+    ///
+    /// It holds every output, except that a Shadertoy holds only the one that it shows.
+    pub fn export(&self, target: Target, options: &Options) -> Result<String, Error> {
+        self.export_for(self.size().into(), target, options)
+    }
+
+    /// With the depth of a volume, which settings do not hold.
+    #[doc(hidden)]
+    pub fn export_for(&self, raster: Raster, target: Target, options: &Options) -> Result<String, Error> {
+        let has_own_depth = raster.period(self.space()) != Raster::from(self.size()).period(self.space());
+        if target == Target::Rust && self.document().settings().tile && has_own_depth {
+            let reason =
+                "a Rust module tiles along z after the image's shorter side, so the depth must equal that";
+            return Err(Error::Request(reason.to_owned()));
+        }
+        let mut outputs = self.all_outputs()?;
+        let shown = match (target, &options.output) {
+            (Target::Shadertoy | Target::Html, Some(name)) => {
+                let named = self.output(name)?;
+                outputs.iter().position(|&output| output == named).unwrap_or_default()
+            }
+            _ => 0,
+        };
+        if target == Target::Shadertoy {
+            outputs = vec![outputs[shown]];
+        }
+        let export = Export {
+            graph: &self.checked,
+            module: &self.lower(&outputs, raster, Numbers::Exported)?.module,
+            types: outputs.iter().map(|&output| self.type_of(output)).collect(),
+            target,
+            options,
+            shown,
+        };
+        export.check_limits().map_err(|overrun| match overrun.node {
+            Some(node) => self.refusal(node, overrun),
+            None => Error::Request(overrun.message),
+        })?;
+        export.text(|| Ok(self.moved_to(None)?.text().to_owned()))
+    }
+}

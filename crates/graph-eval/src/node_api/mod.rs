@@ -1,0 +1,24 @@
+//! What a node is, and what it may call. It knows no kind of node, and walks no graph.
+//!
+//! A kind of node is a [`Descriptor`]. Its functions are given a [`CheckedNode`] to say what is known of its values,
+//! and a [`Lowering`] to say how they are computed.
+
+mod checked_node;
+mod context;
+mod descriptor;
+mod input;
+mod interface;
+mod lowering;
+mod seams;
+mod tangents;
+
+pub use self::checked_node::{CheckedNode, Green, Signal};
+pub(crate) use self::context::{Context, fit_to_period};
+pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Wiring};
+pub(crate) use self::descriptor::{Role, choices};
+pub use self::input::{Input, Literal, Source, Stop};
+pub(crate) use self::interface::{Inlet, Interface, Outlet};
+pub(crate) use self::lowering::{Distance, Lowering, Wire};
+pub(crate) use self::seams::Cut;
+pub use self::seams::{Seam, Seams};
+pub(crate) use self::tangents::Tangents;

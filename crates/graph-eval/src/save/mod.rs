@@ -1,0 +1,21 @@
+//! Writes files whole or not at all, and never over one that was read.
+
+mod atomic;
+#[cfg(feature = "signals")]
+mod signals;
+mod sources;
+
+pub use self::atomic::{abandon_unfinished_files, write_text};
+pub(crate) use self::atomic::{make_folder_for, write_atomically};
+#[cfg(feature = "signals")]
+pub use self::signals::tidy_up_on_signals;
+pub use self::sources::Sources;
+
+/// A name from a graph as one part of a path. It has no character that any platform refuses, to be the same on all.
+pub(crate) fn file_name(name: &str) -> String {
+    match name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_") {
+        // Windows drops the spaces and dots that end a name.
+        dots if dots.chars().all(|c| c == '.' || c == ' ') => "_".repeat(dots.len().max(1)),
+        name => name,
+    }
+}
