@@ -139,41 +139,43 @@ impl Crate {
         }
     }
 
-    /// The methods that a module adds to another's type, of those whose name tells them from all other functions.
-    fn added_methods(&self) -> Vec<(&String, &ModulePath)> {
+    /// The name of each method that no other function shares, the module that has it, and that of its type.
+    fn methods(&self) -> Vec<(&String, &ModulePath, ModulePath)> {
         let functions: Vec<&String> = self.0.values().flat_map(|source| &source.functions).collect();
-        let methods = self
-            .0
-            .iter()
-            .flat_map(|(module, source)| source.methods.iter().map(move |method| (module, method)));
+        let methods = self.0.iter().flat_map(|(module, source)| source.methods.iter().map(move |method| (module, method)));
         methods
-            .filter(|(module, (ty, _))| self.definer(module, std::slice::from_ref(ty)) != **module)
             .filter(|(_, (_, name))| functions.iter().filter(|&&other| other == name).count() == 1)
-            .map(|(module, (_, name))| (name, module))
+            .map(|(module, (ty, name))| (name, module, self.definer(module, std::slice::from_ref(ty))))
             .collect()
     }
 
     /// Between the members of each folder, and between a folder's `mod.rs` and its members.
     fn imports(&self) -> BTreeMap<ModulePath, Imports> {
-        let (mut folders, added_methods) = (BTreeMap::<ModulePath, Imports>::new(), self.added_methods());
+        let (mut folders, methods) = (BTreeMap::<ModulePath, Imports>::new(), self.methods());
         for (module, source) in &self.0 {
             let paths = source
                 .uses
                 .iter()
                 .map(|(_, path)| path)
                 .chain(source.paths.iter().filter(|path| path.len() > 1));
-            let called = added_methods.iter().filter(|(name, _)| source.calls.contains(*name));
+            let called = methods.iter().filter(|(name, adder, owner)| {
+                source.calls.contains(*name) && shared_length(adder, owner) <= shared_length(adder, module) && *adder != owner
+            });
             let named = paths.map(|path| self.definer(module, path));
             for target in
-                named.chain(called.map(|&(_, module)| module.clone())).filter(|target| target != module)
+                named.chain(called.map(|&(_, adder, _)| adder.clone())).filter(|target| target != module)
             {
-                let shared = module.iter().zip(&target).take_while(|(a, b)| a == b).count();
+                let shared = shared_length(module, &target);
                 let [from, to] = [module, &target].map(|path| path[..path.len().min(shared + 1)].to_vec());
                 folders.entry(module[..shared].to_vec()).or_default().entry(from).or_default().insert(to);
             }
         }
         folders
     }
+}
+
+fn shared_length(a: &[String], b: &[String]) -> usize {
+    a.iter().zip(b).take_while(|(a, b)| a == b).count()
 }
 
 fn leads_back(imports: &Imports, start: &ModulePath) -> bool {
