@@ -8,7 +8,8 @@ use super::App;
 use crate::action::{Action, Destination, FileTask};
 use crate::command::Command;
 use crate::document::{Edit, Join, Names, copy};
-use crate::ui::{Dialog, Palette, Panel, ShaderForm, Status, TextureForm};
+use crate::storage::Panel;
+use crate::ui::{Dialog, Palette, ShaderForm, Status, TextureForm};
 
 impl App {
     pub(super) fn run(&mut self, command: Command) -> Result<(), Error> {

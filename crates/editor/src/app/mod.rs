@@ -173,7 +173,7 @@ impl App {
         egui::Panel::top("menu").show(ui, |ui| ui::menu_bar(ui, desk, &mut self.preferences));
         egui::Panel::bottom("status")
             .show(ui, |ui| ui::status_bar(ui, desk, &self.status, &mut self.preferences.panels));
-        egui::CentralPanel::no_frame().show(ui, |ui| self.preferences.panels.show(ui, desk));
+        egui::CentralPanel::no_frame().show(ui, |ui| ui::dock(ui, desk, &mut self.preferences.panels));
         ui::palette(ui.ctx(), desk);
         self.dialog = self.dialog.take().and_then(|dialog| dialog.show(ui.ctx(), desk));
     }

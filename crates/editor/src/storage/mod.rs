@@ -1,9 +1,11 @@
 //! What the editor keeps on disk beside graphs, and how it learns that a graph has changed there.
 
+mod panels;
 mod preferences;
 mod recovery;
 mod watch;
 
+pub use self::panels::{Panel, Panels};
 pub use self::preferences::Preferences;
 pub use self::recovery::{Orphan, Recovery};
 pub use self::watch::Watch;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use graph_eval::Error;
 use serde::{Deserialize, Serialize};
 
-use crate::ui::Panels;
+use super::panels::Panels;
 
 const FILE: &str = "editor.ron";
 const MOST_RECENT: usize = 10;

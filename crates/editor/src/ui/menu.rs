@@ -1,10 +1,10 @@
 use eframe::egui::{self, Button};
 use graph_eval::internal::Place;
 
-use super::{Desk, Panel, Panels};
+use super::Desk;
 use crate::action::{Action, Destination};
 use crate::command::{Command, MENUS};
-use crate::storage::Preferences;
+use crate::storage::{Panel, Panels, Preferences};
 
 pub fn menu_bar(ui: &mut egui::Ui, desk: &mut Desk, preferences: &mut Preferences) {
     egui::MenuBar::new().ui(ui, |ui| {

@@ -2,7 +2,8 @@ use std::time::Duration;
 
 use eframe::egui::{self, RichText};
 
-use super::{Desk, Panel, Panels, theme};
+use super::{Desk, theme};
+use crate::storage::{Panel, Panels};
 
 const HINT: &str = "Tab or a right click adds a node.   Drag between pins to wire.   Right-drag pans, and the wheel zooms.   F1 lists the keys.";
 
