@@ -14,7 +14,7 @@ use crate::action::{Action, Destination};
 use crate::derived::{Derived, Export, Scope};
 use crate::document::{Edit, OpenGraph};
 use crate::storage::{Preferences, Recovery, Watch};
-use crate::ui::{self, Desk, Dialog, Status};
+use crate::ui::{self, Dialog, EditorContext, Status};
 use crate::view::View;
 
 pub struct App {
@@ -159,7 +159,7 @@ impl App {
     }
 
     fn show_panels(&mut self, ui: &mut egui::Ui, actions: &mut Vec<Action>) {
-        let desk = &mut Desk {
+        let editor = &mut EditorContext {
             document: &self.document,
             scope: &self.scope,
             view: &mut self.view,
@@ -168,14 +168,14 @@ impl App {
         };
         // A dialog has the keyboard to itself.
         if self.dialog.is_none() {
-            ui::shortcuts(ui.ctx(), desk);
+            ui::shortcuts(ui.ctx(), editor);
         }
-        egui::Panel::top("menu").show(ui, |ui| ui::menu_bar(ui, desk, &mut self.preferences));
+        egui::Panel::top("menu").show(ui, |ui| ui::menu_bar(ui, editor, &mut self.preferences));
         egui::Panel::bottom("status")
-            .show(ui, |ui| ui::status_bar(ui, desk, &self.status, &mut self.preferences.panels));
-        egui::CentralPanel::no_frame().show(ui, |ui| ui::dock(ui, desk, &mut self.preferences.panels));
-        ui::palette(ui.ctx(), desk);
-        self.dialog = self.dialog.take().and_then(|dialog| dialog.show(ui.ctx(), desk));
+            .show(ui, |ui| ui::status_bar(ui, editor, &self.status, &mut self.preferences.panels));
+        egui::CentralPanel::no_frame().show(ui, |ui| ui::dock(ui, editor, &mut self.preferences.panels));
+        ui::palette(ui.ctx(), editor);
+        self.dialog = self.dialog.take().and_then(|dialog| dialog.show(ui.ctx(), editor));
     }
 
     fn follow_window(&mut self, actions: &mut Vec<Action>) {

@@ -2,12 +2,13 @@
 
 use eframe::egui::{self, RichText, TextStyle};
 
-use super::{Desk, theme};
+use super::context::EditorContext;
+use super::theme;
 use crate::command::Command;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let colors = theme::colors(ui);
-    let text = match desk.derived.code.of(desk.document.graph(), desk.document.name()) {
+    let text = match editor.derived.code.of(editor.document.graph(), editor.document.name()) {
         Ok(text) => text,
         Err(reason) => return drop(ui.colored_label(colors.problem, reason)),
     };
@@ -37,7 +38,7 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
             }
         },
     );
-    if wants_export.inner && desk.can_run(Command::ExportShader) {
-        desk.run(Command::ExportShader);
+    if wants_export.inner && editor.can_run(Command::ExportShader) {
+        editor.run(Command::ExportShader);
     }
 }

@@ -3,8 +3,9 @@ use std::path::Path;
 use eframe::egui::{self, Key, RichText};
 use graph_eval::internal::{Place, has_extension};
 
+use super::context::EditorContext;
 use super::path_box::PathBox;
-use super::{Desk, ShaderForm, TextureForm, examples, shortcuts, theme};
+use super::{ShaderForm, TextureForm, examples, shortcuts, theme};
 use crate::action::{Action, Destination, FileTask};
 use crate::storage::Orphan;
 
@@ -49,8 +50,8 @@ impl Dialog {
     }
 
     /// Returns the dialog, unless it has closed.
-    pub fn show(mut self, context: &egui::Context, desk: &mut Desk) -> Option<Self> {
-        let (title, way_out) = self.headings(desk.document.name());
+    pub fn show(mut self, context: &egui::Context, editor: &mut EditorContext) -> Option<Self> {
+        let (title, way_out) = self.headings(editor.document.name());
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(16).corner_radius(8);
         let mut is_cancelled = false;
         let modal = egui::Modal::new(egui::Id::new(("dialog", &title))).frame(frame).show(context, |ui| {
@@ -60,7 +61,7 @@ impl Dialog {
             // Enter presses the first button, unless it is meant for what has the focus.
             let is_entered = ui.memory(|memory| memory.focused().is_none())
                 && ui.input(|input| input.key_pressed(Key::Enter));
-            let Offer { buttons, is_accepted } = self.body(ui, desk);
+            let Offer { buttons, is_accepted } = self.body(ui, editor);
             let is_accepted = is_accepted || is_entered;
             ui.add_space(4.0);
             ui.spacing_mut().button_padding = egui::vec2(14.0, 4.0);
@@ -79,12 +80,12 @@ impl Dialog {
             row.inner
         });
         if let Some(action) = modal.inner {
-            desk.actions.push(action);
+            editor.actions.push(action);
             return None;
         }
         let stays = !is_cancelled && !modal.should_close();
         if !stays && matches!(self, Self::Conflict) {
-            desk.actions.push(Action::Reconcile { takes_file: false });
+            editor.actions.push(Action::Reconcile { takes_file: false });
         }
         stays.then_some(self)
     }
@@ -105,7 +106,7 @@ impl Dialog {
         }
     }
 
-    fn body(&mut self, ui: &mut egui::Ui, desk: &mut Desk) -> Offer {
+    fn body(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> Offer {
         match self {
             Self::Path(task, path_box) => {
                 let is_opening = matches!(task, FileTask::Open);
@@ -114,7 +115,7 @@ impl Dialog {
                 if !is_opening && !has_extension(&path, "ron") {
                     path.add_extension("ron");
                 }
-                if !is_opening && let Err(error) = desk.document.check_save_as(&path) {
+                if !is_opening && let Err(error) = editor.document.check_save_as(&path) {
                     return Offer::refusal(ui, &error.to_string());
                 }
                 let verb = if is_opening { "Open" } else { verb_for(ui, usize::from(path.exists()), "Save") };
@@ -144,7 +145,7 @@ impl Dialog {
             Self::Examples => {
                 let open = |example| ("Open", Action::Leave(Destination::Graph(Place::Example(example))));
                 Offer {
-                    buttons: examples::browser(ui, desk).map(open).into_iter().collect(),
+                    buttons: examples::browser(ui, editor).map(open).into_iter().collect(),
                     is_accepted: true,
                 }
             }
@@ -153,8 +154,8 @@ impl Dialog {
                 shortcuts::list(ui);
                 Offer::default()
             }
-            Self::Textures(form) => form.show(ui, desk.document),
-            Self::Shader(form) => form.show(ui, desk.document),
+            Self::Textures(form) => form.show(ui, editor.document),
+            Self::Shader(form) => form.show(ui, editor.document),
         }
     }
 }

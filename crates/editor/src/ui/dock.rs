@@ -3,16 +3,17 @@
 use eframe::egui::{self, Color32, Stroke, Visuals};
 use egui_tiles::{SimplificationOptions, TabState, TileId, Tiles, UiResponse};
 
-use super::{Desk, canvas, code, inspector, library, preview, problems, theme, variations};
+use super::context::EditorContext;
+use super::{canvas, code, inspector, library, preview, problems, theme, variations};
 use crate::storage::{Panel, Panels};
 
-pub fn dock(ui: &mut egui::Ui, desk: &mut Desk, panels: &mut Panels) {
+pub fn dock(ui: &mut egui::Ui, editor: &mut EditorContext, panels: &mut Panels) {
     ui.painter().rect_filled(ui.max_rect(), 0, theme::colors(ui).panel);
-    panels.tree_mut().ui(&mut Dock { desk, colors: theme::colors(ui) }, ui);
+    panels.tree_mut().ui(&mut Dock { editor, colors: theme::colors(ui) }, ui);
 }
 
 struct Dock<'a, 'b> {
-    desk: &'a mut Desk<'b>,
+    editor: &'a mut EditorContext<'b>,
     colors: &'static theme::Colors,
 }
 
@@ -30,13 +31,13 @@ impl egui_tiles::Behavior<Panel> for Dock<'_, '_> {
         let margin = if *panel == Panel::Canvas { egui::Vec2::ZERO } else { egui::vec2(8.0, 5.0) };
         ui.set_clip_rect(ui.max_rect());
         ui.scope_builder(egui::UiBuilder::new().max_rect(ui.max_rect().shrink2(margin)), |ui| {
-            show(ui, self.desk)
+            show(ui, self.editor)
         });
         UiResponse::None
     }
 
     fn tab_title_for_pane(&mut self, panel: &Panel) -> egui::WidgetText {
-        match (panel, self.desk.document.graph().known_problems().len()) {
+        match (panel, self.editor.document.graph().known_problems().len()) {
             (Panel::Problems, count @ 1..) => {
                 egui::RichText::new(format!("Problems ({count})")).color(self.colors.problem).into()
             }

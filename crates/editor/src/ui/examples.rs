@@ -3,7 +3,8 @@
 use eframe::egui::{self, Id, RichText};
 use graph_eval::Example;
 
-use super::{Desk, widgets};
+use super::context::EditorContext;
+use super::widgets;
 use crate::derived::Motif;
 
 const SIDE: f32 = 116.0;
@@ -11,7 +12,7 @@ const SIDE: f32 = 116.0;
 const SHOWPIECES: [&str; 3] = ["materials", "worlds", "effects"];
 
 /// Returns the one that was clicked.
-pub fn browser(ui: &mut egui::Ui, desk: &mut Desk) -> Option<Example> {
+pub fn browser(ui: &mut egui::Ui, editor: &mut EditorContext) -> Option<Example> {
     let mut all: Vec<Example> = graph_eval::examples().collect();
     all.sort_by_key(|example| {
         SHOWPIECES.iter().position(|&folder| folder == example.folder).unwrap_or(usize::MAX)
@@ -27,7 +28,7 @@ pub fn browser(ui: &mut egui::Ui, desk: &mut Desk) -> Option<Example> {
                 ui.horizontal(|ui| {
                     for &example in row {
                         chosen =
-                            chosen.or(ui.vertical(|ui| entry(ui, desk, example)).inner.then_some(example));
+                            chosen.or(ui.vertical(|ui| entry(ui, editor, example)).inner.then_some(example));
                     }
                 });
             }
@@ -37,10 +38,11 @@ pub fn browser(ui: &mut egui::Ui, desk: &mut Desk) -> Option<Example> {
     chosen
 }
 
-fn entry(ui: &mut egui::Ui, desk: &mut Desk, example: Example) -> bool {
+fn entry(ui: &mut egui::Ui, editor: &mut EditorContext, example: Example) -> bool {
     ui.set_width(SIDE);
-    let draw =
-        || desk.derived.thumbnails.get(Id::new(example.name), &Motif::Example(example.name))?.texture.clone();
+    let draw = || {
+        editor.derived.thumbnails.get(Id::new(example.name), &Motif::Example(example.name))?.texture.clone()
+    };
     let tile = widgets::tile(ui, &format!("Open {}", example.name), SIDE, false, draw);
     ui.add(egui::Label::new(example.name).truncate());
     tile.on_hover_text(example.summary()).clicked()

@@ -3,46 +3,47 @@
 use eframe::egui::{self, RichText, vec2};
 use graph_eval::internal::{BYPASS, CheckedNode, FieldKind, Input, Note, Value, Wiring};
 
+use super::context::EditorContext;
 use super::widgets::{self, ICON, heading, icon, row};
-use super::{Desk, fields, settings, theme};
+use super::{fields, settings, theme};
 use crate::command::Command;
 use crate::derived::response_curve;
 use crate::document::{Edit, Slot};
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     // A frame behind the selection, so that a click on another node still enters what was being typed.
-    let wanted = (desk.view.selection.last().cloned(), desk.view.note.clone());
-    let before = std::mem::replace(&mut desk.view.inspected, wanted.clone());
+    let wanted = (editor.view.selection.last().cloned(), editor.view.note.clone());
+    let before = std::mem::replace(&mut editor.view.inspected, wanted.clone());
     if before != wanted {
         ui.ctx().request_repaint();
     }
     let (node, title) = if ui.input(|input| input.pointer.any_pressed()) { before } else { wanted };
-    let document = desk.scope.graph.document();
+    let document = editor.scope.graph.document();
     let (node, note) = (
         node.and_then(|name| document.find(&name)),
         document.notes().iter().find(|note| Some(&note.title) == title.as_ref()),
     );
     ui.spacing_mut().item_spacing.x = 4.0;
-    let salt = (desk.scope.path(), node, note.map(|note| &note.title));
+    let salt = (editor.scope.path(), node, note.map(|note| &note.title));
     egui::ScrollArea::vertical().id_salt(&salt).auto_shrink(false).show(ui, |ui| {
         ui.push_id(&salt, |ui| match (node, note) {
-            (Some(node), _) => inspect_node(ui, desk, node),
-            (_, Some(note)) => inspect_note(ui, desk, note),
-            _ => settings::show(ui, desk),
+            (Some(node), _) => inspect_node(ui, editor, node),
+            (_, Some(note)) => inspect_note(ui, editor, note),
+            _ => settings::show(ui, editor),
         })
     });
 }
 
-fn inspect_note(ui: &mut egui::Ui, desk: &mut Desk, note: &Note) {
-    let is_renaming = std::mem::take(&mut desk.view.is_renaming);
+fn inspect_note(ui: &mut egui::Ui, editor: &mut EditorContext, note: &Note) {
+    let is_renaming = std::mem::take(&mut editor.view.is_renaming);
     let title = row(ui, "title", "Shown on the frame.", |ui| {
         widgets::text(ui, "Title", &note.title, is_renaming, false)
     });
     let is_free =
-        |title: &String| desk.scope.graph.document().notes().iter().all(|other| other.title != *title);
+        |title: &String| editor.scope.graph.document().notes().iter().all(|other| other.title != *title);
     if let Some(title) = title.filter(is_free) {
-        desk.view.select_note(&title);
-        desk.edit(Edit::All(vec![
+        editor.view.select_note(&title);
+        editor.edit(Edit::All(vec![
             Edit::RemoveNote(note.title.clone()),
             Edit::SetNote(Note { title, ..note.clone() }),
         ]));
@@ -50,21 +51,21 @@ fn inspect_note(ui: &mut egui::Ui, desk: &mut Desk, note: &Note) {
     if let Some(text) =
         row(ui, "text", "Shown under the title.", |ui| widgets::text(ui, "Text", &note.text, false, true))
     {
-        desk.edit(Edit::SetNote(Note { text, ..note.clone() }));
+        editor.edit(Edit::SetNote(Note { text, ..note.clone() }));
     }
     ui.weak("Drag the title to move it with the nodes inside, and the corner to resize it.");
 }
 
-fn inspect_node(ui: &mut egui::Ui, desk: &mut Desk, index: usize) {
-    let graph = &desk.scope.graph;
+fn inspect_node(ui: &mut egui::Ui, editor: &mut EditorContext, index: usize) {
+    let graph = &editor.scope.graph;
     let (written, checked) = (&graph.document().nodes()[index], graph.checked().nodes[index].as_ref());
     ui.horizontal(|ui| {
         heading(ui, checked.map_or(&written.kind, |node| node.descriptor.kind));
-        let is_renaming = std::mem::take(&mut desk.view.is_renaming);
+        let is_renaming = std::mem::take(&mut editor.view.is_renaming);
         if let Some(to) = widgets::text(ui, "Name of the node", &written.name, is_renaming, false)
             .filter(|to| !to.is_empty())
         {
-            desk.edit(Edit::Rename { node: written.name.clone(), to });
+            editor.edit(Edit::Rename { node: written.name.clone(), to });
         }
     });
     for problem in
@@ -74,9 +75,9 @@ fn inspect_node(ui: &mut egui::Ui, desk: &mut Desk, index: usize) {
     }
     if let Some(node) = checked {
         if node.is_bypassed && ui.button("Bypassed. Switch it back on").clicked() {
-            desk.run(Command::Bypass);
+            editor.run(Command::Bypass);
         }
-        (0..node.inputs.len()).for_each(|slot| field(ui, desk, node, slot, node.field(slot).name));
+        (0..node.inputs.len()).for_each(|slot| field(ui, editor, node, slot, node.field(slot).name));
     }
     let is_known = |name: &str| {
         name.eq_ignore_ascii_case(BYPASS) || checked.is_some_and(|node| node.find_field(name).is_ok())
@@ -84,7 +85,7 @@ fn inspect_node(ui: &mut egui::Ui, desk: &mut Desk, index: usize) {
     for unknown in written.fields.iter().filter(|field| !is_known(&field.name)) {
         row(ui, &unknown.name, "This release does not know the field, and keeps it as it is.", |ui| {
             if icon(ui, "🗑", &format!("Remove {}", unknown.name), false).clicked() {
-                desk.edit(Edit::Reset(Slot::new(&written.name, &unknown.name)));
+                editor.edit(Edit::Reset(Slot::new(&written.name, &unknown.name)));
             }
             ui.add(egui::Label::new(RichText::new(unknown.value.to_string()).weak()).truncate());
         });
@@ -96,8 +97,8 @@ fn inspect_node(ui: &mut egui::Ui, desk: &mut Desk, index: usize) {
 }
 
 /// One field, with its buttons.
-pub fn field(ui: &mut egui::Ui, desk: &mut Desk, node: &CheckedNode, slot: usize, label: &str) {
-    let (graph, mut field) = (&desk.scope.graph, node.field(slot));
+pub fn field(ui: &mut egui::Ui, editor: &mut EditorContext, node: &CheckedNode, slot: usize, label: &str) {
+    let (graph, mut field) = (&editor.scope.graph, node.field(slot));
     if node.is_param()
         && let (Some(&[min, ..]), Some(&[max, ..])) = (node.literal("min"), node.literal("max"))
     {
@@ -105,16 +106,16 @@ pub fn field(ui: &mut egui::Ui, desk: &mut Desk, node: &CheckedNode, slot: usize
     }
     let (written, input) = (graph.document().nodes()[node.index].field(field.name), &node.inputs[slot]);
     let target = || Slot::new(&node.name, field.name);
-    let edit = |ui: &mut egui::Ui, desk: &mut Desk| {
+    let edit = |ui: &mut egui::Ui, editor: &mut EditorContext| {
         let value = fields::edit(ui, label, &field, input, || response_curve(graph, node.index));
-        value.into_iter().for_each(|value| desk.edit(Edit::Set(target(), value)));
+        value.into_iter().for_each(|value| editor.edit(Edit::Set(target(), value)));
     };
     // These need the panel's whole width.
     if matches!(field.kind, FieldKind::Stops | FieldKind::Points) {
-        edit(ui, desk);
+        edit(ui, editor);
         let reset = egui::Button::new(RichText::new(format!("Reset {label}")).small().weak()).frame(false);
         if written.is_some() && ui.add(reset).on_hover_text(field.help).clicked() {
-            desk.edit(Edit::Reset(target()));
+            editor.edit(Edit::Reset(target()));
         }
         return;
     }
@@ -134,15 +135,15 @@ pub fn field(ui: &mut egui::Ui, desk: &mut Desk, node: &CheckedNode, slot: usize
                     ui.add(source)
                         .on_hover_text("Select that node")
                         .clicked()
-                        .then(|| desk.point_out(&link.node));
+                        .then(|| editor.select_and_reveal(&link.node));
                 }
-                (_, Input::Graph) => drop(ui.button("Enter").clicked().then(|| desk.run(Command::Enter))),
-                _ => edit(ui, desk),
+                (_, Input::Graph) => drop(ui.button("Enter").clicked().then(|| editor.run(Command::Enter))),
+                _ => edit(ui, editor),
             }
         });
         let can_expose = field.wiring != Wiring::Never && matches!(input, Input::Literal(_));
         if optional_icon(ui, can_expose, "⬈", &format!("Turn {label} into a Param")) {
-            desk.edit(Edit::Expose(target()));
+            editor.edit(Edit::Expose(target()));
         }
         if optional_icon(
             ui,
@@ -152,7 +153,7 @@ pub fn field(ui: &mut egui::Ui, desk: &mut Desk, node: &CheckedNode, slot: usize
             "⟲",
             &format!("Reset {label}"),
         ) {
-            desk.edit(Edit::Reset(target()));
+            editor.edit(Edit::Reset(target()));
         }
     });
 }

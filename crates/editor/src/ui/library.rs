@@ -3,34 +3,35 @@
 use eframe::egui::{self, RichText, Sense, vec2};
 use graph_eval::internal::{Descriptor, REGISTRY};
 
+use super::context::EditorContext;
 use super::search::{describe, search};
-use super::{Desk, theme};
+use super::theme;
 use crate::document::Join;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     ui.add(
-        egui::TextEdit::singleline(&mut desk.view.library_query)
+        egui::TextEdit::singleline(&mut editor.view.library_query)
             .hint_text("Search")
             .desired_width(f32::INFINITY),
     );
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
-        if !desk.view.library_query.is_empty() {
-            return search(&desk.view.library_query)
+        if !editor.view.library_query.is_empty() {
+            return search(&editor.view.library_query)
                 .into_iter()
-                .for_each(|found| entry(ui, desk, found.descriptor));
+                .for_each(|found| entry(ui, editor, found.descriptor));
         }
         for (index, family) in REGISTRY.chunk_by(|a, b| a.category == b.category).enumerate() {
             let title = RichText::new(format!("{:?}", family[0].category)).strong();
             egui::CollapsingHeader::new(title)
                 .id_salt(index)
                 .default_open(index < 2)
-                .show_unindented(ui, |ui| family.iter().for_each(|descriptor| entry(ui, desk, descriptor)));
+                .show_unindented(ui, |ui| family.iter().for_each(|descriptor| entry(ui, editor, descriptor)));
         }
     });
 }
 
-fn entry(ui: &mut egui::Ui, desk: &mut Desk, descriptor: &'static Descriptor) {
+fn entry(ui: &mut egui::Ui, editor: &mut EditorContext, descriptor: &'static Descriptor) {
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::click_and_drag());
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Add {}", descriptor.kind))
@@ -49,15 +50,15 @@ fn entry(ui: &mut egui::Ui, desk: &mut Desk, descriptor: &'static Descriptor) {
         colors.text,
     );
 
-    let canvas = &desk.view.canvas;
+    let canvas = &editor.view.canvas;
     if response.dragged() {
         let anchor = egui::PopupAnchor::Pointer;
         egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), response.id, anchor)
             .show(|ui| ui.label(descriptor.kind));
     } else if response.clicked() {
-        desk.edit(canvas.addition(descriptor, canvas.clearing(), Join::Nothing));
+        editor.edit(canvas.addition(descriptor, canvas.clearing(), Join::Nothing));
     } else if let Some(pointer) = canvas.pointer(ui.ctx()).filter(|_| response.drag_stopped()) {
-        desk.edit(canvas.addition(descriptor, pointer, Join::Nothing));
+        editor.edit(canvas.addition(descriptor, pointer, Join::Nothing));
     } else {
         response.on_hover_ui(|ui| describe(ui, descriptor));
     }

@@ -1,45 +1,45 @@
 use eframe::egui::{self, Button};
 use graph_eval::internal::Place;
 
-use super::Desk;
+use super::context::EditorContext;
 use crate::action::{Action, Destination};
 use crate::command::{Command, MENUS};
 use crate::storage::{Panel, Panels, Preferences};
 
-pub fn menu_bar(ui: &mut egui::Ui, desk: &mut Desk, preferences: &mut Preferences) {
+pub fn menu_bar(ui: &mut egui::Ui, editor: &mut EditorContext, preferences: &mut Preferences) {
     egui::MenuBar::new().ui(ui, |ui| {
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
-                items(ui, desk, &groups[..1]);
+                items(ui, editor, &groups[..1]);
                 match groups[0][0] {
-                    Command::New => recent_files(ui, desk, preferences),
+                    Command::New => recent_files(ui, editor, preferences),
                     Command::FrameAll => appearance(ui, preferences),
                     _ => {}
                 }
                 if groups.len() > 1 {
                     ui.separator();
-                    items(ui, desk, &groups[1..]);
+                    items(ui, editor, &groups[1..]);
                 }
             });
         }
         ui.separator();
         if ui.button("Examples").on_hover_text("Browse the built-in graphs").clicked() {
-            desk.run(Command::Examples);
+            editor.run(Command::Examples);
         }
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if desk.document.has_changes() {
+            if editor.document.has_changes() {
                 ui.colored_label(ui.visuals().warn_fg_color, "unsaved");
             }
-            let path = desk
+            let path = editor
                 .document
                 .path()
                 .map_or("Not in a file yet".to_owned(), |path| path.display().to_string());
-            ui.add(egui::Label::new(desk.document.name()).truncate()).on_hover_text(path);
+            ui.add(egui::Label::new(editor.document.name()).truncate()).on_hover_text(path);
         });
     });
 }
 
-pub fn items(ui: &mut egui::Ui, desk: &mut Desk, groups: &[&[Command]]) {
+pub fn items(ui: &mut egui::Ui, editor: &mut EditorContext, groups: &[&[Command]]) {
     for (index, group) in groups.iter().enumerate() {
         if index > 0 {
             ui.separator();
@@ -47,20 +47,20 @@ pub fn items(ui: &mut egui::Ui, desk: &mut Desk, groups: &[&[Command]]) {
         for &command in *group {
             let shortcut = command.shortcuts().next().map(|keys| ui.ctx().format_shortcut(&keys));
             let button = Button::new(command.label()).shortcut_text(shortcut.unwrap_or_default());
-            if ui.add_enabled(desk.can_run(command), button).clicked() {
-                desk.run(command);
+            if ui.add_enabled(editor.can_run(command), button).clicked() {
+                editor.run(command);
             }
         }
     }
 }
 
-fn recent_files(ui: &mut egui::Ui, desk: &mut Desk, preferences: &Preferences) {
+fn recent_files(ui: &mut egui::Ui, editor: &mut EditorContext, preferences: &Preferences) {
     ui.add_enabled_ui(!preferences.recent.is_empty(), |ui| {
         ui.menu_button("Open recent", |ui| {
             for path in &preferences.recent {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
-                    desk.actions.push(Action::Leave(Destination::Graph(Place::File(path.clone()))));
+                    editor.actions.push(Action::Leave(Destination::Graph(Place::File(path.clone()))));
                 }
             }
         })

@@ -3,8 +3,9 @@
 use eframe::egui::{self, Key, Pos2, RichText};
 use graph_eval::internal::{Descriptor, Wiring};
 
+use super::context::EditorContext;
 use super::search::{Found, search};
-use super::{Desk, theme, widgets};
+use super::{theme, widgets};
 use crate::document::Join;
 
 const LIST_HEIGHT: f32 = 240.0;
@@ -25,8 +26,8 @@ impl Palette {
     }
 }
 
-pub fn palette(context: &egui::Context, desk: &mut Desk) {
-    let Some(mut palette) = desk.view.palette.take() else { return };
+pub fn palette(context: &egui::Context, editor: &mut EditorContext) {
+    let Some(mut palette) = editor.view.palette.take() else { return };
     let area =
         egui::Area::new("palette".into()).order(egui::Order::Foreground).fade_in(false).fixed_pos(palette.at);
     let shown =
@@ -34,10 +35,10 @@ pub fn palette(context: &egui::Context, desk: &mut Desk) {
     let is_dismissed =
         shown.response.clicked_elsewhere() || context.input(|input| input.key_pressed(Key::Escape));
     if let Some(descriptor) = shown.inner {
-        let edit = desk.view.canvas.addition(descriptor, palette.at, palette.join);
-        desk.edit(edit);
+        let edit = editor.view.canvas.addition(descriptor, palette.at, palette.join);
+        editor.edit(edit);
     } else if std::mem::take(&mut palette.is_new) || !is_dismissed {
-        desk.view.palette = Some(palette);
+        editor.view.palette = Some(palette);
     }
 }
 

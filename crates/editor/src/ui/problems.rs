@@ -1,11 +1,12 @@
 use eframe::egui::{self, RichText};
 
-use super::{Desk, theme};
+use super::context::EditorContext;
+use super::theme;
 
 const MOST_LISTED: usize = 200;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
-    let (graph, colors) = (&desk.scope.graph, theme::colors(ui));
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
+    let (graph, colors) = (&editor.scope.graph, theme::colors(ui));
     if graph.known_problems().is_empty() {
         ui.weak("No problems.");
     }
@@ -17,7 +18,7 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
                     .right_text(line);
             let entry = ui.add(entry.wrap().min_size([ui.available_width(), 0.0].into()));
             if let Some(node) = problem.node.as_ref().filter(|_| entry.clicked()) {
-                desk.point_out(node);
+                editor.select_and_reveal(node);
             }
         }
     });

@@ -3,32 +3,33 @@
 use eframe::egui::{self, DragValue};
 use graph_eval::internal::{PIXELS_A_SIDE, Space, Value};
 
+use super::context::EditorContext;
 use super::widgets::{choice, heading, named, row};
-use super::{Desk, fields, inspector};
+use super::{fields, inspector};
 use crate::document::Edit;
 
 /// How long an animation is at first, and the longest that a drag makes it.
 pub const USUAL_SECONDS: f32 = 4.0;
 pub const MOST_SECONDS: f32 = 86_400.0;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
-    let checked = desk.scope.graph.checked();
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
+    let checked = editor.scope.graph.checked();
     if checked.params().next().is_some() {
         heading(ui, "Params");
         for param in checked.params() {
             let value = param.descriptor.field_index("value").unwrap_or_default();
-            ui.push_id(param.index, |ui| inspector::field(ui, desk, param, value, param.public_name()));
+            ui.push_id(param.index, |ui| inspector::field(ui, editor, param, value, param.public_name()));
         }
         ui.add_space(4.0);
     }
     heading(ui, "Graph");
-    settings(ui, desk);
+    settings(ui, editor);
 }
 
-fn settings(ui: &mut egui::Ui, desk: &mut Desk) {
-    let settings = desk.document.graph().document().settings();
+fn settings(ui: &mut egui::Ui, editor: &mut EditorContext) {
+    let settings = editor.document.graph().document().settings();
     let mut set = |name, value: Option<Value>| {
-        value.into_iter().for_each(|value| desk.edit(Edit::Setting(name, value)))
+        value.into_iter().for_each(|value| editor.edit(Edit::Setting(name, value)))
     };
     set(
         "size",

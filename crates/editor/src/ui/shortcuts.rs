@@ -2,7 +2,8 @@
 
 use eframe::egui::{self, Event, FocusDirection};
 
-use super::{Desk, Palette};
+use super::Palette;
+use super::context::EditorContext;
 use crate::command::{Command, MENUS};
 use crate::document::{Edit, Join};
 
@@ -26,8 +27,8 @@ const POINTER: [(&str, &str); 10] = [
     ("Zoom", "Wheel, or pinch"),
 ];
 
-pub fn shortcuts(context: &egui::Context, desk: &mut Desk) {
-    let mut is_typing = context.text_edit_focused() || desk.view.palette.is_some();
+pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
+    let mut is_typing = context.text_edit_focused() || editor.view.palette.is_some();
     let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
     let mut is_letter_taken = false;
     events.retain(|event| {
@@ -38,8 +39,8 @@ pub fn shortcuts(context: &egui::Context, desk: &mut Desk) {
             Event::Copy => Some(Command::Copy),
             Event::Cut => Some(Command::Cut),
             Event::Paste(text) if !is_typing => {
-                let at = desk.view.canvas.to_scene(desk.view.canvas.target(context)).into();
-                desk.edit(Edit::Paste { text: text.clone(), at });
+                let at = editor.view.canvas.to_scene(editor.view.canvas.target(context)).into();
+                editor.edit(Edit::Paste { text: text.clone(), at });
                 return false;
             }
             Event::Key { key, modifiers, pressed: true, .. } => Command::all().find(|command| {
@@ -54,14 +55,14 @@ pub fn shortcuts(context: &egui::Context, desk: &mut Desk) {
         };
         // Someone who is in another panel does not mean the nodes.
         let is_astray = matches!(command, Command::Delete | Command::Dissolve)
-            && desk.view.canvas.pointer(context).is_none();
+            && editor.view.canvas.pointer(context).is_none();
         if command == Command::AddNode {
             // At once, since a quick typist's next keys are in this frame too.
-            desk.view.palette = Some(Palette::new(desk.view.canvas.target(context), Join::Nothing));
+            editor.view.palette = Some(Palette::new(editor.view.canvas.target(context), Join::Nothing));
             (is_typing, is_letter_taken) = (true, true);
-        } else if desk.can_run(command) && !is_astray {
+        } else if editor.can_run(command) && !is_astray {
             context.memory_mut(egui::Memory::stop_text_input);
-            desk.run(command);
+            editor.run(command);
         }
         // Tab would also move the focus.
         context.memory_mut(|memory| memory.move_focus(FocusDirection::None));

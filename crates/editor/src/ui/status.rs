@@ -2,7 +2,8 @@ use std::time::Duration;
 
 use eframe::egui::{self, RichText};
 
-use super::{Desk, theme};
+use super::context::EditorContext;
+use super::theme;
 use crate::storage::{Panel, Panels};
 
 const HINT: &str = "Tab or a right click adds a node.   Drag between pins to wire.   Right-drag pans, and the wheel zooms.   F1 lists the keys.";
@@ -14,12 +15,12 @@ pub enum Status {
     Refused(String),
 }
 
-pub fn status_bar(ui: &mut egui::Ui, desk: &mut Desk, status: &Status, panels: &mut Panels) {
-    desk.derived.seams.follow(desk.document.graph());
-    let (drawn, colors) = (&desk.derived.preview.drawn, theme::colors(ui));
+pub fn status_bar(ui: &mut egui::Ui, editor: &mut EditorContext, status: &Status, panels: &mut Panels) {
+    editor.derived.seams.follow(editor.document.graph());
+    let (drawn, colors) = (&editor.derived.preview.drawn, theme::colors(ui));
     egui::Sides::new().shrink_left().truncate().show(
         ui,
-        |ui| match (&desk.derived.export, status) {
+        |ui| match (&editor.derived.export, status) {
             (Some(export), _) => {
                 ui.ctx().request_repaint_after(Duration::from_millis(50));
                 ui.add(egui::ProgressBar::new(export.progress()).desired_width(240.0).text("Exporting"));
@@ -34,7 +35,7 @@ pub fn status_bar(ui: &mut egui::Ui, desk: &mut Desk, status: &Status, panels: &
         |ui| {
             ui.weak(&drawn.device_name)
                 .on_hover_text(format!("Draws the preview. Pipelines built: {}.", drawn.pipelines_built));
-            let count = desk.document.graph().known_problems().len();
+            let count = editor.document.graph().known_problems().len();
             let text = RichText::new(format!("{count} problem{}", if count == 1 { "" } else { "s" }))
                 .color(colors.problem);
             if count > 0 && ui.add(egui::Button::new(text).frame(false)).clicked() {

@@ -3,7 +3,8 @@
 use eframe::egui::{self, Id};
 use graph_eval::internal::Value;
 
-use super::{Desk, widgets};
+use super::context::EditorContext;
+use super::widgets;
 use crate::derived::Motif;
 use crate::document::Edit;
 
@@ -11,19 +12,19 @@ use crate::document::Edit;
 const SIDE: f32 = 112.0;
 const GAP: f32 = 4.0;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
-    let Some(subject) = desk.view.previewed(desk.scope) else {
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
+    let Some(subject) = editor.view.previewed(editor.scope) else {
         return drop(ui.weak("Select a node, or add an Output."));
     };
-    let (current, first) = (desk.document.graph().document().settings().seed, desk.view.first_variation);
+    let (current, first) = (editor.document.graph().document().settings().seed, editor.view.first_variation);
     let room = ui.available_size() - egui::vec2(0.0, ui.spacing().interact_size.y + GAP);
     let [columns, rows] = [room.x, room.y].map(|length| (length / SIDE).round().max(1.0) as u32);
     ui.horizontal(|ui| {
         if ui.add_enabled(first > 0, egui::Button::new("Back")).clicked() {
-            desk.view.first_variation = first.saturating_sub(columns * rows);
+            editor.view.first_variation = first.saturating_sub(columns * rows);
         }
         if ui.button("More").clicked() {
-            desk.view.first_variation += columns * rows;
+            editor.view.first_variation += columns * rows;
         }
         ui.weak("Click one to take its seed.");
     });
@@ -33,12 +34,12 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
             for seed in (0..columns).map(|column| first + row * columns + column) {
                 let (name, motif) = (format!("Seed {seed}"), Motif::Reseeded(subject.clone(), seed));
-                let draw = || desk.derived.thumbnails.get(Id::new(&name), &motif)?.texture.clone();
+                let draw = || editor.derived.thumbnails.get(Id::new(&name), &motif)?.texture.clone();
                 if widgets::tile(ui, &name, side.max(16.0), seed == current, draw)
                     .on_hover_text(&name)
                     .clicked()
                 {
-                    desk.edit(Edit::Setting("seed", Value::Number(seed.into())));
+                    editor.edit(Edit::Setting("seed", Value::Number(seed.into())));
                 }
             }
         });

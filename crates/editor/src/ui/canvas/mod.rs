@@ -17,7 +17,8 @@ use eframe::egui::{self, Event, MouseWheelUnit, PointerButton, Pos2, Rect, Vec2}
 use egui_graph::NodeId;
 
 use self::board::{Board, End, Wire};
-use super::{Desk, Palette, theme, widgets};
+use super::context::EditorContext;
+use super::{Palette, theme, widgets};
 use crate::derived::Scope;
 use crate::document::{Join, Slot};
 
@@ -173,14 +174,14 @@ impl Canvas {
     }
 }
 
-pub(super) fn show(ui: &mut egui::Ui, desk: &mut Desk) {
-    breadcrumb::show(ui, desk);
-    let (area, mut canvas) = (ui.available_rect_before_wrap(), std::mem::take(&mut desk.view.canvas));
-    canvas.follow(desk.scope);
+pub(super) fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
+    breadcrumb::show(ui, editor);
+    let (area, mut canvas) = (ui.available_rect_before_wrap(), std::mem::take(&mut editor.view.canvas));
+    canvas.follow(editor.scope);
     canvas.navigate(ui);
     // The panels take a frame to settle, and framing waits for that.
     if !canvas.is_framed {
-        canvas.fit(desk.scope, area.size());
+        canvas.fit(editor.scope, area.size());
         canvas.is_framed = canvas.area == Some(area);
         ui.ctx().request_repaint();
     }
@@ -196,33 +197,33 @@ pub(super) fn show(ui: &mut egui::Ui, desk: &mut Desk) {
         .dot_grid(canvas.to_screen.scaling > 0.4)
         .dot_grid_step(32.0)
         .zoom_range(ZOOM)
-        .immutable(!desk.scope.is_editable())
-        .selected_nodes(desk.view.selection.iter().map(NodeId::new).collect())
+        .immutable(!editor.scope.is_editable())
+        .selected_nodes(editor.view.selection.iter().map(NodeId::new).collect())
         .show(&mut scene, ui, |ui, show| {
             canvas.to_screen = ui.ctx().layer_transform_to_global(ui.layer_id()).unwrap_or_default();
-            notes::show(ui, desk, &mut canvas);
-            show.nodes(ui, |nodes, ui| nodes::show(nodes, ui, desk, &mut canvas));
-            wires::show(ui, desk, &mut canvas);
+            notes::show(ui, editor, &mut canvas);
+            show.nodes(ui, |nodes, ui| nodes::show(nodes, ui, editor, &mut canvas));
+            wires::show(ui, editor, &mut canvas);
         });
     canvas.scene = scene;
     ui.input_mut(|input| input.modifiers = modifiers);
 
     if response.nodes_moved {
-        let edit = canvas.landed(&desk.view.selection);
-        desk.edit(edit);
+        let edit = canvas.landed(&editor.view.selection);
+        editor.edit(edit);
     }
     if let Some(selected) = response.selection_changed {
-        let before: HashSet<&String> = desk.view.selection.iter().collect();
+        let before: HashSet<&String> = editor.view.selection.iter().collect();
         let added = canvas.board.cards.iter().map(|card| &card.name).filter(|name| !before.contains(name));
         let all =
-            desk.view.selection.iter().chain(added).filter(|name| selected.contains(&NodeId::new(name)));
-        desk.view.select(all.cloned().collect());
+            editor.view.selection.iter().chain(added).filter(|name| selected.contains(&NodeId::new(name)));
+        editor.view.select(all.cloned().collect());
     }
     if response.response.clicked_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.command) {
-        desk.view.select(Vec::new());
+        editor.view.select(Vec::new());
     }
     if response.response.secondary_clicked() {
-        desk.view.palette = canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, Join::Nothing));
+        editor.view.palette = canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, Join::Nothing));
     }
-    desk.view.canvas = canvas;
+    editor.view.canvas = canvas;
 }

@@ -9,18 +9,19 @@ use super::board::End;
 use super::card::{Card, Face, HEADER, Lighting};
 use super::wires::Pull;
 use crate::command::{Command, ON_A_NODE};
+use crate::ui::context::EditorContext;
 use crate::ui::search::describe;
-use crate::ui::{Desk, menu, theme};
+use crate::ui::{menu, theme};
 
 /// Below this zoom a picture would be a few pixels.
 const PICTURE_ZOOM: f32 = 0.12;
 
-pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, desk: &mut Desk, canvas: &mut Canvas) {
-    let pinned = desk
+pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
+    let pinned = editor
         .view
         .pinned
         .as_ref()
-        .filter(|pinned| pinned.path == desk.scope.path())
+        .filter(|pinned| pinned.path == editor.scope.path())
         .and_then(|pinned| canvas.board.find(&pinned.node));
     let (colors, zoom, mut dragged) = (theme::colors(ui), canvas.to_screen.scaling, None);
     for index in 0..canvas.board.cards.len() {
@@ -35,7 +36,7 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, desk: &mut Desk, canvas: &m
                 let wants_picture =
                     card.face != Face::Knot && zoom >= PICTURE_ZOOM && ui.is_rect_visible(card.area());
                 let thumbnail = wants_picture
-                    .then(|| desk.derived.thumbnails.get(Id::new(card.id), &card.motif))
+                    .then(|| editor.derived.thumbnails.get(Id::new(card.id), &card.motif))
                     .flatten();
                 let is_selected = interaction.selected || interaction.in_selection_rect;
                 card.paint(
@@ -69,18 +70,18 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, desk: &mut Desk, canvas: &m
                 canvas.opened.remove(&card.name)
             };
         } else if response.double_clicked() {
-            desk.run(if card.is_subgraph { Command::Enter } else { Command::Pin });
+            editor.run(if card.is_subgraph { Command::Enter } else { Command::Pin });
         }
         // `egui_graph` misses a tap that begins and ends within one frame.
         let is_tapped = response.clicked() && ui.input(|input| input.pointer.primary_pressed());
         if is_tapped && ui.input(|input| input.modifiers.command) {
-            let others = desk.view.selection.iter().filter(|name| **name != card.name).cloned();
-            desk.view.select(others.chain((!response.selected()).then(|| card.name.clone())).collect());
-        } else if (is_tapped || response.secondary_clicked()) && !desk.view.selection.contains(&card.name) {
-            desk.view.select(vec![card.name.clone()]);
+            let others = editor.view.selection.iter().filter(|name| **name != card.name).cloned();
+            editor.view.select(others.chain((!response.selected()).then(|| card.name.clone())).collect());
+        } else if (is_tapped || response.secondary_clicked()) && !editor.view.selection.contains(&card.name) {
+            editor.view.select(vec![card.name.clone()]);
         }
         if response.selected() || response.secondary_clicked() {
-            response.context_menu(|ui| menu::items(ui, desk, ON_A_NODE));
+            response.context_menu(|ui| menu::items(ui, editor, ON_A_NODE));
         }
         dragged = dragged.or(response.dragged_by(egui::PointerButton::Primary).then_some(index));
         if let Some(EdgeEvent::Started { kind, index: pin }) = response.edge_event() {
@@ -93,7 +94,7 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, desk: &mut Desk, canvas: &m
     // The frame in which the button goes up still needs to know.
     if !ui.input(|input| input.pointer.primary_released()) {
         canvas.landing =
-            dragged.filter(|_| desk.view.selection.len() == 1).and_then(|card| canvas.wire_for(card));
+            dragged.filter(|_| editor.view.selection.len() == 1).and_then(|card| canvas.wire_for(card));
     }
 }
 

@@ -7,7 +7,8 @@ use super::Canvas;
 use super::card::write;
 use crate::command::Command;
 use crate::document::Edit;
-use crate::ui::{Desk, theme, widgets};
+use crate::ui::context::EditorContext;
+use crate::ui::{theme, widgets};
 
 pub const TITLE: f32 = 30.0;
 const GRIP: f32 = 18.0;
@@ -24,8 +25,8 @@ pub fn area(note: &Note) -> Rect {
     Rect::from_min_size(note.at.into(), Vec2::from(note.size).max(LEAST_SIZE))
 }
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk, canvas: &mut Canvas) {
-    for (index, note) in desk
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
+    for (index, note) in editor
         .scope
         .graph
         .document()
@@ -45,7 +46,7 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, canvas: &mut Canvas) {
             widgets::named(title, &format!("note {}", note.title)),
             grip.on_hover_cursor(egui::CursorIcon::ResizeNwSe),
         );
-        paint(ui, note, desk.view.note.as_ref() == Some(&note.title), canvas.to_screen.scaling);
+        paint(ui, note, editor.view.note.as_ref() == Some(&note.title), canvas.to_screen.scaling);
 
         let Some(pointer) = title.interact_pointer_pos().or(grip.interact_pointer_pos()) else { continue };
         if ui.input(|input| input.pointer.primary_pressed()) {
@@ -55,21 +56,21 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, canvas: &mut Canvas) {
                 pointer,
                 passengers: inside.map(|card| (card.name.clone(), card.at)).collect(),
             });
-            desk.view.select_note(&note.title);
+            editor.view.select_note(&note.title);
         }
         if title.double_clicked() {
-            desk.run(Command::Rename);
+            editor.run(Command::Rename);
         }
         let Some(drag) = &canvas.note_drag else { continue };
         let (moved, before) = ((pointer - drag.pointer).round(), area(&drag.note));
         if title.dragged_by(egui::PointerButton::Primary) {
             let places = drag.passengers.iter().map(|(name, at)| (name.clone(), (*at + moved).into()));
-            desk.edit(Edit::All(vec![
+            editor.edit(Edit::All(vec![
                 Edit::SetNote(Note { at: (before.min + moved).into(), ..note.clone() }),
                 Edit::Place(places.collect()),
             ]));
         } else if grip.dragged_by(egui::PointerButton::Primary) {
-            desk.edit(Edit::SetNote(Note {
+            editor.edit(Edit::SetNote(Note {
                 size: (before.size() + moved).max(LEAST_SIZE).into(),
                 ..note.clone()
             }));

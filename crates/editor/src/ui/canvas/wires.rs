@@ -7,7 +7,8 @@ use super::Canvas;
 use super::board::{Board, End, curve, step_along};
 use super::card::KNOT;
 use crate::document::{Edit, Join, Slot, cycle};
-use crate::ui::{Desk, Palette, theme};
+use crate::ui::context::EditorContext;
+use crate::ui::{Palette, theme};
 
 /// How near a pin a wire snaps to it, in points on the screen.
 const REACH: f32 = 16.0;
@@ -29,7 +30,7 @@ impl Pull {
     }
 }
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk, canvas: &mut Canvas) {
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
     let (colors, zoom, background) = (theme::colors(ui), canvas.to_screen.scaling, ui.response());
     let (board, lifted) = (&canvas.board, canvas.pull.as_ref().and_then(|pull| pull.lifted));
     let pointer = canvas.pointer(ui.ctx()).filter(|_| background.hovered() && canvas.pull.is_none());
@@ -59,15 +60,15 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, canvas: &mut Canvas) {
         (hovered.filter(|_| background.double_clicked()), pointer, find_kind("Reroute"))
     {
         let at = canvas.to_scene(pointer) - Vec2::splat(KNOT / 2.0);
-        desk.edit(Edit::Add { descriptor, at: at.into(), join: Join::Between(board.slot(wire.to)) });
+        editor.edit(Edit::Add { descriptor, at: at.into(), join: Join::Between(board.slot(wire.to)) });
     }
     if let Some(pull) = canvas.pull.take() {
-        canvas.pull = follow(pull, ui, desk, canvas);
+        canvas.pull = follow(pull, ui, editor, canvas);
     }
 }
 
 /// Returns the pull, unless it has ended.
-fn follow(mut pull: Pull, ui: &egui::Ui, desk: &mut Desk, canvas: &mut Canvas) -> Option<Pull> {
+fn follow(mut pull: Pull, ui: &egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) -> Option<Pull> {
     let (on_screen, is_held, is_click) = ui
         .input(|input| (input.pointer.latest_pos(), input.pointer.primary_down(), input.pointer.any_click()));
     let pointer = canvas.to_scene(on_screen.unwrap_or_default());
@@ -76,7 +77,7 @@ fn follow(mut pull: Pull, ui: &egui::Ui, desk: &mut Desk, canvas: &mut Canvas) -
     let ends =
         target.map(|target| if target.is_input { (pull.anchor, target) } else { (target, pull.anchor) });
     let refusal = ends.and_then(|(from, to)| {
-        cycle(&desk.scope.graph, &board.cards[from.card].name, &board.cards[to.card].name)
+        cycle(&editor.scope.graph, &board.cards[from.card].name, &board.cards[to.card].name)
     });
     let is_abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
 
@@ -87,21 +88,21 @@ fn follow(mut pull: Pull, ui: &egui::Ui, desk: &mut Desk, canvas: &mut Canvas) -
         match (ends, unplug) {
             (Some((_, to)), _) if Some(to) == pull.lifted => {}
             (Some((from, to)), unplug) => {
-                desk.edit(Edit::All(
+                editor.edit(Edit::All(
                     unplug
                         .into_iter()
                         .chain([Edit::Set(board.slot(to), Value::Link(board.link(from)))])
                         .collect(),
                 ));
             }
-            (None, Some(unplug)) => desk.edit(unplug),
+            (None, Some(unplug)) => editor.edit(unplug),
             (None, None) if under.is_none() => {
                 let join = if pull.anchor.is_input {
                     Join::Feeding(board.slot(pull.anchor))
                 } else {
                     Join::Reading(board.link(pull.anchor))
                 };
-                desk.view.palette = canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, join));
+                editor.view.palette = canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, join));
             }
             (None, None) => {}
         }

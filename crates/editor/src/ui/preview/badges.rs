@@ -5,30 +5,31 @@ use graph_eval::internal::{Jump, Repetition, Seam, Space, Value};
 
 use crate::derived::Subject;
 use crate::document::Edit;
+use crate::ui::context::EditorContext;
 use crate::ui::settings::USUAL_SECONDS;
-use crate::ui::{Desk, theme};
+use crate::ui::theme;
 
 pub const WIDTH: f32 = 132.0;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject) {
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
     if subject.scope.signal(subject.source).is_none() {
         return;
     }
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        badge(ui, desk, subject, Repetition::Looping);
-        if desk.document.graph().space() != Space::Sphere {
-            badge(ui, desk, subject, Repetition::Tiling);
+        badge(ui, editor, subject, Repetition::Looping);
+        if editor.document.graph().space() != Space::Sphere {
+            badge(ui, editor, subject, Repetition::Tiling);
         }
     });
 }
 
-fn badge(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, repetition: Repetition) {
+fn badge(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, repetition: Repetition) {
     let (colors, scope) = (theme::colors(ui), &subject.scope);
     let (verb, switch_on) = match repetition {
         Repetition::Tiling => ("Tiles", Edit::Setting("tile", Value::Word("true".to_owned()))),
         Repetition::Looping => ("Loops", Edit::Setting("loop_seconds", Value::number(USUAL_SECONDS))),
     };
-    let (is_on, seam) = (desk.document.graph().asks_for(repetition), subject.unproved(repetition));
+    let (is_on, seam) = (editor.document.graph().asks_for(repetition), subject.unproved(repetition));
     let culprit = seam
         .and_then(|seam| scope.node_holding(seam.node))
         .map(|node| &scope.graph.document().nodes()[node].name);
@@ -41,7 +42,7 @@ fn badge(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, repetition: Repe
         }
         (true, Some(Seam { reason, .. })) => {
             let place = culprit.map_or("A node outside this subgraph".to_owned(), |name| format!("{name:?}"));
-            let (sign, color, finding) = match desk.derived.seams.jump(subject, repetition) {
+            let (sign, color, finding) = match editor.derived.seams.jump(subject, repetition) {
                 None => ("…", colors.faint, format!("Not measured yet. {place} rules out a proof")),
                 Some(Jump { shows: false, .. }) => {
                     ("~", colors.good, format!("Measured: no seam shows. {place} rules out a proof"))
@@ -58,8 +59,8 @@ fn badge(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, repetition: Repe
         .corner_radius(10);
     if ui.add(button).on_hover_text(help).clicked() {
         match culprit {
-            _ if !is_on => desk.edit(switch_on),
-            Some(name) if std::sync::Arc::ptr_eq(scope, desk.scope) => desk.point_out(name),
+            _ if !is_on => editor.edit(switch_on),
+            Some(name) if std::sync::Arc::ptr_eq(scope, editor.scope) => editor.select_and_reveal(name),
             _ => {}
         }
     }

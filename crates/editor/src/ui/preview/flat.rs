@@ -5,15 +5,16 @@ use eframe::egui::{self, Align, Color32, Layout, Mesh, Pos2, Rect, Response, Ric
 use graph_eval::Type;
 
 use crate::derived::{BINS, Look, Picture, Shot, Subject};
+use crate::ui::context::EditorContext;
+use crate::ui::theme;
 use crate::ui::widgets::{self, WHOLE_TEXTURE};
-use crate::ui::{Desk, theme};
 use crate::view::{Mode, Viewer};
 
 /// Past the upper end, neighbouring pixels would be the same float.
 const ZOOM: [f32; 2] = [0.25, 4096.0];
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, response: &Response) {
-    let (viewer, area, density) = (&mut desk.view.viewer, response.rect, ui.pixels_per_point());
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, response: &Response) {
+    let (viewer, area, density) = (&mut editor.view.viewer, response.rect, ui.pixels_per_point());
     let one = Rect::from_min_size(Pos2::ZERO, Vec2::from(subject.span()));
     let whole = if viewer.mode == Mode::Tiled { one.scale_from_center(3.0) } else { one };
     navigate(ui, viewer, response, whole);
@@ -23,7 +24,7 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, response: &Re
     if visible.is_positive() {
         let pixels = [visible.width(), visible.height()].map(|side| (side * density).round() as usize);
         let look = Look::Flat { window: to_screen.inverse() * visible, filter: viewer.filter };
-        desk.derived.preview.want(Shot {
+        editor.derived.preview.want(Shot {
             subject: subject.clone(),
             look,
             pixels,
@@ -31,7 +32,7 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, response: &Re
             time: viewer.time,
         });
     }
-    let preview = &desk.derived.preview;
+    let preview = &editor.derived.preview;
     let picture = preview.drawn.picture.as_deref();
     if let Some((picture, texture)) = picture.zip(preview.texture.as_ref()) {
         // Where it was drawn for, so that it follows the pointer until the next one comes.

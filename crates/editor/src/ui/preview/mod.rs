@@ -7,40 +7,41 @@ mod timeline;
 
 use eframe::egui::{self, Align, Layout, Rect, RichText, Sense, UiBuilder, vec2};
 
+use super::context::EditorContext;
+use super::theme;
 use super::widgets::{choice, icon, named};
-use super::{Desk, theme};
 use crate::command::Command;
 use crate::derived::Subject;
 use crate::view::Mode;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
-    let Some(subject) = desk.view.previewed(desk.scope) else {
+    let Some(subject) = editor.view.previewed(editor.scope) else {
         return drop(ui.centered_and_justified(|ui| ui.weak("Select a node, or add an Output.")));
     };
-    ui.horizontal(|ui| toolbar(ui, desk, &subject));
+    ui.horizontal(|ui| toolbar(ui, editor, &subject));
 
     let row = ui.spacing().interact_size.y + ui.spacing().item_spacing.y;
     let size = (ui.available_size() - vec2(0.0, 2.0 * row)).max(vec2(16.0, 16.0));
     let (area, response) = ui.allocate_exact_size(size, Sense::click_and_drag());
     let response = named(response, "Picture");
     ui.painter().rect_filled(area, 0, theme::colors(ui).canvas);
-    if desk.view.viewer.mode == Mode::Solid {
-        solid::show(ui, desk, &subject, &response);
+    if editor.view.viewer.mode == Mode::Solid {
+        solid::show(ui, editor, &subject, &response);
     } else {
-        flat::show(ui, desk, &subject, &response);
+        flat::show(ui, editor, &subject, &response);
     }
-    remarks(ui, desk, area);
+    remarks(ui, editor, area);
     ui.horizontal(|ui| {
-        timeline::show(ui, desk);
-        badges::show(ui, desk, &subject);
+        timeline::show(ui, editor);
+        badges::show(ui, editor, &subject);
     });
 }
 
-fn toolbar(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject) {
-    let is_pinned = desk.view.pinned_subject(desk.scope).is_some();
+fn toolbar(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
+    let is_pinned = editor.view.pinned_subject(editor.scope).is_some();
     if icon(ui, "📌", "Keep this node in the preview", is_pinned).clicked() {
-        if is_pinned { desk.view.pinned = None } else { desk.run(Command::Pin) }
+        if is_pinned { editor.view.pinned = None } else { editor.run(Command::Pin) }
     }
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         let modes = [
@@ -49,8 +50,8 @@ fn toolbar(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject) {
             (Mode::Flat, "2D", "The picture itself"),
         ];
         for (mode, label, help) in modes {
-            if ui.selectable_value(&mut desk.view.viewer.mode, mode, label).on_hover_text(help).changed() {
-                (desk.view.viewer.zoom, desk.view.viewer.pan) = (1.0, egui::Vec2::ZERO);
+            if ui.selectable_value(&mut editor.view.viewer.mode, mode, label).on_hover_text(help).changed() {
+                (editor.view.viewer.zoom, editor.view.viewer.pan) = (1.0, egui::Vec2::ZERO);
             }
         }
         let node = subject.scope.graph.checked().nodes[subject.source.node].as_ref();
@@ -59,12 +60,12 @@ fn toolbar(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject) {
         if let Some(port) =
             (ports.len() > 1).then(|| choice(ui, "Port", &ports, subject.source.port, 84.0)).flatten()
         {
-            *desk
+            *editor
                 .view
                 .pinned
                 .as_mut()
                 .filter(|_| is_pinned)
-                .map_or(&mut desk.view.port, |pinned| &mut pinned.port) = port;
+                .map_or(&mut editor.view.port, |pinned| &mut pinned.port) = port;
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(egui::Label::new(RichText::new(subject.name()).heading().strong()).truncate());
@@ -73,15 +74,15 @@ fn toolbar(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject) {
 }
 
 /// Over the picture: why there is none, or that a finer one is coming.
-fn remarks(ui: &mut egui::Ui, desk: &Desk, area: Rect) {
-    let drawn = &desk.derived.preview.drawn;
+fn remarks(ui: &mut egui::Ui, editor: &EditorContext, area: Rect) {
+    let drawn = &editor.derived.preview.drawn;
     if let Some(failure) = &drawn.failure {
         let middle = UiBuilder::new()
             .max_rect(area.shrink(20.0))
             .layout(Layout::centered_and_justified(egui::Direction::TopDown));
         ui.new_child(middle).colored_label(theme::colors(ui).problem, failure);
-    } else if !(desk.derived.preview.is_final() || drawn.is_animated && desk.view.viewer.is_playing) {
-        if drawn.image.is_none() || drawn.picture.is_some() == (desk.view.viewer.mode == Mode::Solid) {
+    } else if !(editor.derived.preview.is_final() || drawn.is_animated && editor.view.viewer.is_playing) {
+        if drawn.image.is_none() || drawn.picture.is_some() == (editor.view.viewer.mode == Mode::Solid) {
             let font = egui::TextStyle::Body.resolve(ui.style());
             ui.painter().text(
                 area.center(),

@@ -7,21 +7,21 @@ use graph_eval::Type;
 use graph_eval::internal::{Source, Space};
 
 use crate::derived::{Look, Orbit, Shape, Shot, Subject};
-use crate::ui::Desk;
+use crate::ui::context::EditorContext;
 use crate::ui::widgets::{self, WHOLE_TEXTURE};
 
 const MAPS: [&str; 4] = ["color", "height", "normal", "roughness"];
 const RADIANS_PER_POINT: f32 = 0.01;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, response: &Response) {
-    let (maps, viewer, area) = (maps(desk, subject), &mut desk.view.viewer, response.rect);
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, response: &Response) {
+    let (maps, viewer, area) = (maps(editor, subject), &mut editor.view.viewer, response.rect);
     navigate(ui, &mut viewer.orbit, response);
     let pixels = [area.width(), area.height()].map(|side| (side * ui.pixels_per_point()) as usize);
-    let orbit = match (viewer.orbit.shape, desk.document.graph().space()) {
+    let orbit = match (viewer.orbit.shape, editor.document.graph().space()) {
         (Shape::Sphere, Space::Sphere) => Orbit { shape: Shape::Globe, repeats: 1, ..viewer.orbit },
         _ => viewer.orbit,
     };
-    let (look, preview) = (Look::Solid { maps, orbit }, &mut desk.derived.preview);
+    let (look, preview) = (Look::Solid { maps, orbit }, &mut editor.derived.preview);
     preview.want(Shot { subject: subject.clone(), look, pixels, z: viewer.z, time: viewer.time });
     if let Some(texture) = preview.texture.as_ref().filter(|_| preview.drawn.picture.is_none()) {
         ui.painter().image(texture.id(), area, WHOLE_TEXTURE, Color32::WHITE);
@@ -31,8 +31,8 @@ pub fn show(ui: &mut egui::Ui, desk: &mut Desk, subject: &Subject, response: &Re
 
 /// The whole material, so that it can be watched while any node is edited. In a graph with no
 /// such outputs, the previewed node stands in for the colour or the height.
-fn maps(desk: &Desk, previewed: &Subject) -> [Option<Subject>; 4] {
-    let root = desk.scope.outwards().last().unwrap_or(desk.scope);
+fn maps(editor: &EditorContext, previewed: &Subject) -> [Option<Subject>; 4] {
+    let root = editor.scope.outwards().last().unwrap_or(editor.scope);
     let mut maps = MAPS.map(|name| {
         let output =
             root.graph.checked().outputs().find(|output| output.public_name().eq_ignore_ascii_case(name))?;

@@ -3,7 +3,7 @@
 use eframe::egui;
 
 use super::badges;
-use crate::ui::Desk;
+use crate::ui::context::EditorContext;
 use crate::ui::widgets::{icon, slider};
 
 /// What the slider spans when the graph does not loop.
@@ -11,9 +11,9 @@ const OPEN_SECONDS: f32 = 10.0;
 /// A stall skips no more of the animation than this.
 const LONGEST_STEP: f32 = 0.25;
 
-pub fn show(ui: &mut egui::Ui, desk: &mut Desk) {
-    let (viewer, is_animated) = (&mut desk.view.viewer, desk.derived.preview.drawn.is_animated);
-    let loop_seconds = desk.document.graph().document().settings().loop_seconds;
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
+    let (viewer, is_animated) = (&mut editor.view.viewer, editor.derived.preview.drawn.is_animated);
+    let loop_seconds = editor.document.graph().document().settings().loop_seconds;
     let width = (ui.available_width() - badges::WIDTH - 52.0).max(90.0);
     ui.add_enabled_ui(is_animated, |ui| {
         let (glyph, name) = if viewer.is_playing && is_animated { ("⏸", "Pause") } else { ("▶", "Play") };

@@ -1,0 +1,53 @@
+//! What widgets read, and how they ask for changes.
+
+use std::sync::Arc;
+
+use crate::action::Action;
+use crate::command::Command;
+use crate::derived::{Derived, Scope};
+use crate::document::{Edit, OpenGraph};
+use crate::view::View;
+
+/// The editor as a widget sees it for one frame. The document is read-only: changes go through `actions`.
+pub struct EditorContext<'a> {
+    pub document: &'a OpenGraph,
+    pub scope: &'a Arc<Scope>,
+    pub view: &'a mut View,
+    pub derived: &'a mut Derived,
+    pub actions: &'a mut Vec<Action>,
+}
+
+impl EditorContext<'_> {
+    pub(super) fn edit(&mut self, edit: Edit) {
+        self.actions.push(Action::Edit(edit));
+    }
+
+    pub(super) fn run(&mut self, command: Command) {
+        self.actions.push(Action::Command(command));
+    }
+
+    pub(super) fn select_and_reveal(&mut self, name: &str) {
+        self.view.select(vec![name.to_owned()]);
+        self.view.canvas.reveal(name);
+    }
+
+    pub(super) fn can_run(&self, command: Command) -> bool {
+        let has_selection = !self.view.selection.is_empty();
+        let selected =
+            self.view.selected(self.scope).and_then(|node| self.scope.graph.checked().nodes[node].as_ref());
+        match command {
+            Command::Undo => self.document.can_undo(),
+            Command::Redo => self.document.can_redo(),
+            Command::ExportTextures | Command::ExportShader => self.derived.export.is_none(),
+            Command::Cut | Command::Copy | Command::Duplicate | Command::Dissolve => has_selection,
+            Command::Bypass | Command::Group | Command::AddFrame => has_selection,
+            Command::Rename => has_selection || self.view.note.is_some(),
+            Command::Delete => {
+                has_selection || self.view.note.is_some() || self.view.canvas.selected_wire.is_some()
+            }
+            Command::Ungroup | Command::Enter => selected.is_some_and(|node| node.is_subgraph()),
+            Command::Exit => self.scope.outer.is_some(),
+            _ => true,
+        }
+    }
+}
