@@ -14,7 +14,6 @@ pub mod derived;
 #[doc(hidden)]
 pub mod document;
 mod storage;
-#[doc(hidden)]
-pub mod ui;
+mod ui;
 #[doc(hidden)]
 pub mod view;

@@ -9,7 +9,8 @@ use crate::action::{Action, Destination, FileTask};
 use crate::command::Command;
 use crate::document::{Edit, Join, Names, copy};
 use crate::storage::Panel;
-use crate::ui::{Dialog, Palette, ShaderForm, Status, TextureForm};
+use crate::ui::{Dialog, ShaderForm, Status, TextureForm};
+use crate::view::Palette;
 
 impl App {
     pub(super) fn run(&mut self, command: Command) -> Result<(), Error> {

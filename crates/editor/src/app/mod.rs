@@ -152,7 +152,7 @@ impl App {
         self.scope = entered.unwrap_or_else(|reached| reached);
         let after = self.scope.path();
         if after != before {
-            self.view.canvas.turn_to(before.len(), after.len());
+            self.view.canvas.change_depth(before.len(), after.len());
             self.view.select(before.get(after.len()).cloned().into_iter().collect());
         }
         self.view.selection.retain(|name| self.scope.graph.document().find(name).is_some());

@@ -56,7 +56,7 @@ fn entry(ui: &mut egui::Ui, editor: &mut EditorContext, descriptor: &'static Des
         egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), response.id, anchor)
             .show(|ui| ui.label(descriptor.kind));
     } else if response.clicked() {
-        editor.edit(canvas.addition(descriptor, canvas.clearing(), Join::Nothing));
+        editor.edit(canvas.addition(descriptor, canvas.free_spot(), Join::Nothing));
     } else if let Some(pointer) = canvas.pointer(ui.ctx()).filter(|_| response.drag_stopped()) {
         editor.edit(canvas.addition(descriptor, pointer, Join::Nothing));
     } else {

@@ -1,30 +1,15 @@
 //! The search that adds a node.
 
-use eframe::egui::{self, Key, Pos2, RichText};
+use eframe::egui::{self, Key, RichText};
 use graph_eval::internal::{Descriptor, Wiring};
 
 use super::context::EditorContext;
 use super::search::{Found, search};
 use super::{theme, widgets};
 use crate::document::Join;
+use crate::view::Palette;
 
 const LIST_HEIGHT: f32 = 240.0;
-
-pub struct Palette {
-    /// On the screen. The node goes here too.
-    at: Pos2,
-    join: Join,
-    query: String,
-    highlighted: usize,
-    /// The click that opened it must not close it.
-    is_new: bool,
-}
-
-impl Palette {
-    pub fn new(at: Pos2, join: Join) -> Self {
-        Self { at, join, query: String::new(), highlighted: 0, is_new: true }
-    }
-}
 
 pub fn palette(context: &egui::Context, editor: &mut EditorContext) {
     let Some(mut palette) = editor.view.palette.take() else { return };

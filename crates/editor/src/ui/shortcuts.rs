@@ -2,10 +2,10 @@
 
 use eframe::egui::{self, Event, FocusDirection};
 
-use super::Palette;
 use super::context::EditorContext;
 use crate::command::{Command, MENUS};
 use crate::document::{Edit, Join};
+use crate::view::Palette;
 
 const POINTER: [(&str, &str); 10] = [
     ("Pin a node", "Double-click it"),

@@ -4,14 +4,14 @@ use eframe::egui::{self, Color32, Id};
 use egui_graph::node::{EdgeEvent, Node, NodeResponse};
 use egui_graph::{NodesCtx, SocketKind};
 
-use super::Canvas;
-use super::board::End;
-use super::card::{Card, Face, HEADER, Lighting};
-use super::wires::Pull;
+use super::card::{self, Appearance};
 use crate::command::{Command, ON_A_NODE};
 use crate::ui::context::EditorContext;
 use crate::ui::search::describe;
 use crate::ui::{menu, theme};
+use crate::view::canvas::board::End;
+use crate::view::canvas::card::{Card, Face, HEADER, Pin};
+use crate::view::canvas::{Canvas, WireDrag};
 
 /// Below this zoom a picture would be a few pixels.
 const PICTURE_ZOOM: f32 = 0.12;
@@ -39,9 +39,10 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext,
                     .then(|| editor.derived.thumbnails.get(Id::new(card.id), &card.motif))
                     .flatten();
                 let is_selected = interaction.selected || interaction.in_selection_rect;
-                card.paint(
+                card::paint(
                     ui.painter(),
-                    &Lighting { colors, zoom, is_selected, is_pinned: pinned == Some(index), thumbnail },
+                    card,
+                    &Appearance { colors, zoom, is_selected, is_pinned: pinned == Some(index), thumbnail },
                 );
                 (0..card.shown_inputs())
                     .for_each(|pin| sockets.input_at(pin, card.pin_position(pin, true).y));
@@ -53,13 +54,13 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext,
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Other, true, format!("node {}", card.name))
         });
-        if response.contains_pointer() && canvas.pull.is_some() || response.dragged() {
+        if response.contains_pointer() && canvas.wire_drag.is_some() || response.dragged() {
             ui.ctx().move_to_top(egui::LayerId::new(
                 ui.layer_id().order,
                 egui_graph::node::egui_id(nodes.graph_id, card.id),
             ));
         }
-        if canvas.pull.is_none() {
+        if canvas.wire_drag.is_none() {
             explain(card, &response);
         }
         if clicked_in(&response, card.footer()) {
@@ -85,7 +86,7 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext,
         }
         dragged = dragged.or(response.dragged_by(egui::PointerButton::Primary).then_some(index));
         if let Some(EdgeEvent::Started { kind, index: pin }) = response.edge_event() {
-            canvas.pull = Some(Pull::from(
+            canvas.wire_drag = Some(WireDrag::from_pin(
                 &canvas.board,
                 End { card: index, pin, is_input: kind == SocketKind::Input },
             ));
@@ -93,7 +94,7 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext,
     }
     // The frame in which the button goes up still needs to know.
     if !ui.input(|input| input.pointer.primary_released()) {
-        canvas.landing =
+        canvas.drop_target =
             dragged.filter(|_| editor.view.selection.len() == 1).and_then(|card| canvas.wire_for(card));
     }
 }
@@ -108,7 +109,7 @@ fn explain<T>(card: &Card, response: &NodeResponse<T>) {
     let inputs = response.sockets().inputs().map(|(pin, socket)| (&card.inputs[pin], socket));
     let outputs = response.sockets().outputs().map(|(pin, socket)| (&card.outputs[pin], socket));
     if let Some((pin, socket)) = inputs.chain(outputs).find(|(_, socket)| socket.hovered()) {
-        socket.clone().on_hover_ui(|ui| pin.describe(ui));
+        socket.clone().on_hover_ui(|ui| describe_pin(ui, pin));
     } else if response
         .hover_pos()
         .is_some_and(|pointer| card.problem.is_some() || pointer.y < card.at.y + HEADER)
@@ -119,5 +120,14 @@ fn explain<T>(card: &Card, response: &NodeResponse<T>) {
                 .as_ref()
                 .inspect(|problem| drop(ui.colored_label(theme::colors(ui).problem, *problem)));
         });
+    }
+}
+
+fn describe_pin(ui: &mut egui::Ui, pin: &Pin) {
+    ui.set_max_width(280.0);
+    ui.label(egui::RichText::new(format!("{}: {:?}", pin.name, pin.ty)).strong());
+    ui.label(pin.help);
+    if pin.is_resampled {
+        ui.weak("Resampled: the node evaluates all that leads here at places of its own.");
     }
 }

@@ -1,29 +1,17 @@
 //! Frames and notes, which are one thing: a titled box that takes along the nodes in it.
 
-use eframe::egui::{self, Align2, CornerRadius, FontId, Pos2, Rect, Sense, StrokeKind, Vec2, vec2};
+use eframe::egui::{self, Align2, CornerRadius, FontId, Rect, Sense, StrokeKind, Vec2, vec2};
 use graph_eval::internal::Note;
 
-use super::Canvas;
-use super::card::write;
+use super::card::paint_text;
 use crate::command::Command;
 use crate::document::Edit;
 use crate::ui::context::EditorContext;
 use crate::ui::{theme, widgets};
+use crate::view::canvas::notes::{LEAST_SIZE, TITLE, area};
+use crate::view::canvas::{Canvas, NoteDrag};
 
-pub const TITLE: f32 = 30.0;
 const GRIP: f32 = 18.0;
-const LEAST_SIZE: Vec2 = vec2(90.0, 50.0);
-
-/// How things stood when a drag began.
-pub struct Drag {
-    note: Note,
-    pointer: Pos2,
-    passengers: Vec<(String, Pos2)>,
-}
-
-pub fn area(note: &Note) -> Rect {
-    Rect::from_min_size(note.at.into(), Vec2::from(note.size).max(LEAST_SIZE))
-}
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
     for (index, note) in editor
@@ -51,10 +39,10 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) 
         let Some(pointer) = title.interact_pointer_pos().or(grip.interact_pointer_pos()) else { continue };
         if ui.input(|input| input.pointer.primary_pressed()) {
             let inside = canvas.board.cards.iter().filter(|card| whole.contains(card.area().center()));
-            canvas.note_drag = Some(Drag {
+            canvas.note_drag = Some(NoteDrag {
                 note: note.clone(),
                 pointer,
-                passengers: inside.map(|card| (card.name.clone(), card.at)).collect(),
+                nodes: inside.map(|card| (card.name.clone(), card.at)).collect(),
             });
             editor.view.select_note(&note.title);
         }
@@ -64,7 +52,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) 
         let Some(drag) = &canvas.note_drag else { continue };
         let (moved, before) = ((pointer - drag.pointer).round(), area(&drag.note));
         if title.dragged_by(egui::PointerButton::Primary) {
-            let places = drag.passengers.iter().map(|(name, at)| (name.clone(), (*at + moved).into()));
+            let places = drag.nodes.iter().map(|(name, at)| (name.clone(), (*at + moved).into()));
             editor.edit(Edit::All(vec![
                 Edit::SetNote(Note { at: (before.min + moved).into(), ..note.clone() }),
                 Edit::Place(places.collect()),
@@ -87,7 +75,7 @@ fn paint(ui: &egui::Ui, note: &Note, is_selected: bool, zoom: f32) {
         CornerRadius { nw: 8, ne: 8, sw: 0, se: 0 },
         colors.selection.gamma_multiply(0.35),
     );
-    write(
+    paint_text(
         painter,
         whole.min + vec2(10.0, TITLE / 2.0),
         Align2::LEFT_CENTER,

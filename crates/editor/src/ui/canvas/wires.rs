@@ -3,37 +3,21 @@
 use eframe::egui::{self, Pos2, Shape, Stroke, Vec2, vec2};
 use graph_eval::internal::{Value, find_kind};
 
-use super::Canvas;
-use super::board::{Board, End, curve, step_along};
-use super::card::KNOT;
 use crate::document::{Edit, Join, Slot, cycle};
 use crate::ui::context::EditorContext;
-use crate::ui::{Palette, theme};
+use crate::ui::theme;
+use crate::view::Palette;
+use crate::view::canvas::board::{Board, End, curve, step_along};
+use crate::view::canvas::card::KNOT;
+use crate::view::canvas::{Canvas, WireDrag};
 
 /// How near a pin a wire snaps to it, in points on the screen.
 const REACH: f32 = 16.0;
 
-/// A wire with one end at the pointer.
-pub struct Pull {
-    anchor: End,
-    /// The input that it was taken off.
-    lifted: Option<End>,
-    /// The card under the pointer, which shows all of its inputs meanwhile.
-    unfolded: Option<usize>,
-}
-
-impl Pull {
-    /// Taking hold of a wired input picks its wire up.
-    pub fn from(board: &Board, pin: End) -> Self {
-        let wire = board.wires.iter().find(|wire| wire.to == pin);
-        Self { anchor: wire.map_or(pin, |wire| wire.from), lifted: wire.map(|wire| wire.to), unfolded: None }
-    }
-}
-
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
     let (colors, zoom, background) = (theme::colors(ui), canvas.to_screen.scaling, ui.response());
-    let (board, lifted) = (&canvas.board, canvas.pull.as_ref().and_then(|pull| pull.lifted));
-    let pointer = canvas.pointer(ui.ctx()).filter(|_| background.hovered() && canvas.pull.is_none());
+    let (board, lifted) = (&canvas.board, canvas.wire_drag.as_ref().and_then(|drag| drag.lifted));
+    let pointer = canvas.pointer(ui.ctx()).filter(|_| background.hovered() && canvas.wire_drag.is_none());
     let hovered = pointer.and_then(|pointer| canvas.wire_at(pointer));
     for wire in
         board.wires.iter().filter(|wire| Some(wire.to) != lifted && ui.is_rect_visible(board.bounds(**wire)))
@@ -43,7 +27,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) 
         };
         let (color, width) = (colors.of_type(board.pin(wire.from).ty), 2.0_f32.max(1.3 / zoom));
         let stroke = match hovered {
-            _ if canvas.selected_wire.iter().chain(&canvas.landing).any(is_at) => {
+            _ if canvas.selected_wire.iter().chain(&canvas.drop_target).any(is_at) => {
                 Stroke::new(width * 1.6, colors.accent)
             }
             Some(hovered) if hovered.to == wire.to => Stroke::new(width * 1.6, color),
@@ -62,31 +46,36 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) 
         let at = canvas.to_scene(pointer) - Vec2::splat(KNOT / 2.0);
         editor.edit(Edit::Add { descriptor, at: at.into(), join: Join::Between(board.slot(wire.to)) });
     }
-    if let Some(pull) = canvas.pull.take() {
-        canvas.pull = follow(pull, ui, editor, canvas);
+    if let Some(drag) = canvas.wire_drag.take() {
+        canvas.wire_drag = follow(drag, ui, editor, canvas);
     }
 }
 
-/// Returns the pull, unless it has ended.
-fn follow(mut pull: Pull, ui: &egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) -> Option<Pull> {
+/// Returns the drag, unless it has ended.
+fn follow(
+    mut drag: WireDrag,
+    ui: &egui::Ui,
+    editor: &mut EditorContext,
+    canvas: &mut Canvas,
+) -> Option<WireDrag> {
     let (on_screen, is_held, is_click) = ui
         .input(|input| (input.pointer.latest_pos(), input.pointer.primary_down(), input.pointer.any_click()));
     let pointer = canvas.to_scene(on_screen.unwrap_or_default());
-    let (under, target) = aim(canvas, &pull, pointer);
+    let (under, target) = aim(canvas, &drag, pointer);
     let board = &canvas.board;
     let ends =
-        target.map(|target| if target.is_input { (pull.anchor, target) } else { (target, pull.anchor) });
+        target.map(|target| if target.is_input { (drag.anchor, target) } else { (target, drag.anchor) });
     let refusal = ends.and_then(|(from, to)| {
         cycle(&editor.scope.graph, &board.cards[from.card].name, &board.cards[to.card].name)
     });
     let is_abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
 
     if is_held && !is_abandoned {
-        paint(ui, board, pull.anchor, target.map_or(pointer, |target| board.position(target)), refusal);
+        paint(ui, board, drag.anchor, target.map_or(pointer, |target| board.position(target)), refusal);
     } else if !is_click && !is_abandoned {
-        let unplug = pull.lifted.map(|input| Edit::Reset(board.slot(input)));
+        let unplug = drag.lifted.map(|input| Edit::Reset(board.slot(input)));
         match (ends, unplug) {
-            (Some((_, to)), _) if Some(to) == pull.lifted => {}
+            (Some((_, to)), _) if Some(to) == drag.lifted => {}
             (Some((from, to)), unplug) => {
                 editor.edit(Edit::All(
                     unplug
@@ -97,10 +86,10 @@ fn follow(mut pull: Pull, ui: &egui::Ui, editor: &mut EditorContext, canvas: &mu
             }
             (None, Some(unplug)) => editor.edit(unplug),
             (None, None) if under.is_none() => {
-                let join = if pull.anchor.is_input {
-                    Join::Feeding(board.slot(pull.anchor))
+                let join = if drag.anchor.is_input {
+                    Join::Feeding(board.slot(drag.anchor))
                 } else {
-                    Join::Reading(board.link(pull.anchor))
+                    Join::Reading(board.link(drag.anchor))
                 };
                 editor.view.palette = canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, join));
             }
@@ -108,20 +97,20 @@ fn follow(mut pull: Pull, ui: &egui::Ui, editor: &mut EditorContext, canvas: &mu
         }
     }
     let unfolded =
-        under.filter(|&card| is_held && !is_abandoned && !pull.anchor.is_input && card != pull.anchor.card);
-    for card in std::mem::replace(&mut pull.unfolded, unfolded).into_iter().chain(unfolded) {
+        under.filter(|&card| is_held && !is_abandoned && !drag.anchor.is_input && card != drag.anchor.card);
+    for card in std::mem::replace(&mut drag.unfolded, unfolded).into_iter().chain(unfolded) {
         canvas.board.cards[card].is_open =
             unfolded == Some(card) || canvas.opened.contains(&canvas.board.cards[card].name);
     }
-    (is_held && !is_abandoned).then_some(pull)
+    (is_held && !is_abandoned).then_some(drag)
 }
 
 /// The card under the pointer, and the pin that the wire would end at.
-fn aim(canvas: &Canvas, pull: &Pull, pointer: Pos2) -> (Option<usize>, Option<End>) {
+fn aim(canvas: &Canvas, drag: &WireDrag, pointer: Pos2) -> (Option<usize>, Option<End>) {
     let (board, is_input, reach) =
-        (&canvas.board, !pull.anchor.is_input, REACH / canvas.to_screen.scaling.max(0.5));
+        (&canvas.board, !drag.anchor.is_input, REACH / canvas.to_screen.scaling.max(0.5));
     let is_under = |card: &usize| board.cards[*card].area().expand2(vec2(reach + 7.0, 4.0)).contains(pointer);
-    let Some(index) = pull.unfolded.filter(is_under).or_else(|| (0..board.cards.len()).rfind(is_under))
+    let Some(index) = drag.unfolded.filter(is_under).or_else(|| (0..board.cards.len()).rfind(is_under))
     else {
         return (None, None);
     };
@@ -133,7 +122,7 @@ fn aim(canvas: &Canvas, pull: &Pull, pointer: Pos2) -> (Option<usize>, Option<En
     // Dropped on the picture, it goes to the first input that lacks one.
     let vacant = (0..card.usual_inputs).find(|&pin| is_input && card.inputs[pin].link.is_none());
     let usual = if is_input { vacant.or(card.main_input).map(end) } else { pins.clone().next() };
-    (Some(index), level.or(usual).filter(|_| index != pull.anchor.card))
+    (Some(index), level.or(usual).filter(|_| index != drag.anchor.card))
 }
 
 /// Above the cards, with the reason why it cannot end there.

@@ -1,11 +1,12 @@
-//! Where nodes go.
+//! Works out where nodes go, for the edits that add, move and tidy them.
 
-use eframe::egui::{Pos2, Rect, Vec2, vec2};
+use eframe::egui::{self, Pos2, Rect, Vec2, vec2};
 use graph_eval::internal::{Descriptor, Note};
 
 use super::card::{HEADER, WIDTH};
 use super::columns::{self, COLUMN_GAP, ROW_GAP};
-use super::{Canvas, MARGIN, notes};
+use super::notes;
+use super::state::Canvas;
 use crate::derived::Scope;
 use crate::document::{Edit, Join, Slot};
 
@@ -15,10 +16,6 @@ const USUAL_CARD: Vec2 = vec2(WIDTH, 180.0);
 type Places = Vec<(String, [f32; 2])>;
 
 impl Canvas {
-    pub(crate) fn keep_place(&mut self, name: &str, new_name: &str) {
-        self.arranged.extend(self.card_area(name).map(|area| (new_name.to_owned(), area.min)));
-    }
-
     /// Where nodes are shown, for those that the file does not place.
     pub(crate) fn unsaved_places(&self, scope: &Scope) -> Places {
         let document = scope.graph.document();
@@ -27,31 +24,6 @@ impl Canvas {
                 document.position(&card.name).is_none() && document.find(&card.name).is_some()
             });
         unplaced.map(|card| (card.name.clone(), card.at.into())).collect()
-    }
-
-    /// Gives the cards the file's places, and those that have none a place below the rest.
-    pub(super) fn place_cards(&mut self, scope: &Scope) {
-        let mut unplaced = Vec::new();
-        let mut bottom = None::<f32>;
-        for (index, card) in self.board.cards.iter_mut().enumerate() {
-            match scope
-                .graph
-                .document()
-                .position(&card.name)
-                .map(Pos2::from)
-                .or(self.arranged.get(&card.name).copied())
-            {
-                Some(at) => {
-                    (card.at, bottom) =
-                        (at, Some((at.y + card.area().height() + MARGIN).max(bottom.unwrap_or(f32::MIN))))
-                }
-                None => unplaced.push(index),
-            }
-        }
-        for (index, at) in columns::lay_out(&self.board, &unplaced, Pos2::new(0.0, bottom.unwrap_or(0.0))) {
-            self.board.cards[index].at = at;
-            self.arranged.insert(self.board.cards[index].name.clone(), at);
-        }
     }
 
     /// Arranges the selection or, if that is less than two nodes, all. Frames follow their nodes.
@@ -85,8 +57,13 @@ impl Canvas {
         frame(names.iter().filter_map(|name| self.card_area(name)))
     }
 
+    /// Where on the screen something new goes.
+    pub(crate) fn target(&self, context: &egui::Context) -> Pos2 {
+        self.pointer(context).unwrap_or_else(|| self.free_spot())
+    }
+
     /// The free spot nearest the middle of the canvas, on the screen.
-    pub(crate) fn clearing(&self) -> Pos2 {
+    pub(crate) fn free_spot(&self) -> Pos2 {
         let middle = self.scene.scene_rect.center() - USUAL_CARD / 2.0;
         let mut spots: Vec<Pos2> =
             (-8..=8).flat_map(|x| (-8..=8).map(move |y| middle + vec2(x as f32, y as f32) * 60.0)).collect();
@@ -120,7 +97,7 @@ impl Canvas {
     }
 
     /// The wire that a card would go into if it were let go. One that has wires already goes into none.
-    pub(super) fn wire_for(&self, card: usize) -> Option<Slot> {
+    pub(crate) fn wire_for(&self, card: usize) -> Option<Slot> {
         let is_loose = self.board.wires.iter().all(|wire| {
             wire.from.card != card
                 && (wire.to.card != card || Some(wire.to.pin) != self.board.cards[card].main_input)
@@ -133,12 +110,12 @@ impl Canvas {
             .filter(|slot| slot.node != card.name)
     }
 
-    /// What the end of a drag of the selection comes to.
-    pub(super) fn landed(&mut self, selection: &[String]) -> Edit {
+    /// Places the dragged nodes, and inserts a lone one into the wire that it was dropped on.
+    pub(crate) fn finish_drag(&mut self, selection: &[String]) -> Edit {
         let places =
             selection.iter().filter_map(|name| Some((name.clone(), self.card_area(name)?.min.into())));
         let mut edits = vec![Edit::Place(places.collect())];
-        if let (Some(slot), [name]) = (self.landing.take(), selection)
+        if let (Some(slot), [name]) = (self.drop_target.take(), selection)
             && let (Some(reader), Some(card)) = (self.board.find(&slot.node), self.board.find(name))
         {
             edits.extend([

@@ -1,12 +1,16 @@
 //! How the graph is being looked at. None of it is saved or undone.
 
+pub(crate) mod canvas;
+mod palette;
+
 use std::sync::Arc;
 
 use eframe::egui::Vec2;
 use graph_eval::internal::Source;
 
+pub use self::canvas::Canvas;
+pub use self::palette::Palette;
 use crate::derived::{Filter, Orbit, Scope, Subject};
-use crate::ui::{Canvas, Palette};
 
 #[derive(Default)]
 pub struct View {

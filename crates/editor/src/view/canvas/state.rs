@@ -1,0 +1,154 @@
+//! What the canvas keeps between frames, and how it follows the graph.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use eframe::egui::emath::TSTransform;
+use eframe::egui::{self, Pos2, Rect, Vec2};
+
+use super::board::{Board, End, Wire};
+use super::drag::{NoteDrag, WireDrag};
+use super::{columns, notes};
+use crate::derived::Scope;
+use crate::document::Slot;
+
+/// Text blurs when it is enlarged.
+pub const ZOOM: std::ops::RangeInclusive<f32> = 0.08..=1.0;
+const MARGIN: f32 = 30.0;
+
+#[derive(Default)]
+pub struct Canvas {
+    pub(crate) scene: egui_graph::View,
+    /// What `board` and `scene` were made from.
+    shown: Option<Arc<Scope>>,
+    pub(crate) board: Board,
+    /// Positions for the nodes that the file does not place.
+    arranged: HashMap<String, Pos2>,
+    /// The nodes that show all of their inputs.
+    pub(crate) opened: HashSet<String>,
+    /// What was in view in each of the graphs around this one.
+    outer_views: Vec<Rect>,
+    pub(crate) wire_drag: Option<WireDrag>,
+    pub(crate) note_drag: Option<NoteDrag>,
+    /// The wire that the dragged node would go into.
+    pub(crate) drop_target: Option<Slot>,
+    pub(crate) selected_wire: Option<Slot>,
+    pub(crate) is_framed: bool,
+    /// A trackpad's scrolling pans, and a wheel's zooms.
+    pub(crate) has_trackpad: bool,
+    pub(crate) to_screen: TSTransform,
+    pub(crate) area: Option<Rect>,
+}
+
+impl Canvas {
+    pub fn frame_all(&mut self) {
+        self.is_framed = false;
+    }
+
+    /// Going out of a subgraph brings back the earlier view. Going in frames the whole subgraph.
+    pub(crate) fn change_depth(&mut self, from: usize, to: usize) {
+        self.outer_views.resize(from, Rect::ZERO);
+        self.outer_views.push(self.scene.scene_rect);
+        let known = self.outer_views.get(to).copied().filter(|view| to < from && view.is_positive());
+        (self.scene.scene_rect, self.is_framed) = (known.unwrap_or(self.scene.scene_rect), known.is_some());
+        (self.arranged, self.opened, self.selected_wire) = Default::default();
+    }
+
+    pub(crate) fn reveal(&mut self, name: &str) {
+        if let Some(area) = self.card_area(name).filter(|&area| !self.scene.scene_rect.contains_rect(area)) {
+            self.scene.scene_rect.set_center(area.center());
+        }
+    }
+
+    /// On the screen, once it has been shown.
+    pub fn area(&self) -> Option<Rect> {
+        self.area
+    }
+
+    pub fn to_scene(&self, on_screen: Pos2) -> Pos2 {
+        self.to_screen.inverse() * on_screen
+    }
+
+    pub fn to_screen(&self, in_scene: Pos2) -> Pos2 {
+        self.to_screen * in_scene
+    }
+
+    /// The pointer, if it is over the canvas.
+    pub(crate) fn pointer(&self, context: &egui::Context) -> Option<Pos2> {
+        context.pointer_latest_pos().filter(|&pointer| self.area.is_some_and(|area| area.contains(pointer)))
+    }
+
+    pub fn card_area(&self, name: &str) -> Option<Rect> {
+        Some(self.board.cards[self.board.find(name)?].area())
+    }
+
+    /// Where an input or an output is, in the scene.
+    pub fn pin_position(&self, node: &str, pin: &str, is_input: bool) -> Option<Pos2> {
+        let card = self.board.find(node)?;
+        let pins = if is_input { &self.board.cards[card].inputs } else { &self.board.cards[card].outputs };
+        Some(self.board.position(End {
+            card,
+            pin: pins.iter().position(|other| other.name == pin)?,
+            is_input,
+        }))
+    }
+
+    pub(crate) fn wire_at(&self, on_screen: Pos2) -> Option<Wire> {
+        self.board.wire_across(Rect::from_center_size(
+            self.to_scene(on_screen),
+            Vec2::splat(12.0 / self.to_screen.scaling),
+        ))
+    }
+
+    pub(crate) fn follow(&mut self, scope: &Arc<Scope>) {
+        if self.shown.replace(Arc::clone(scope)).is_some_and(|shown| Arc::ptr_eq(&shown, scope)) {
+            return;
+        }
+        (self.board, self.wire_drag) = (Board::new(scope, &self.opened), None);
+        self.place_cards(scope);
+        self.scene.layout = self.board.cards.iter().map(|card| (card.id, card.at)).collect();
+    }
+
+    pub(crate) fn keep_place(&mut self, name: &str, new_name: &str) {
+        self.arranged.extend(self.card_area(name).map(|area| (new_name.to_owned(), area.min)));
+    }
+
+    /// Gives the cards the file's places, and those that have none a place below the rest.
+    fn place_cards(&mut self, scope: &Scope) {
+        let mut unplaced = Vec::new();
+        let mut bottom = None::<f32>;
+        for (index, card) in self.board.cards.iter_mut().enumerate() {
+            match scope
+                .graph
+                .document()
+                .position(&card.name)
+                .map(Pos2::from)
+                .or(self.arranged.get(&card.name).copied())
+            {
+                Some(at) => {
+                    (card.at, bottom) =
+                        (at, Some((at.y + card.area().height() + MARGIN).max(bottom.unwrap_or(f32::MIN))))
+                }
+                None => unplaced.push(index),
+            }
+        }
+        for (index, at) in columns::lay_out(&self.board, &unplaced, Pos2::new(0.0, bottom.unwrap_or(0.0))) {
+            self.board.cards[index].at = at;
+            self.arranged.insert(self.board.cards[index].name.clone(), at);
+        }
+    }
+
+    pub(crate) fn fit(&mut self, scope: &Scope, viewport: Vec2) {
+        let areas = self
+            .board
+            .cards
+            .iter()
+            .map(|card| card.area())
+            .chain(scope.graph.document().notes().iter().map(notes::area));
+        let bounds = areas.reduce(Rect::union).unwrap_or(Rect::ZERO).expand(MARGIN);
+        let zoom = (viewport / bounds.size()).min_elem().clamp(*ZOOM.start(), *ZOOM.end());
+        // A lone Output leaves room for what will be wired into it.
+        let room = if self.board.cards.len() == 1 { 0.36 * viewport.x } else { 0.0 };
+        self.scene.scene_rect = Rect::from_center_size(bounds.center() - Vec2::X * room, viewport / zoom);
+    }
+}
