@@ -4,8 +4,10 @@ use eframe::egui::{self, Key, RichText};
 use graph_eval::internal::{Place, has_extension};
 
 use super::context::EditorContext;
+use super::export::{ShaderForm, TextureForm};
+use super::offer::{Offer, verb_for};
 use super::path_box::PathBox;
-use super::{ShaderForm, TextureForm, examples, shortcuts, theme};
+use super::{examples, shortcuts, theme};
 use crate::action::{Action, Destination, FileTask};
 use crate::storage::Orphan;
 
@@ -22,26 +24,6 @@ pub enum Dialog {
     Shortcuts,
     Textures(Box<TextureForm>),
     Shader(ShaderForm),
-}
-
-/// What a dialog's body offers.
-#[derive(Default)]
-pub struct Offer {
-    pub buttons: Vec<(&'static str, Action)>,
-    /// The first button counts as pressed.
-    pub is_accepted: bool,
-}
-
-impl Offer {
-    fn of(buttons: Vec<(&'static str, Action)>) -> Self {
-        Self { buttons, is_accepted: false }
-    }
-
-    /// Shows why nothing is offered.
-    pub fn refusal(ui: &mut egui::Ui, reason: &str) -> Self {
-        ui.colored_label(theme::colors(ui).problem, reason);
-        Self::default()
-    }
 }
 
 impl Dialog {
@@ -158,15 +140,4 @@ impl Dialog {
             Self::Shader(form) => form.show(ui, editor.document),
         }
     }
-}
-
-/// Warns of files that are about to be replaced, and names the button for it.
-pub fn verb_for(ui: &mut egui::Ui, replaced: usize, otherwise: &'static str) -> &'static str {
-    let warning = match replaced {
-        0 => return otherwise,
-        1 => "A file of this name exists, and will be replaced.".to_owned(),
-        _ => format!("{replaced} of these files exist, and will be replaced."),
-    };
-    ui.colored_label(ui.visuals().warn_fg_color, warning);
-    "Replace"
 }

@@ -7,7 +7,7 @@ use graph_eval::internal::{Space, check_shader_path, has_extension, image_size, 
 use graph_eval::shader::Target;
 use graph_eval::texture::{Format, Options, Plan, Projection};
 
-use super::dialog::{Offer, verb_for};
+use super::offer::{Offer, verb_for};
 use super::path_box::PathBox;
 use super::settings;
 use super::widgets::{choice, named, row};

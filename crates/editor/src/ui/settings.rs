@@ -5,7 +5,7 @@ use graph_eval::internal::{PIXELS_A_SIDE, Space, Value};
 
 use super::context::EditorContext;
 use super::widgets::{choice, heading, named, row};
-use super::{fields, inspector};
+use super::{field_row, fields};
 use crate::document::Edit;
 
 /// How long an animation is at first, and the longest that a drag makes it.
@@ -18,7 +18,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
         heading(ui, "Params");
         for param in checked.params() {
             let value = param.descriptor.field_index("value").unwrap_or_default();
-            ui.push_id(param.index, |ui| inspector::field(ui, editor, param, value, param.public_name()));
+            ui.push_id(param.index, |ui| field_row::show(ui, editor, param, value, param.public_name()));
         }
         ui.add_space(4.0);
     }
