@@ -1,32 +1,18 @@
 //! The search that adds a node.
 
-use eframe::egui::{self, Key, Pos2, RichText};
+use eframe::egui::{self, Key, RichText};
 use graph_eval::internal::{Descriptor, Wiring};
 
+use super::context::EditorContext;
 use super::search::{Found, search};
-use super::{Desk, theme, widgets};
+use super::{theme, widgets};
 use crate::document::Join;
+use crate::view::Palette;
 
 const LIST_HEIGHT: f32 = 240.0;
 
-pub struct Palette {
-    /// On the screen. The node goes here too.
-    at: Pos2,
-    join: Join,
-    query: String,
-    highlighted: usize,
-    /// The click that opened it must not close it.
-    is_new: bool,
-}
-
-impl Palette {
-    pub fn new(at: Pos2, join: Join) -> Self {
-        Self { at, join, query: String::new(), highlighted: 0, is_new: true }
-    }
-}
-
-pub fn palette(context: &egui::Context, desk: &mut Desk) {
-    let Some(mut palette) = desk.view.palette.take() else { return };
+pub fn palette(context: &egui::Context, editor: &mut EditorContext) {
+    let Some(mut palette) = editor.view.palette.take() else { return };
     let area =
         egui::Area::new("palette".into()).order(egui::Order::Foreground).fade_in(false).fixed_pos(palette.at);
     let shown =
@@ -34,10 +20,10 @@ pub fn palette(context: &egui::Context, desk: &mut Desk) {
     let is_dismissed =
         shown.response.clicked_elsewhere() || context.input(|input| input.key_pressed(Key::Escape));
     if let Some(descriptor) = shown.inner {
-        let edit = desk.view.canvas.addition(descriptor, palette.at, palette.join);
-        desk.edit(edit);
+        let edit = editor.view.canvas.addition(descriptor, palette.at, palette.join);
+        editor.edit(edit);
     } else if std::mem::take(&mut palette.is_new) || !is_dismissed {
-        desk.view.palette = Some(palette);
+        editor.view.palette = Some(palette);
     }
 }
 
