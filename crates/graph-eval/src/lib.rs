@@ -64,7 +64,7 @@ pub use error::{Error, Problem};
 pub use examples::{Example, examples};
 pub use files::Files;
 pub use graph::Graph;
-pub use program::Program;
+pub use program::{Program, ProgramSet};
 pub use types::Type;
 
 /// What Noiseloom's own programs and tests build on. Like every hidden item, not part of the stable API.
@@ -79,6 +79,7 @@ pub mod internal {
     pub use crate::format::{DECIMAL_COMMA, Document, Link, Node, Note, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::{Gpu, GpuProgram};
+    pub use crate::graph::Inspection;
     pub use crate::limits::PIXELS_A_SIDE;
     pub use crate::node_api::{
         BYPASS, Category, CheckedNode, Descriptor, Field, FieldKind, Input, Literal, Port, Seam, Signal,
@@ -86,7 +87,6 @@ pub mod internal {
     };
     pub use crate::nodes::{REGISTRY, find as find_kind, unknown_kind};
     pub use crate::passes::Key;
-    pub use crate::program::pixel_centers;
     #[cfg(feature = "signals")]
     pub use crate::save::tidy_up_on_signals;
     #[cfg(feature = "files")]
@@ -94,7 +94,7 @@ pub mod internal {
     pub use crate::seams::{Jump, Repetition, Verdict};
     #[cfg(feature = "files")]
     pub use crate::shader_file::{check_shader_path, shader_target_of, write_shader};
-    pub use crate::space::{CubeFace, Raster, Space, equirect_directions, image_size};
+    pub use crate::space::{CubeFace, Raster, Space, equirect_directions, image_size, pixel_centers};
     #[cfg(feature = "files")]
     pub use crate::texture::{CLIP_MARGIN, Depth, Destinations, Encoding};
 }

@@ -1,6 +1,7 @@
 //! What kind of space a graph fills, and the pixels that it is drawn for.
 
 use std::f64::consts::{FRAC_PI_2, PI};
+use std::ops::Range;
 
 use crate::{Error, limits};
 
@@ -38,6 +39,11 @@ impl Space {
 pub fn image_size([width, height]: [u32; 2], space: Space) -> [u32; 2] {
     let shorter = width.min(height);
     if space == Space::Sphere { [(2 * shorter).min(limits::PIXELS_A_SIDE), shorter] } else { [width, height] }
+}
+
+/// The x of each of these columns of an image, which is also the y of each of these rows.
+pub fn pixel_centers([width, height]: [u32; 2], pixels: Range<i32>) -> Vec<f32> {
+    pixels.map(|pixel| (pixel as f32 + 0.5) / width.min(height) as f32).collect()
 }
 
 /// The pixels that a graph is compiled for.

@@ -1,6 +1,7 @@
 //! Gives a [`Document`] its meaning: kinds, fields, wires, types and seams. It never stops at a
 //! problem, so every problem is reported at once and whatever does not depend on one still works.
 
+mod gather;
 mod infer;
 mod order;
 mod paste;
@@ -104,6 +105,11 @@ impl Checked {
     pub fn signal(&self, source: Source) -> Option<Signal> {
         let origin = self.origin(source);
         self.nodes[origin.node].as_ref()?.outgoing.get(origin.port).copied()
+    }
+
+    /// Whether a value would repeat with a loop of any length.
+    pub(crate) fn is_proved_to_loop(&self, source: Source) -> bool {
+        self.signal(source).is_some_and(|signal| signal.seams.looping.is_none())
     }
 
     /// For each node, whether any of `targets` reads it, however indirectly.

@@ -78,19 +78,17 @@ impl Checked {
         self.nodes[self.origin(source).node].as_ref().map_or(self.space, |node| node.space)
     }
 
-    /// The nodes of the document that give an output a picture with no 3D form, which is the same all along z.
-    pub fn extruded(&self, output: usize) -> Vec<usize> {
-        let mut is_reached = vec![false; self.nodes.len()];
-        is_reached[output] = true;
-        let mut extruded = Vec::new();
-        for node in self.order.iter().rev().filter_map(|&index| self.nodes[index].as_ref()) {
-            if is_reached[node.index] && node.space != Space::Flat {
-                self.sources_of(node).for_each(|(_, source)| is_reached[source.node] = true);
-                extruded.extend(node.descriptor.is_extruded.then(|| self.owner(node.index)));
-            }
+    /// For each output, the nodes of the document that give it a picture with no 3D form, which is the same all along z.
+    pub fn extruded(&self, outputs: &[Source]) -> Vec<Vec<usize>> {
+        let is_solid = |node: &CheckedNode| node.space != Space::Flat;
+        let own = |node: &CheckedNode| {
+            Vec::from_iter((is_solid(node) && node.descriptor.is_extruded).then(|| self.owner(node.index)))
+        };
+        let mut extruded = self.gather(outputs, |node, _| is_solid(node), own, |all, more| all.extend(more));
+        for nodes in &mut extruded {
+            nodes.sort_unstable();
+            nodes.dedup();
         }
-        extruded.sort_unstable();
-        extruded.dedup();
         extruded
     }
 }

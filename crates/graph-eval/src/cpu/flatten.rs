@@ -6,9 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use noise_core::internal::Kernel;
 
-use super::step::{Id, Steps, Work};
+use super::step::{Id, NoiseScalars, Origin, Steps, Work};
 use crate::ir::{
-    Argument, Bits, Function, Instruction, Module, Op, Overrun, Primitive, Shortcut, Ty, Value, evaluate,
+    Argument, Bits, Function, Instruction, Module, NoiseOperands, Op, Overrun, Primitive, Shortcut, Ty,
+    Value, fold,
 };
 use crate::limits;
 
@@ -40,13 +41,21 @@ pub(super) struct Reading {
 /// One of the module's entries. It gives up as soon as that is past the limit of operations.
 pub(super) fn flatten(module: &Module, entry: usize, optimise: bool) -> Result<Flattened, Overrun> {
     let function = &module.functions[module.entries[entry]];
-    let coordinates = |argument: &Argument| if argument.name == "time" { [3; 4] } else { [0, 1, 2, 2] };
+    let [x, y, z, time] = [0, 1, 2, 3];
+    let coordinates = |argument: &Argument| if argument.name == "time" { [time; 4] } else { [x, y, z, z] };
     let call = (module.entries[entry], function.arguments.iter().map(coordinates).collect());
-    let mut flattener =
-        Flattener { module, optimise, out: Steps::new(), known: HashMap::new(), noises: Vec::new() };
+    let mut flattener = Flattener {
+        module,
+        optimise,
+        out: Steps::new(),
+        origin: None,
+        known: HashMap::new(),
+        noises: Vec::new(),
+    };
     let mut calls = HashMap::new();
-    let result = flattener.run(call, &mut calls)?;
-    let results = result[..function[function.result].ty.width()].to_vec();
+    let values = flattener.run(call, &mut calls)?;
+    let components = |&result: &Value| values[result.0][..function[result].ty.width()].to_vec();
+    let results = function.results.iter().map(components).collect();
     Ok(Flattened { steps: Steps { results, ..flattener.out }, calls, noises: flattener.noises })
 }
 
@@ -55,7 +64,7 @@ pub(super) fn flatten(module: &Module, entry: usize, optimise: bool) -> Result<F
 enum Key {
     Constant(u32),
     Primitive(Primitive, [u32; 4]),
-    Noise(Box<(Kernel, [Id; 11])>),
+    Noise(Box<(Kernel, NoiseScalars<Id>)>),
     Component(Id, usize),
 }
 
@@ -63,6 +72,8 @@ struct Flattener<'m> {
     module: &'m Module,
     optimise: bool,
     out: Steps,
+    /// Of the steps being made.
+    origin: Origin,
     known: HashMap<Key, Id>,
     noises: Vec<(Reading, Id)>,
 }
@@ -72,6 +83,8 @@ struct Frame {
     call: Call,
     /// A hash of the instructions that led to it.
     route: u64,
+    /// Of the call, which stands for that of a helper's instructions.
+    origin: Origin,
     values: Vec<Vector>,
     next: usize,
     /// The counter of each open loop.
@@ -79,17 +92,19 @@ struct Frame {
 }
 
 impl<'m> Flattener<'m> {
-    fn run(&mut self, call: Call, returned: &mut HashMap<Call, Vector>) -> Result<Vector, Overrun> {
+    /// The value of each instruction of the called function.
+    fn run(&mut self, call: Call, returned: &mut HashMap<Call, Vector>) -> Result<Vec<Vector>, Overrun> {
         let module = self.module;
-        let start = |call: Call, route: u64| Frame {
+        let start = |call: Call, route: u64, origin: Origin| Frame {
             values: vec![[0; 4]; module.functions[call.0].code.len()],
             call,
             route,
+            origin,
             next: 0,
             counters: Vec::new(),
         };
         let (mut callers, mut instructions) = (Vec::<Frame>::new(), 0);
-        let mut frame = start(call, 0);
+        let mut frame = start(call, 0, None);
         // The module stays in memory beside its steps.
         let code: usize = module.functions.iter().map(|function| function.code.len()).sum();
         loop {
@@ -109,11 +124,12 @@ impl<'m> Flattener<'m> {
             }
             let function = &module.functions[frame.call.0];
             let Some(instruction) = function.code.get(frame.next) else {
-                let result = frame.values[function.result.0];
-                let Some(caller) = callers.pop() else { return Ok(result) };
+                let Some(caller) = callers.pop() else { return Ok(frame.values) };
+                let result = frame.values[function.results[0].0];
                 returned.insert(std::mem::replace(&mut frame, caller).call, result);
                 continue;
             };
+            self.origin = instruction.node.and_then(|node| node.try_into().ok()).or(frame.origin);
             let operands: Vec<Vector> =
                 instruction.operands.iter().map(|operand| frame.values[operand.0]).collect();
             frame.values[frame.next] = match instruction.op {
@@ -123,7 +139,7 @@ impl<'m> Flattener<'m> {
                     let Some(&result) = returned.get(&call) else {
                         let mut route = DefaultHasher::new();
                         (frame.route, frame.next).hash(&mut route);
-                        callers.push(std::mem::replace(&mut frame, start(call, route.finish())));
+                        callers.push(std::mem::replace(&mut frame, start(call, route.finish(), self.origin)));
                         continue;
                     };
                     result
@@ -231,19 +247,22 @@ impl<'m> Flattener<'m> {
     }
 
     fn noise(&mut self, kernel: Kernel, operands: &[Vector]) -> Vector {
-        let (mut all, mut operands) = ([self.constant(0); 11], operands.iter());
-        let slots = [
-            (true, 0..kernel.dimensions),
-            (true, 8..9),
-            (kernel.tiles, 4..4 + kernel.dimensions),
-            (kernel.reads(3), 3..4),
-            (kernel.loops, 7..8),
-            (kernel.has_controls(), 9..11),
-        ];
-        for ((_, slots), operand) in slots.into_iter().filter(|(is_taken, _)| *is_taken).zip(&mut operands) {
-            all[slots.clone()].copy_from_slice(&operand[..slots.len()]);
-        }
-        let first = self.shared(Key::Noise(Box::new((kernel, all))), Work::Noise(kernel), &all);
+        let NoiseOperands { position, seed, period, clock, clock_period, controls } =
+            NoiseOperands::from_list(kernel, operands);
+        let zero = self.constant(0);
+        let space_and_time = |space: Option<Vector>, time: Option<Vector>| {
+            let along =
+                |axis: usize| space.filter(|_| axis < kernel.dimensions).map_or(zero, |space| space[axis]);
+            [along(0), along(1), along(2), time.map_or(zero, |time| time[0])]
+        };
+        let scalars = NoiseScalars {
+            coordinates: space_and_time(Some(position), clock),
+            periods: space_and_time(period, clock_period),
+            seed: seed[0],
+            controls: controls.map_or([zero; 2], |[jitter, smoothness, ..]| [jitter, smoothness]),
+        };
+        let first =
+            self.shared(Key::Noise(Box::new((kernel, scalars))), Work::Noise(kernel), &scalars.list());
         vector(Ty::Float(kernel.width()), |index| match index {
             0 => first,
             _ => self.shared(Key::Component(first, index), Work::Component(index), &[first]),
@@ -254,7 +273,7 @@ impl<'m> Flattener<'m> {
         let padded: [Id; 4] = std::array::from_fn(|index| operands[index.min(operands.len() - 1)]);
         let constants = padded.map(|id| self.out.constant(id).map(f32::to_bits));
         if let [Some(a), Some(b), Some(c), Some(d)] = constants {
-            return self.constant(evaluate(primitive, [a, b, c, d]));
+            return self.constant(fold(primitive, [a, b, c, d]));
         }
         if self.optimise {
             match (primitive.shortcut(constants), primitive, padded) {
@@ -287,6 +306,9 @@ impl<'m> Flattener<'m> {
     }
 
     fn constants(&mut self, bits: Bits, ty: Ty) -> Vector {
+        // As when it is folded, a zero has no sign.
+        let bits =
+            if ty == Ty::Uint { bits } else { bits.map(|bits| (f32::from_bits(bits) + 0.0).to_bits()) };
         vector(ty, |index| self.constant(bits[index]))
     }
 
@@ -296,7 +318,7 @@ impl<'m> Flattener<'m> {
 
     fn shared(&mut self, key: Key, work: Work, operands: &[Id]) -> Id {
         self.known.get(&key).copied().unwrap_or_else(|| {
-            let id = self.out.push(work, operands);
+            let id = self.out.push(work, operands, self.origin);
             self.known.insert(key, id);
             id
         })

@@ -111,27 +111,31 @@ impl Machine<'_> {
         self.run(self.phase, samples);
     }
 
-    /// Runs the last phase, and writes the results with their components side by side.
-    pub(super) fn run_samples(&mut self, samples: Samples, out: &mut [f32]) {
+    /// Runs the last phase, and writes each result to its buffer from the sample `first` on, with its components side
+    /// by side.
+    pub(super) fn run_samples(&mut self, samples: Samples, buffers: &mut [&mut [f32]], first: usize) {
         self.layout.set_row(samples.row.unwrap_or(0));
         let tasks = self.phase;
         if let (true, Some((last, others))) = (self.ends_in_result, tasks.split_last()) {
             self.run(others, samples);
-            return self.run_other(last, samples, Some(out));
+            return self.run_other(last, samples, Some(&mut buffers[0][first..][..samples.len]));
         }
         self.run(tasks, samples);
         let reader = Reader { layout: &self.layout, before: self.memory, after: &[], row: samples.row };
-        macro_rules! write {
-            ($($component:literal)+) => {{
-                let results = [$(reader.read(self.schedule.results[$component])),+];
-                dispatch!(self.level, simd => interleave(simd, results, out))
-            }};
-        }
-        match self.schedule.results.len() {
-            1 => write!(0),
-            2 => write!(0 1),
-            3 => write!(0 1 2),
-            _ => write!(0 1 2 3),
+        for (components, buffer) in self.schedule.results.iter().zip(buffers) {
+            let out = &mut buffer[first * components.len()..][..samples.len * components.len()];
+            macro_rules! write {
+                ($($component:literal)+) => {{
+                    let values = [$(reader.read(components[$component])),+];
+                    dispatch!(self.level, simd => interleave(simd, values, out))
+                }};
+            }
+            match components.len() {
+                1 => write!(0),
+                2 => write!(0 1),
+                3 => write!(0 1 2),
+                _ => write!(0 1 2 3),
+            }
         }
     }
 

@@ -1,16 +1,19 @@
 //! The CPU back end: a tape of coarse SIMD tasks over blocks of samples.
 //!
-//! `flatten` turns an entry into straight-line scalar steps, `pairs` finds the sources that a slope reads twice,
-//! `fuse` joins layers of noise into one step, and `schedule` sorts the steps by how often they change and gives
-//! them registers. `run` and `point` execute them. Every path runs the same steps, so all give the same bits.
+//! `flatten` turns an entry into straight-line scalar steps, and `layers` joins layers of noise into one step. Those two
+//! fix the bits of every result. `pairs` finds the sources that a slope reads twice, `absorb` moves scaling into the
+//! kernels, and `schedule` sorts the steps by how often they change and gives them registers. `run` and `point` execute
+//! them. Every path runs the same steps, so all give the same bits.
 
+mod absorb;
 mod arithmetic;
 mod flatten;
-mod fuse;
+mod layers;
 mod machine;
 mod noises;
 mod pairs;
 mod point;
+mod print;
 mod reach;
 mod registers;
 mod run;
@@ -21,8 +24,8 @@ use fearless_simd::Level;
 
 use self::flatten::{Flattened, flatten};
 use self::pairs::Pair;
-use self::schedule::{Operand, Rate, Schedule};
-use self::step::Steps;
+use self::schedule::{Arrangement, Operand, Rate, Schedule};
+use self::step::{Id, Steps, TIME};
 use crate::ir::{Module, Overrun};
 
 /// A longer tape has neither pairs nor a schedule for grids, each of which would double its memory.
@@ -34,6 +37,8 @@ pub(crate) struct Tape {
     grid: Option<Schedule>,
     scattered: Schedule,
     pairs: Vec<Pair>,
+    /// For each result.
+    reads_time: Vec<bool>,
 }
 
 /// Refuses what a [`Tape`] of one of the module's entries would.
@@ -49,20 +54,22 @@ impl Tape {
         let Flattened { mut steps, calls, noises } = flatten(module, 0, optimise)?;
         reach::check(&steps, &noises, dimensions)?;
         let calls = Some(calls).filter(|_| optimise && steps.steps.len() <= MOST_GRID_STEPS);
+        if optimise {
+            layers::sum_layers(&mut steps);
+        }
         let pairs = calls.map(|calls| pairs::take_out(module, &mut steps, calls)).unwrap_or_default();
-        Ok(Self { pairs, ..Self::of_steps(steps, optimise) })
+        Ok(Self { pairs, ..Self::of_steps(steps) })
     }
 
-    fn of_steps(mut steps: Steps, optimise: bool) -> Self {
-        if optimise {
-            fuse::fuse(&mut steps);
-        }
+    fn of_steps(mut steps: Steps) -> Self {
+        absorb::absorb_scaling(&mut steps);
+        let reads_time = |components: &Vec<Id>| components.iter().any(|&id| steps.axes[id] & TIME != 0);
         Self {
             level: Level::new(),
-            grid: (steps.steps.len() <= MOST_GRID_STEPS)
-                .then(|| Schedule::new(&steps, [Rate::Column, Rate::Row, Rate::Once, Rate::Once])),
-            scattered: Schedule::new(&steps, [Rate::Sample, Rate::Sample, Rate::Sample, Rate::Once]),
+            grid: (steps.steps.len() <= MOST_GRID_STEPS).then(|| Schedule::new(&steps, Arrangement::Grid)),
+            scattered: Schedule::new(&steps, Arrangement::Scattered),
             pairs: Vec::new(),
+            reads_time: steps.results.iter().map(reads_time).collect(),
         }
     }
 
@@ -71,16 +78,16 @@ impl Tape {
         self.pairs.iter_mut().for_each(|pair| (pair.source.level, pair.sides.level) = (level, level));
     }
 
-    /// A component's value, if it is the same everywhere and always.
-    pub(crate) fn constant(&self, component: usize) -> Option<f32> {
-        match self.scattered.results.get(component)? {
+    /// The value of a result's component, if it is the same everywhere and always.
+    pub(crate) fn constant(&self, result: usize, component: usize) -> Option<f32> {
+        match self.scattered.results[result].get(component)? {
             Operand::Constant(value) => Some(*value),
             Operand::Register(_) => None,
         }
     }
 
-    pub(crate) fn reads_time(&self) -> bool {
-        self.scattered.reads_time
+    pub(crate) fn reads_time(&self, result: usize) -> bool {
+        self.reads_time[result]
     }
 
     /// How many noise layers each pixel of an image takes from grid kernels, and how many from general ones.

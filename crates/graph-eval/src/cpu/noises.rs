@@ -4,13 +4,14 @@ use fearless_simd::Level;
 use noise_core::internal::{Input, Kernel, Layer, Sum};
 
 use super::schedule::{Operand, Task};
+use super::step::{COORDINATES, NoiseScalars};
 
 /// The x, y, z and time of the layer with an index.
 pub(super) fn coordinates<'a>(
     task: &Task,
     read: impl Fn(Operand) -> Input<'a>,
 ) -> impl Fn(usize) -> [Input<'a>; 4] {
-    move |layer| std::array::from_fn(|axis| read(task.operands[4 * layer + axis]))
+    move |layer| std::array::from_fn(|axis| read(task.operands[COORDINATES * layer + axis]))
 }
 
 /// Seeds, periods and controls that vary do so in steps, so each run of equal ones is a batch.
@@ -21,17 +22,17 @@ pub(super) fn run_noise<'a>(
     read: impl Fn(Operand) -> Input<'a>,
     mut out: [&mut [f32]; 3],
 ) {
-    let (at, len) = (coordinates(task, &read)(0), out[0].len());
-    let numbers: [Input; 7] = std::array::from_fn(|index| read(task.operands[4 + index]));
-    let mut start = 0;
+    let NoiseScalars { coordinates: at, periods, seed, controls } =
+        NoiseScalars::from_list(&task.operands).map(read);
+    let (mut start, len) = (0, out[0].len());
     while start < len {
-        let end = numbers.iter().fold(len, |end, number| match number {
+        let end = periods.iter().chain([&seed]).chain(&controls).fold(len, |end, number| match number {
             Input::Same(_) => end,
             Input::Each(values) => start + run_length(&values[start..end]),
         });
-        let [periods @ .., seed, jitter, smoothness] = numbers.map(|number| number.get(start));
-        let mut layer = Layer { controls: [jitter, smoothness], ..Layer::new(kernel, seed.to_bits()) };
-        layer.axes.iter_mut().zip(periods).for_each(|(axis, period)| axis.period = period);
+        let controls = controls.map(|control| control.get(start));
+        let mut layer = Layer { controls, ..Layer::new(kernel, seed.get(start).to_bits()) };
+        layer.axes.iter_mut().zip(periods).for_each(|(axis, period)| axis.period = period.get(start));
         let (at, mut out) =
             (at.map(|input| input.skip(start)), out.each_mut().map(|out| &mut out[start..end]));
         match kernel.width() {

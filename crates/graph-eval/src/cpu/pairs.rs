@@ -9,7 +9,7 @@ use noise_core::internal::Input;
 
 use super::Tape;
 use super::flatten::{Call, Vector};
-use super::step::{COORDINATES, Id, Step, Steps, Work};
+use super::step::{COORDINATES, Id, Step, Steps, Work, X, Y, Z};
 use crate::ir::{Module, Primitive};
 
 #[derive(Clone, Debug)]
@@ -46,14 +46,14 @@ impl Pair {
 
         let [columns, rows] = if self.axis == 0 { [&both, grid[1]] } else { [grid[0], &both] };
         let mut values = vec![0.0; columns.len() * rows.len()];
-        self.source.fill(columns, rows, &[z], time, &mut values);
+        self.source.fill(columns, rows, &[z], time, &mut [&mut values]);
         Plane { values, stride: columns.len(), second: lead * [1, columns.len()][self.axis] }
     }
 
     /// The first `len` coordinates along the axis, on each side.
     pub(super) fn shifted(&self, along: Input, len: usize, time: Input) -> [Vec<f32>; 2] {
         let mut sides = vec![0.0; 2 * len];
-        self.sides.sample([along, along, Input::Same(0.0), time], &mut sides);
+        self.sides.sample([along, along, Input::Same(0.0), time], &mut [&mut sides]);
         [0, 1].map(|side| sides.iter().skip(side).step_by(2).copied().collect())
     }
 }
@@ -88,9 +88,9 @@ pub(super) fn take_out(module: &Module, steps: &mut Steps, calls: HashMap<Call, 
     found.retain(|(sides, _)| sides.iter().any(|side| uses[side.result] > 0));
 
     let pair = |&([before, after], axis): &([Side; 2], usize)| Pair {
-        source: Tape::of_steps(steps.part(&[before.result], Some((before.coordinate, axis))), true),
+        source: Tape::of_steps(steps.part(&[before.result], Some((before.coordinate, axis)))),
         axis,
-        sides: Tape::of_steps(steps.part(&[before.coordinate, after.coordinate], None), false),
+        sides: Tape::of_steps(steps.part(&[before.coordinate, after.coordinate], None)),
     };
     let pairs = found.iter().map(pair).collect();
     for (index, side) in found.iter().flat_map(|(sides, _)| sides).enumerate() {
@@ -104,8 +104,8 @@ fn find(module: &Module, steps: &Steps, calls: HashMap<Call, Vector>) -> Vec<([S
     let mut sides: HashMap<Centre, [Option<Side>; 2]> = HashMap::new();
     for (call, [result, ..]) in calls {
         let has_components = matches!(steps.steps[result].work, Work::Noise(kernel) if kernel.width() > 1);
-        if let Some((centre, coordinate, is_after)) =
-            centre_of(module, steps, call).filter(|_| steps.axes[result] & 3 == 3 && !has_components)
+        if let Some((centre, coordinate, is_after)) = centre_of(module, steps, call)
+            .filter(|_| steps.axes[result] & (X | Y) == X | Y && !has_components)
         {
             sides.entry(centre).or_default()[usize::from(is_after)] = Some(Side { result, coordinate });
         }
@@ -130,9 +130,9 @@ fn centre_of(module: &Module, steps: &Steps, (function, mut arguments): Call) ->
     arguments[position] = arguments[position].map(|id| if id == coordinate { axis } else { id });
     let is_plain = |(index, argument): (usize, &Vector)| match index == position {
         true => argument[..3] == [0, 1, 2],
-        false => argument.iter().all(|&id| steps.axes[id] & 0b111 == 0),
+        false => argument.iter().all(|&id| steps.axes[id] & (X | Y | Z) == 0),
     };
-    let is_float = declaration[declaration.result].ty.width() == 1;
+    let is_float = declaration.ty().width() == 1;
     let is_pair = is_float && arguments.iter().enumerate().all(is_plain);
     let centre = Centre { call: (function, arguments), axis, shift: (span, factor.abs().to_bits()) };
     is_pair.then_some((centre, coordinate, factor > 0.0))
@@ -141,7 +141,7 @@ fn centre_of(module: &Module, steps: &Steps, (function, mut arguments): Call) ->
 /// What a step adds to an axis: a constant, or a constant times a step that depends on no other axis.
 fn shift_of(steps: &Steps, id: Id, axis: usize) -> Option<(Option<Id>, f32)> {
     let Step { work: Work::Primitive(primitive), operands } = &steps.steps[id] else { return None };
-    let reads_one_axis = steps.axes[id] & 0b111 == 1 << axis;
+    let reads_one_axis = steps.axes[id] & (X | Y | Z) == 1 << axis;
     match (primitive, &operands[..]) {
         (Primitive::Add, &[along, shift]) if along == axis => Some((None, steps.constant(shift)?)),
         (Primitive::MultiplyAdd, &[span, factor, along]) if along == axis && reads_one_axis => {

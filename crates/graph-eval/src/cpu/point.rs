@@ -23,7 +23,7 @@ struct Point<'a> {
 }
 
 impl Tape {
-    /// `at` is x, y, z and time. Components that the result lacks are 0.
+    /// The first result at x, y, z and time. Components that it lacks are 0.
     pub(crate) fn point(&self, at: [f32; COORDINATES]) -> [f32; 4] {
         let [once, .., per_sample, _] = self.scattered.registers;
         let run = |memory: &mut [f32]| dispatch!(self.level, simd => Point { tape: self, at: &at, memory, spare: [0.0; 2] }.run(simd));
@@ -70,7 +70,7 @@ impl Point<'_> {
             }
         }
         let mut value = [0.0; 4];
-        for (component, &result) in value.iter_mut().zip(&schedule.results) {
+        for (component, &result) in value.iter_mut().zip(&schedule.results[0]) {
             *component = finite(self.read(result));
         }
         value

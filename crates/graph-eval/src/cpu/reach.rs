@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use noise_core::internal::{Kernel, Pattern};
 
 use super::flatten::Reading;
-use super::step::{Id, Steps, Work};
+use super::step::{Id, NoiseScalars, Steps, Work};
 use crate::ir::{Overrun, evaluate};
 
 /// From here on every float is a whole number, so every sample is at a lattice point.
@@ -21,7 +21,7 @@ pub(super) fn check(steps: &Steps, noises: &[(Reading, Id)], dimensions: usize) 
     let noises: Vec<(Reading, Id)> = noises.iter().copied().filter(|&(_, id)| uses[id] > 0).collect();
     let [near, far] = coordinates(steps, &noises);
     let is_lost = |id: Id, kernel: Kernel| {
-        steps.steps[id].operands[..kernel.dimensions].iter().any(|&coordinate| {
+        position_of(steps, id)[..kernel.dimensions].iter().any(|&coordinate| {
             let (distance, across) = (near[coordinate].abs(), (far[coordinate] - near[coordinate]).abs());
             let is_coarse =
                 kernel.pattern != Pattern::Cells || across < distance * f32::EPSILON * FEWEST_STEPS;
@@ -48,10 +48,15 @@ pub(super) fn check(steps: &Steps, noises: &[(Reading, Id)], dimensions: usize) 
         .map_or(Ok(()), |(reading, _)| Err(Overrun { node: Some(reading.node), message }))
 }
 
+fn position_of(steps: &Steps, noise: Id) -> [Id; 3] {
+    let [x, y, z, _time] = NoiseScalars::from_list(&steps.steps[noise].operands).coordinates;
+    [x, y, z]
+}
+
 /// The value at each probe of every step that a noise's coordinates need. A noise among those counts as 0.5.
 fn coordinates(steps: &Steps, noises: &[(Reading, Id)]) -> [Vec<f32>; 2] {
     let mut is_needed = vec![false; steps.steps.len()];
-    noises.iter().flat_map(|&(_, id)| &steps.steps[id].operands[..3]).for_each(|&id| is_needed[id] = true);
+    noises.iter().flat_map(|&(_, id)| position_of(steps, id)).for_each(|id| is_needed[id] = true);
     for (id, step) in steps.steps.iter().enumerate().rev() {
         if is_needed[id] && matches!(step.work, Work::Primitive(_)) {
             step.operands.iter().for_each(|&operand| is_needed[operand] = true);

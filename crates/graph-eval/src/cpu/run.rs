@@ -1,5 +1,7 @@
 //! Runs a tape over scattered points or a grid, a block of samples at a time.
 
+use std::ops::Range;
+
 use fearless_simd::Level;
 use noise_core::internal::{BLOCK, Input};
 
@@ -19,128 +21,139 @@ const FEWEST_PAIRED_ROWS: usize = 16;
 const PHASE_ROWS: usize = 128;
 
 impl Tape {
-    /// `at` is x, y, z and time, and time is the same for all points.
-    pub(crate) fn sample(&self, at: [Input; COORDINATES], out: &mut [f32]) {
-        let components = self.scattered.results.len();
-        let block = even_block(out.len() / components, self.scattered.registers[Rate::Sample as usize]);
+    /// `at` is x, y, z and time, and time is the same for all points. There is a buffer for each result.
+    pub(crate) fn sample(&self, at: [Input; COORDINATES], buffers: &mut [&mut [f32]]) {
+        let count = buffers[0].len() / self.scattered.results[0].len();
+        self.sample_into(at, buffers, 0..count);
+    }
+
+    /// The points go to these `samples` of the buffers.
+    fn sample_into(&self, at: [Input; COORDINATES], buffers: &mut [&mut [f32]], samples: Range<usize>) {
+        let block = even_block(samples.len(), self.scattered.registers[Rate::Sample as usize]);
         let mut sides = vec![[0.0; BLOCK]; 2 * self.pairs.len()];
         Machine::with(self.level, &self.scattered, [LANES, 0, 0, block, 0], |machine| {
             machine.run_stage(Rate::Once, 1, &at);
-            for (start, out) in (0..).step_by(block).zip(out.chunks_mut(block * components)) {
-                let (at, len) = (at.map(|input| input.skip(start)), out.len() / components);
+            for first in samples.clone().step_by(block) {
+                let (at, len) =
+                    (at.map(|input| input.skip(first - samples.start)), block.min(samples.end - first));
                 if self.pairs.is_empty() {
-                    machine.run_samples(Samples { len, row: None, inputs: &at }, out);
+                    machine.run_samples(Samples { len, row: None, inputs: &at }, buffers, first);
                     continue;
                 }
                 for (pair, sides) in self.pairs.iter().zip(sides.chunks_mut(2)) {
                     for (shifted, values) in pair.shifted(at[pair.axis], len, at[3]).iter().zip(sides) {
                         let mut at = at;
                         at[pair.axis] = Input::Each(shifted);
-                        pair.source.sample(at, &mut values[..len]);
+                        pair.source.sample(at, &mut [&mut values[..len]]);
                     }
                 }
                 let inputs: Vec<Input> =
                     at.into_iter().chain(sides.iter().map(|values| Input::Each(values))).collect();
-                machine.run_samples(Samples { len, row: None, inputs: &inputs }, out);
+                machine.run_samples(Samples { len, row: None, inputs: &inputs }, buffers, first);
             }
         });
     }
 
-    /// Every x from `columns` with every y from `rows` and every z from `slices`, row by row.
-    pub(crate) fn fill(&self, columns: &[f32], rows: &[f32], slices: &[f32], time: f32, out: &mut [f32]) {
-        if out.is_empty() {
+    /// Every x from `columns` with every y from `rows` and every z from `slices`, row by row. There is a buffer for
+    /// each result.
+    pub(crate) fn fill(
+        &self,
+        columns: &[f32],
+        rows: &[f32],
+        slices: &[f32],
+        time: f32,
+        buffers: &mut [&mut [f32]],
+    ) {
+        if buffers[0].is_empty() {
             return;
         }
-        let Some(schedule) = &self.grid else { return self.fill_by_rows([columns, rows, slices], time, out) };
-        let grid = GridRun { level: self.level, schedule };
+        let Some(schedule) = &self.grid else {
+            return self.fill_by_rows([columns, rows, slices], time, buffers);
+        };
+        let mut grid = GridRun { level: self.level, schedule, columns, time, buffers };
         if self.pairs.is_empty() {
-            return grid.fill_from(&[], [columns, rows, slices], time, out);
+            return grid.fill(&[], rows, slices, 0);
         }
-        let (stride, height) = (
-            columns.len() * schedule.results.len(),
-            (PAIRED_SAMPLES / columns.len()).max(FEWEST_PAIRED_ROWS),
-        );
-        for (&z, out) in slices.iter().zip(out.chunks_mut(rows.len() * stride)) {
-            for (rows, out) in rows.chunks(height).zip(out.chunks_mut(height * stride)) {
+        let (height, mut first) = ((PAIRED_SAMPLES / columns.len()).max(FEWEST_PAIRED_ROWS), 0);
+        for &z in slices {
+            for rows in rows.chunks(height) {
                 let planes: Vec<Plane> =
                     self.pairs.iter().map(|pair| pair.plane([columns, rows], z, time)).collect();
-                grid.fill_from(&planes, [columns, rows, &[z]], time, out);
+                grid.fill(&planes, rows, &[z], first);
+                first += rows.len() * columns.len();
             }
         }
     }
 
-    fn fill_by_rows(&self, [columns, rows, slices]: [&[f32]; 3], time: f32, out: &mut [f32]) {
+    fn fill_by_rows(&self, [columns, rows, slices]: [&[f32]; 3], time: f32, buffers: &mut [&mut [f32]]) {
         let lines = slices.iter().flat_map(|&z| rows.iter().map(move |&y| [y, z, time].map(Input::Same)));
-        for ([y, z, time], out) in lines.zip(out.chunks_mut(columns.len() * self.scattered.results.len())) {
-            self.sample([Input::Each(columns), y, z, time], out);
+        for ([y, z, time], first) in lines.zip((0..).step_by(columns.len())) {
+            self.sample_into([Input::Each(columns), y, z, time], buffers, first..first + columns.len());
         }
     }
 }
 
-struct GridRun<'s> {
+struct GridRun<'a, 'b> {
     level: Level,
-    schedule: &'s Schedule,
+    schedule: &'a Schedule,
+    columns: &'a [f32],
+    time: f32,
+    buffers: &'a mut [&'b mut [f32]],
 }
 
-impl GridRun<'_> {
-    /// Works down one strip of columns at a time.
-    fn fill_from(&self, planes: &[Plane], [columns, rows, slices]: [&[f32]; 3], time: f32, out: &mut [f32]) {
-        let ([width, height], stride) =
-            (self.strip_size(columns.len(), rows.len()), columns.len() * self.schedule.results.len());
-        let mut inputs = vec![Input::Same(time); COORDINATES + 2 * planes.len()];
+impl GridRun<'_, '_> {
+    /// Fills the buffers from the sample `first` on. It works down one strip of columns at a time.
+    fn fill(&mut self, planes: &[Plane], rows: &[f32], slices: &[f32], first: usize) {
+        let (columns, [width, height]) = (self.columns, self.strip_size(self.columns.len(), rows.len()));
+        let mut inputs = vec![Input::Same(self.time); COORDINATES + 2 * planes.len()];
         Machine::with(self.level, self.schedule, [LANES, width, height, width, width], |machine| {
             for (left, xs) in (0..).step_by(width).zip(columns.chunks(width)) {
-                for (slice, (&z, out)) in slices.iter().zip(out.chunks_mut(rows.len() * stride)).enumerate() {
+                for (slice, &z) in slices.iter().enumerate() {
                     (inputs[0], inputs[2]) = (Input::Each(xs), Input::Same(z));
                     machine.run_stage(Rate::Once, 1, &inputs);
                     machine.run_stage(Rate::Column, xs.len(), &inputs);
-                    for ((top, ys), out) in
-                        (0..).step_by(height).zip(rows.chunks(height)).zip(out.chunks_mut(height * stride))
-                    {
+                    for (top, ys) in (0..).step_by(height).zip(rows.chunks(height)) {
                         inputs[1] = Input::Each(ys);
                         machine.run_stage(Rate::Row, ys.len(), &inputs);
-                        let has_new_columns = top == 0 && (slice == 0 || self.schedule.columns_read_z);
-                        let tile =
-                            Tile { left, top, width: xs.len(), height: ys.len(), stride, has_new_columns };
-                        self.fill_tile(
-                            machine,
-                            tile,
-                            planes,
-                            &mut inputs,
-                            &mut out[left * self.schedule.results.len()..],
-                        );
+                        let tile = Tile {
+                            left,
+                            top,
+                            width: xs.len(),
+                            height: ys.len(),
+                            first: first + (slice * rows.len() + top) * columns.len() + left,
+                            has_new_columns: top == 0 && (slice == 0 || self.schedule.columns_read_z),
+                        };
+                        self.fill_tile(machine, tile, planes, &mut inputs);
                     }
                 }
             }
         });
     }
 
-    fn fill_tile<'a>(
-        &self,
+    fn fill_tile<'p>(
+        &mut self,
         machine: &mut Machine,
         tile: Tile,
-        planes: &'a [Plane],
-        inputs: &mut [Input<'a>],
-        out: &mut [f32],
+        planes: &'p [Plane],
+        inputs: &mut [Input<'p>],
     ) {
+        let stride = self.columns.len();
         for (index, phase) in self.schedule.phases.iter().enumerate() {
             if tile.has_new_columns || self.schedule.has_phases() {
                 machine.start_phase(phase.clone(), tile.width);
             }
             machine.set_rows(tile.height);
-            if machine.write_rows(0..tile.height, out, tile.stride) {
+            if machine.write_rows(0..tile.height, &mut self.buffers[0][tile.first..], stride) {
                 return;
             }
-            for (row, out) in out.chunks_mut(tile.stride).enumerate() {
+            for row in 0..tile.height {
                 for (index, input) in inputs[COORDINATES..].iter_mut().enumerate() {
                     *input = Input::Each(&planes[index / 2].row(index % 2, tile.top + row)[tile.left..]);
                 }
                 let samples = Samples { len: tile.width, row: Some(row), inputs };
                 machine.enter_cells(row, samples);
                 match index + 1 == self.schedule.phases.len() {
-                    true => {
-                        machine.run_samples(samples, &mut out[..tile.width * self.schedule.results.len()])
-                    }
+                    true => machine.run_samples(samples, self.buffers, tile.first + row * stride),
                     false => machine.run_phase(samples),
                 }
             }
@@ -163,8 +176,8 @@ struct Tile {
     top: usize,
     width: usize,
     height: usize,
-    /// The floats from one row of the output to the next.
-    stride: usize,
+    /// The sample of the buffers at its top left corner.
+    first: usize,
     /// Otherwise the grid kernels can go on from the tile before.
     has_new_columns: bool,
 }

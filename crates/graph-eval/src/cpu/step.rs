@@ -1,3 +1,5 @@
+//! The form that the CPU's passes work on.
+
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
@@ -7,18 +9,27 @@ use crate::ir::Primitive;
 
 /// An index into [`Steps::steps`].
 pub(super) type Id = usize;
+/// The node that a step came from. It is narrow because every step has one.
+pub(super) type Origin = Option<u16>;
 
 /// The steps of x, y, z and time come first.
 pub(super) const COORDINATES: usize = 4;
+
+// The bits of `Steps::axes`.
+pub(super) const X: u8 = 1;
+pub(super) const Y: u8 = 2;
+pub(super) const Z: u8 = 4;
+pub(super) const TIME: u8 = 8;
 
 /// Scalar work in static single assignment form, with no calls and no loops.
 #[derive(Debug)]
 pub(super) struct Steps {
     pub(super) steps: Vec<Step>,
-    /// For each step, bits 0 to 3 say whether it depends on x, y, z and time.
+    /// For each step, the coordinates that it depends on.
     pub(super) axes: Vec<u8>,
-    /// One per component.
-    pub(super) results: Vec<Id>,
+    pub(super) origins: Vec<Origin>,
+    /// For each result, a step per component.
+    pub(super) results: Vec<Vec<Id>>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,13 +45,48 @@ pub(super) enum Work {
     /// x, y, z or time, and after those the two values of each [`Pair`](super::Pair).
     Input(usize),
     Primitive(Primitive),
-    /// Operands: x, y, z and time in cells, their four periods, the seed, and two controls.
-    /// Gives the first component.
+    /// Its operands are [`NoiseScalars`]. It gives the first component.
     Noise(Kernel),
     /// A further component of its operand, a noise. It comes before any other noise does.
     Component(usize),
     /// Operands: x, y, z and time for each layer.
     Sum(Arc<Sum>),
+}
+
+/// The operands of a [`Work::Noise`]. Those that its kernel does not take are 0.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct NoiseScalars<T> {
+    /// x, y, z and time, in cells.
+    pub(super) coordinates: [T; COORDINATES],
+    /// The cells after which each of those repeats.
+    pub(super) periods: [T; COORDINATES],
+    pub(super) seed: T,
+    /// The jitter and the smoothness of cellular noise.
+    pub(super) controls: [T; 2],
+}
+
+impl<T: Copy> NoiseScalars<T> {
+    pub(super) fn list(self) -> Vec<T> {
+        [&self.coordinates[..], &self.periods, &[self.seed], &self.controls].concat()
+    }
+
+    pub(super) fn from_list(list: &[T]) -> Self {
+        let &[x, y, z, time, x_period, y_period, z_period, time_period, seed, jitter, smoothness] = list
+        else {
+            unreachable!("`list` made them")
+        };
+        let periods = [x_period, y_period, z_period, time_period];
+        Self { coordinates: [x, y, z, time], periods, seed, controls: [jitter, smoothness] }
+    }
+
+    pub(super) fn map<U>(self, convert: impl Fn(T) -> U) -> NoiseScalars<U> {
+        NoiseScalars {
+            coordinates: self.coordinates.map(&convert),
+            periods: self.periods.map(&convert),
+            seed: convert(self.seed),
+            controls: self.controls.map(&convert),
+        }
+    }
 }
 
 /// A weighted sum of noises whose seeds and periods are constant, times `scale`.
@@ -65,22 +111,24 @@ impl Work {
 impl Steps {
     /// With only the coordinates.
     pub(super) fn new() -> Self {
-        let mut steps = Self { steps: Vec::new(), axes: Vec::new(), results: Vec::new() };
-        (0..COORDINATES).for_each(|axis| _ = steps.push(Work::Input(axis), &[]));
+        let mut steps =
+            Self { steps: Vec::new(), axes: Vec::new(), origins: Vec::new(), results: Vec::new() };
+        (0..COORDINATES).for_each(|axis| _ = steps.push(Work::Input(axis), &[], None));
         steps
     }
 
-    pub(super) fn push(&mut self, work: Work, operands: &[Id]) -> Id {
+    pub(super) fn push(&mut self, work: Work, operands: &[Id], origin: Origin) -> Id {
         let own = if let Work::Input(axis) = work { 1 << axis } else { 0 };
         self.axes.push(operands.iter().fold(own, |axes, &operand| axes | self.axes[operand]));
+        self.origins.push(origin);
         self.steps.push(Step { work, operands: operands.into() });
         self.steps.len() - 1
     }
 
-    /// The steps that some others need. `input` is a step that becomes a coordinate, and its axis.
-    pub(super) fn part(&self, results: &[Id], input: Option<(Id, usize)>) -> Self {
+    /// The steps that the components of one result need. `input` is a step that becomes a coordinate, and its axis.
+    pub(super) fn part(&self, components: &[Id], input: Option<(Id, usize)>) -> Self {
         let mut moved_to: HashMap<Id, Id> = (0..COORDINATES).map(|axis| (axis, axis)).chain(input).collect();
-        let (mut needed, mut pending) = (BTreeSet::new(), results.to_vec());
+        let (mut needed, mut pending) = (BTreeSet::new(), components.to_vec());
         while let Some(id) = pending.pop() {
             if !moved_to.contains_key(&id) && needed.insert(id) {
                 pending.extend(&self.steps[id].operands);
@@ -89,19 +137,41 @@ impl Steps {
         let mut part = Self::new();
         for id in needed {
             let operands: Vec<Id> = self.steps[id].operands.iter().map(|operand| moved_to[operand]).collect();
-            moved_to.insert(id, part.push(self.steps[id].work.clone(), &operands));
+            moved_to.insert(id, part.push(self.steps[id].work.clone(), &operands, self.origins[id]));
         }
-        Self { results: results.iter().map(|result| moved_to[result]).collect(), ..part }
+        Self { results: vec![components.iter().map(|component| moved_to[component]).collect()], ..part }
     }
 
     pub(super) fn constant(&self, id: Id) -> Option<f32> {
         if let Work::Constant(value) = self.steps[id].work { Some(value) } else { None }
     }
 
+    /// The operands of a step, if it is that primitive.
+    pub(super) fn operands_if(&self, id: Id, primitive: Primitive) -> Option<&[Id]> {
+        let step = &self.steps[id];
+        matches!(step.work, Work::Primitive(own) if own == primitive).then_some(&step.operands[..])
+    }
+
+    /// `x * scale + shift` as x, scale and shift.
+    pub(super) fn affine(&self, id: Id) -> Option<(Id, f32, f32)> {
+        let operands = self.operands_if(id, Primitive::MultiplyAdd)?;
+        let (inner, scale) = self.with_constant(operands[0], operands[1])?;
+        Some((inner, scale, self.constant(operands[2])?))
+    }
+
+    pub(super) fn constant_operation(&self, id: Id, commutative: Primitive) -> Option<(Id, f32)> {
+        self.operands_if(id, commutative).and_then(|operands| self.with_constant(operands[0], operands[1]))
+    }
+
+    /// The varying one of two operands, and the other's value.
+    pub(super) fn with_constant(&self, a: Id, b: Id) -> Option<(Id, f32)> {
+        self.constant(b).map(|value| (a, value)).or_else(|| self.constant(a).map(|value| (b, value)))
+    }
+
     /// For each step, how many results and needed steps read it.
     pub(super) fn use_counts(&self) -> Vec<u32> {
         let mut counts = vec![0; self.steps.len()];
-        self.results.iter().for_each(|&id| counts[id] += 1);
+        self.results.iter().flatten().for_each(|&id| counts[id] += 1);
         for (id, step) in self.steps.iter().enumerate().rev() {
             if counts[id] > 0 {
                 step.operands.iter().for_each(|&operand| counts[operand] += 1);

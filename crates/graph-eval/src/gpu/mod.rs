@@ -90,14 +90,21 @@ impl Gpu {
         source: Source,
         raster: impl Into<Raster>,
     ) -> Result<GpuProgram, Error> {
-        let lowered = graph.lower(&[source], raster.into(), Numbers::Uploaded)?;
-        limits::check(&lowered.module).map_err(|overrun| graph.refusal(source.node, overrun))?;
-        let components = graph.type_of(source).components();
+        self.compile_pass(graph, &[source], raster.into())
+    }
+
+    /// One pipeline for all the results of a pass.
+    pub(crate) fn compile_pass(
+        &mut self,
+        graph: &Graph,
+        results: &[Source],
+        raster: Raster,
+    ) -> Result<GpuProgram, Error> {
+        let lowered = graph.lower(&[results], raster, Numbers::Uploaded)?;
+        limits::check(&lowered.module).map_err(|overrun| graph.refusal(results[0].node, overrun))?;
+        let components = results.iter().map(|&result| graph.type_of(result).components()).collect();
         let (functions, numbers) = shader::for_upload(&lowered.module);
-        let main = include_str!("sample.wgsl")
-            .replace("COMPONENTS", &format!("{components}u"))
-            .replace(" PADDING", &", 0.0".repeat(4 - components));
-        let text = functions + &main;
+        let text = functions + include_str!("sample.wgsl");
 
         let cached = self
             .pipelines
@@ -107,7 +114,7 @@ impl Gpu {
         let pipeline = cached.map_or_else(|| self.build(&text), |(_, pipeline)| Ok(pipeline))?;
         self.pipelines.push_front((text, pipeline.clone()));
         self.pipelines.truncate(CACHED_PIPELINES);
-        GpuProgram::new(self, pipeline, &numbers, components, lowered.costs[0])
+        GpuProgram::new(self, pipeline, &numbers, components, lowered.cost())
     }
 
     fn build(&mut self, text: &str) -> Result<wgpu::ComputePipeline, Error> {

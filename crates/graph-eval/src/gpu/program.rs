@@ -11,17 +11,19 @@ const WORKGROUP: usize = 64;
 /// Node evaluations in one dispatch: few enough that no driver's watchdog fires.
 const TILE_WORK: u64 = 1 << 24;
 const MOST_TILE_SAMPLES: usize = 1 << 18;
+const MOST_TILE_FLOATS: usize = 1 << 22;
 /// WebGPU guarantees 65,535 workgroups along an axis.
 const MOST_TILE_ROWS: usize = 1 << 15;
 
-/// One result of a graph, with its numbers uploaded.
+/// One pass of a graph, with its numbers uploaded.
 pub struct GpuProgram {
     device: wgpu::Device,
     queue: wgpu::Queue,
     bindings: wgpu::BindGroupLayout,
     pipeline: wgpu::ComputePipeline,
     numbers: wgpu::Buffer,
-    components: usize,
+    /// Of each result.
+    components: Vec<usize>,
     tile_samples: usize,
     /// What becomes of each result.
     finish: fn(f32) -> f32,
@@ -34,12 +36,14 @@ impl GpuProgram {
         gpu: &Gpu,
         pipeline: wgpu::ComputePipeline,
         numbers: &[Bits],
-        components: usize,
+        components: Vec<usize>,
         cost: Cost,
     ) -> Result<Self, Error> {
         let numbers = guarded(&gpu.device, || upload(&gpu.device, numbers))?;
         let affordable = TILE_WORK / (cost.node_evaluations + cost.loop_iterations).max(1);
-        let tile_samples = (affordable as usize).clamp(WORKGROUP, MOST_TILE_SAMPLES);
+        let tile_samples = (affordable as usize)
+            .min(MOST_TILE_FLOATS / components.iter().sum::<usize>())
+            .clamp(WORKGROUP, MOST_TILE_SAMPLES);
         Ok(Self {
             device: gpu.device.clone(),
             queue: gpu.queue.clone(),
@@ -58,14 +62,14 @@ impl GpuProgram {
         Self { finish: std::convert::identity, ..self }
     }
 
-    /// The components at each x, y, z and time.
+    /// The components of the first result at each x, y, z and time.
     pub fn sample(&self, points: &[[f32; 4]]) -> Result<Vec<f32>, Error> {
-        let mut out = vec![0.0; points.len() * self.components];
-        self.run(points, &[[0.0; 4]], &mut out)?;
+        let mut out = vec![0.0; points.len() * self.components[0]];
+        self.sample_all(points, &mut [&mut out])?;
         Ok(out)
     }
 
-    /// Every pair of an x from `columns` and a y from `rows`, row by row.
+    /// The first result at every pair of an x from `columns` and a y from `rows`, row by row.
     pub fn fill_grid(&self, columns: &[f32], rows: &[f32], time: f32, out: &mut [f32]) -> Result<(), Error> {
         self.fill_slice(columns, rows, 0.0, time, out)
     }
@@ -79,22 +83,40 @@ impl GpuProgram {
         time: f32,
         out: &mut [f32],
     ) -> Result<(), Error> {
-        let columns: Vec<[f32; 4]> = columns.iter().map(|&x| [x, 0.0, 0.0, 0.0]).collect();
-        self.run(&columns, &rows.iter().map(|&y| [0.0, y, z, time]).collect::<Vec<_>>(), out)
+        self.fill_all([columns, rows], z, time, &mut [out])
     }
 
-    fn run(&self, columns: &[[f32; 4]], rows: &[[f32; 4]], out: &mut [f32]) -> Result<(), Error> {
-        let stride = columns.len() * self.components;
+    /// As [`sample`](Self::sample), with a buffer for each result.
+    pub(crate) fn sample_all(&self, points: &[[f32; 4]], buffers: &mut [&mut [f32]]) -> Result<(), Error> {
+        self.run(points, &[[0.0; 4]], buffers)
+    }
+
+    /// As [`fill_slice`](Self::fill_slice), with a buffer for each result.
+    pub(crate) fn fill_all(
+        &self,
+        [columns, rows]: [&[f32]; 2],
+        z: f32,
+        time: f32,
+        buffers: &mut [&mut [f32]],
+    ) -> Result<(), Error> {
+        let columns: Vec<[f32; 4]> = columns.iter().map(|&x| [x, 0.0, 0.0, 0.0]).collect();
+        self.run(&columns, &rows.iter().map(|&y| [0.0, y, z, time]).collect::<Vec<_>>(), buffers)
+    }
+
+    fn run(&self, columns: &[[f32; 4]], rows: &[[f32; 4]], buffers: &mut [&mut [f32]]) -> Result<(), Error> {
         let width = columns.len().clamp(1, self.tile_samples);
         let height = (self.tile_samples / width).min(MOST_TILE_ROWS);
-        for (rows, out) in rows.chunks(height).zip(out.chunks_mut(height * stride.max(1))) {
-            for (index, columns) in columns.chunks(width).enumerate() {
-                let tile = self.run_tile(columns, rows)?;
-                for (from, to) in tile.chunks(columns.len() * self.components).zip(out.chunks_mut(stride)) {
-                    to[index * width * self.components..]
-                        .iter_mut()
-                        .zip(from)
-                        .for_each(|(to, &from)| *to = (self.finish)(from));
+        for (top, tile_rows) in (0..).step_by(height).zip(rows.chunks(height)) {
+            for (left, tile_columns) in (0..).step_by(width).zip(columns.chunks(width)) {
+                let tile = self.run_tile(tile_columns, tile_rows)?;
+                let mut unread = &tile[..];
+                for (buffer, &components) in buffers.iter_mut().zip(&self.components) {
+                    for row in top..top + tile_rows.len() {
+                        let line;
+                        (line, unread) = unread.split_at(tile_columns.len() * components);
+                        let out = &mut buffer[(row * columns.len() + left) * components..];
+                        out.iter_mut().zip(line).for_each(|(to, &from)| *to = (self.finish)(from));
+                    }
                 }
             }
         }
@@ -103,7 +125,8 @@ impl GpuProgram {
 
     fn run_tile(&self, columns: &[[f32; 4]], rows: &[[f32; 4]]) -> Result<Vec<f32>, Error> {
         let (device, _turn) = (&self.device, self.turn.lock().unwrap_or_else(PoisonError::into_inner));
-        let size = (columns.len() * rows.len() * self.components * size_of::<f32>()) as u64;
+        let size =
+            (columns.len() * rows.len() * self.components.iter().sum::<usize>() * size_of::<f32>()) as u64;
         let buffer = |usage| {
             device.create_buffer(&wgpu::BufferDescriptor {
                 label: None,

@@ -1,16 +1,26 @@
 //! From a checked graph to the IR and to programs, with each refusal placed in the text.
 
 use super::Graph;
+use crate::cpu::Tape;
 use crate::ir::{Cost, Module, Overrun};
 use crate::lower::{Numbers, lower};
 use crate::node_api::Source;
+use crate::passes::{Pass, Planner};
+use crate::program::PassProgram;
 use crate::space::Raster;
-use crate::{Error, Problem, Program, cpu};
+use crate::{Error, Problem, Program, ProgramSet};
 
 pub(crate) struct Lowered {
     pub(crate) module: Module,
-    /// One per target.
+    /// Of each of the module's functions.
     pub(crate) costs: Vec<Cost>,
+}
+
+impl Lowered {
+    /// Of the first entry.
+    pub(crate) fn cost(&self) -> Cost {
+        self.costs[self.module.entries[0]]
+    }
 }
 
 impl Graph {
@@ -24,26 +34,49 @@ impl Graph {
         self.compile_source(self.output(output)?, size)
     }
 
-    pub(crate) fn lower(
+    /// Compiles several outputs together, as [`compile_for_size`](Self::compile_for_size) does one.
+    pub fn compile_set(&self, outputs: &[&str], size: [u32; 2]) -> Result<ProgramSet, Error> {
+        let (outputs, raster) = (self.outputs_named(outputs)?, Raster::from(size));
+        raster.check()?;
+        let passes = self.passes(&outputs, raster, |pass| self.compile_pass(&pass.results, raster));
+        Ok(ProgramSet {
+            passes: passes
+                .map(|(pass, program)| Ok((program?, pass.places)))
+                .collect::<Result<_, Error>>()?,
+            types: outputs.iter().map(|&output| self.type_of(output)).collect(),
+            size,
+        })
+    }
+
+    /// The passes that give the targets, each with what `compile` makes of it. See [`Planner::compile`].
+    pub(crate) fn passes<T>(
         &self,
         targets: &[Source],
+        raster: Raster,
+        compile: impl FnMut(&Pass) -> Result<T, Error>,
+    ) -> impl Iterator<Item = (Pass, Result<T, Error>)> {
+        Planner { graph: &self.checked, keys: self.keys(), raster }.compile(targets, compile)
+    }
+
+    pub(crate) fn compile_pass(&self, results: &[Source], raster: Raster) -> Result<PassProgram, Error> {
+        self.pass_program(&self.lower(&[results], raster, Numbers::Folded)?, results, raster, true)
+    }
+
+    /// A module with an entry for each list of results. It refuses those that depend on a problem or are past a limit.
+    pub(crate) fn lower(
+        &self,
+        entries: &[&[Source]],
         raster: Raster,
         numbers: Numbers,
     ) -> Result<Lowered, Error> {
         raster.check()?;
-        self.checked.require(&self.document, targets.iter().map(|target| target.node))?;
-        let refused = |overrun| self.refusal(targets[0].node, overrun);
-        let module = lower(&self.checked, targets, raster, numbers).map_err(refused)?;
+        self.checked.require(&self.document, entries.concat().iter().map(|target| target.node))?;
+        let refused = |overrun| self.refusal(entries[0][0].node, overrun);
+        let module = lower(&self.checked, entries, raster, numbers).map_err(refused)?;
         module
             .validate()
             .map_err(|fault| Error::Request(format!("this is a fault in Noiseloom: {fault}")))?;
-        let costs = module.costs().map_err(refused)?;
-        // No tape is made of an export, and it has the same limits.
-        for (entry, &target) in targets.iter().enumerate().filter(|_| numbers == Numbers::Exported) {
-            cpu::check_limits(&module, entry, self.checked.space_of(target).dimensions())
-                .map_err(|overrun| self.refusal(target.node, overrun))?;
-        }
-        Ok(Lowered { module, costs })
+        Ok(Lowered { costs: module.costs().map_err(refused)?, module })
     }
 
     /// A limit that was passed, as a problem of its node or else of the target.
@@ -52,18 +85,22 @@ impl Graph {
         Problem::new(node.name_span.clone(), overrun.message).in_node(&node.name).into_error(self.text())
     }
 
-    fn program(&self, source: Source, raster: Raster, optimise: bool) -> Result<Program, Error> {
-        let lowered =
-            self.lower(&[source], raster, if optimise { Numbers::Folded } else { Numbers::Uploaded })?;
-        Program::new(
-            &lowered.module,
-            lowered.costs[0],
-            self.type_of(source),
-            raster.size,
-            self.checked.space_of(source),
-            optimise,
-        )
-        .map_err(|overrun| self.refusal(source.node, overrun))
+    pub(super) fn pass_program(
+        &self,
+        lowered: &Lowered,
+        results: &[Source],
+        raster: Raster,
+        optimise: bool,
+    ) -> Result<PassProgram, Error> {
+        let space = self.checked.space_of(results[0]);
+        let tape = Tape::new(&lowered.module, space.dimensions(), optimise);
+        Ok(PassProgram {
+            tape: tape.map_err(|overrun| self.refusal(results[0].node, overrun))?,
+            types: results.iter().map(|&result| self.type_of(result)).collect(),
+            size: raster.size,
+            space,
+            cost: lowered.cost(),
+        })
     }
 }
 
@@ -71,11 +108,12 @@ impl Graph {
 impl Graph {
     /// Compiles any output of any node.
     pub fn compile_source(&self, source: Source, raster: impl Into<Raster>) -> Result<Program, Error> {
-        self.program(source, raster.into(), true)
+        self.compile_pass(&[source], raster.into()).map(Program)
     }
 
     /// The reference that optimisations are tested against.
     pub fn compile_unoptimised(&self, source: Source, size: [u32; 2]) -> Result<Program, Error> {
-        self.program(source, size.into(), false)
+        let lowered = self.lower(&[&[source]], size.into(), Numbers::Uploaded)?;
+        self.pass_program(&lowered, &[source], size.into(), false).map(Program)
     }
 }

@@ -1,10 +1,10 @@
 //! Picks the outputs that an export holds, and hands them to `shader`.
 
 use super::Graph;
-use crate::Error;
 use crate::lower::Numbers;
 use crate::shader::{Export, Options, Target};
 use crate::space::Raster;
+use crate::{Error, cpu};
 
 impl Graph {
     /// The graph as the text of one source file.
@@ -34,9 +34,15 @@ impl Graph {
         if target == Target::Shadertoy {
             outputs = vec![outputs[shown]];
         }
+        let module = &self.lower(&outputs.chunks(1).collect::<Vec<_>>(), raster, Numbers::Exported)?.module;
+        // No tape is made of an export, and it has the same limits.
+        for (entry, &output) in outputs.iter().enumerate() {
+            cpu::check_limits(module, entry, self.checked.space_of(output).dimensions())
+                .map_err(|overrun| self.refusal(output.node, overrun))?;
+        }
         let export = Export {
             graph: &self.checked,
-            module: &self.lower(&outputs, raster, Numbers::Exported)?.module,
+            module,
             types: outputs.iter().map(|&output| self.type_of(output)).collect(),
             target,
             options,

@@ -2,14 +2,18 @@
 
 mod compile;
 mod export;
+#[doc(hidden)]
+mod inspect;
 mod overrides;
 mod seams;
 mod typed_color;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+#[doc(hidden)]
+pub use self::inspect::Inspection;
 use crate::check::Checked;
 use crate::error::suggestion;
 use crate::files::{Disk, FileCache, Place};
@@ -106,6 +110,10 @@ impl Graph {
         Ok(graph)
     }
 
+    fn keys(&self) -> &Keys {
+        self.keys.get_or_init(|| Keys::new(&self.checked))
+    }
+
     fn check(&mut self) {
         (self.problems, self.keys) = Default::default();
         let space = self.document.settings().space.unwrap_or(self.implied_space);
@@ -196,10 +204,21 @@ impl Graph {
     }
 
     pub fn output(&self, name: &str) -> Result<Source, Error> {
-        let node = self.checked.outputs().find(|node| node.public_name() == name);
+        Ok(self.outputs_named(&[name])?[0])
+    }
+
+    /// The first Output of each name.
+    pub fn outputs_named(&self, names: &[impl AsRef<str>]) -> Result<Vec<Source>, Error> {
+        let mut known = HashMap::new();
+        for node in self.checked.outputs() {
+            known.entry(node.public_name()).or_insert(Source { node: node.index, port: 0 });
+        }
         let unknown =
-            || Error::Request(format!("there is no output `{name}`{}", suggestion(name, self.outputs())));
-        node.map(|node| Source { node: node.index, port: 0 }).ok_or_else(unknown)
+            |name| Error::Request(format!("there is no output `{name}`{}", suggestion(name, self.outputs())));
+        names
+            .iter()
+            .map(|name| known.get(name.as_ref()).copied().ok_or_else(|| unknown(name.as_ref())))
+            .collect()
     }
 
     /// Every Output, or an error if the graph has none.
@@ -220,6 +239,6 @@ impl Graph {
 
     /// Equal for equal pictures. A field with a problem counts as its default.
     pub fn key(&self, results: &[Source], raster: Raster) -> Key {
-        self.keys.get_or_init(|| Keys::new(&self.checked)).of_results(&self.checked, results, raster)
+        self.keys().of_results(&self.checked, results, raster)
     }
 }

@@ -1,5 +1,7 @@
 //! Whether a graph's values tile and loop: by proof, or else by measuring their edges.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::Graph;
 use crate::error::locate;
 use crate::node_api::{Seam, Source};
@@ -28,24 +30,51 @@ impl Graph {
 
     /// This samples the graph where there is no proof.
     pub fn verdict(&self, source: Source, repetition: Repetition, raster: Raster) -> Result<Verdict, Error> {
-        if !self.asks_for(repetition) {
-            return Ok(Verdict::Off);
-        }
-        let unproved: Vec<(usize, Seam)> = self.unproved_axes(source, repetition).collect();
-        if unproved.is_empty() {
-            return Ok(Verdict::Proved);
-        }
+        Ok(self.measure(&[source], [repetition], raster)?[0][0])
+    }
+
+    /// For each output, one for each of [`Repetition::ALL`].
+    pub fn verdicts(&self, outputs: &[Source], raster: Raster) -> Vec<Result<[Verdict; 2], Error>> {
+        self.examine(outputs, raster, |pass| self.measure(&pass.results, Repetition::ALL, raster))
+    }
+
+    /// The verdicts on each result of a pass. It is compiled only if one of them has no proof.
+    fn measure<const N: usize>(
+        &self,
+        results: &[Source],
+        repetitions: [Repetition; N],
+        raster: Raster,
+    ) -> Result<Vec<[Verdict; N]>, Error> {
+        let unproved = |result, repetition| {
+            self.unproved_axes(result, repetition).filter(move |_| self.asks_for(repetition))
+        };
+        let cases =
+            results.iter().flat_map(|&result| repetitions.map(|repetition| unproved(result, repetition)));
+        let axes: BTreeSet<usize> = cases.flatten().map(|(axis, _)| axis).collect();
+        let ruler = axes.first().map(|_| self.ruler(results, raster)).transpose()?;
+        let jumps: HashMap<usize, Vec<Jump>> =
+            ruler.iter().flat_map(|ruler| axes.iter().map(|&axis| (axis, ruler.jumps(axis)))).collect();
+
+        let verdict = |index: usize, repetition| {
+            let jumps = unproved(results[index], repetition).map(|(axis, seam)| (seam, jumps[&axis][index]));
+            match jumps.max_by(|(_, a), (_, b)| a.shows.cmp(&b.shows).then(a.size.total_cmp(&b.size))) {
+                Some((seam, jump)) => Verdict::Measured { seam, jump },
+                None if self.asks_for(repetition) => Verdict::Proved,
+                None => Verdict::Off,
+            }
+        };
+        Ok((0..results.len()).map(|index| repetitions.map(|repetition| verdict(index, repetition))).collect())
+    }
+
+    fn ruler(&self, results: &[Source], raster: Raster) -> Result<Ruler, Error> {
         let raster = Raster { resolution: raster.resolution.max(COARSEST_RESOLUTION), ..raster };
         let [width, height, depth] = raster.period(self.space());
-        let ruler = Ruler {
-            program: self.compile_source(source, raster)?,
+        Ok(Ruler {
+            program: self.compile_pass(results, raster)?,
             periods: [width, height, depth, self.document().settings().loop_seconds.unwrap_or(0.0)],
             pixel: raster.pixel(self.space()),
             is_solid: self.space() != Space::Flat,
-        };
-        let jumps = unproved.into_iter().map(|(axis, seam)| (seam, ruler.jump(axis)));
-        let worst = jumps.max_by(|(_, a), (_, b)| a.shows.cmp(&b.shows).then(a.size.total_cmp(&b.size)));
-        Ok(worst.map_or(Verdict::Proved, |(seam, jump)| Verdict::Measured { seam, jump }))
+        })
     }
 
     fn unproved_axes(&self, source: Source, repetition: Repetition) -> impl Iterator<Item = (usize, Seam)> {
@@ -59,16 +88,12 @@ impl Graph {
         })
     }
 
-    /// One for each of [`Repetition::ALL`].
-    pub fn verdicts(&self, source: Source, raster: Raster) -> Result<[Verdict; 2], Error> {
-        let [tiling, looping] = Repetition::ALL.map(|repetition| self.verdict(source, repetition, raster));
-        Ok([tiling?, looping?])
-    }
-
     /// Its problems, with only these outputs measured for seams.
     pub fn problems_with_seams_of(&self, outputs: &[Source]) -> Vec<Problem> {
-        let measure = |&output: &Source| Some((output, self.verdicts(output, self.size().into()).ok()?));
-        self.problems_given(outputs.iter().filter_map(measure))
+        let sound: Vec<Source> =
+            outputs.iter().copied().filter(|output| self.checked.is_sound(output.node)).collect();
+        let verdicts = sound.iter().zip(self.verdicts(&sound, self.size().into()));
+        self.problems_given(verdicts.filter_map(|(&output, verdicts)| Some((output, verdicts.ok()?))))
     }
 
     /// Its problems, with the seams among these [`verdicts`](Self::verdicts) on its outputs.

@@ -33,7 +33,7 @@ macro_rules! with_meaning {
             Primitive::Subtract => $each!(|a, b| a - b),
             Primitive::Multiply => $each!(|a, b| a * b),
             Primitive::Divide => $each!(|a, b| a / b),
-            Primitive::MultiplyAdd => $each!(|a, b, c| a.mul_add_precise(b, c)),
+            Primitive::MultiplyAdd | Primitive::AddLayer => $each!(|a, b, c| a.mul_add_precise(b, c)),
             Primitive::Mix => $each!(|a, b, weight| weight.mul_add_precise(b - a, a)),
             Primitive::Min => $each!(|a, b| at_most(a, b)),
             Primitive::Max => $each!(|a, b| at_least(a, b)),
@@ -57,6 +57,15 @@ macro_rules! with_meaning {
     }};
 }
 pub(crate) use with_meaning;
+
+/// A primitive of constants, as a constant.
+///
+/// WGSL has no literal for infinity or NaN, so those become what they would in a finished picture. A zero loses its
+/// sign, so that folding agrees with a [`shortcut`](Primitive::shortcut), whichever of them comes first.
+pub(crate) fn fold(primitive: Primitive, operands: [u32; 4]) -> u32 {
+    let bits = evaluate(primitive, operands);
+    if primitive.gives_uint() { bits } else { (finite(f32::from_bits(bits)) + 0.0).to_bits() }
+}
 
 /// A primitive on the bits of single values.
 pub(crate) fn evaluate(primitive: Primitive, operands: [u32; 4]) -> u32 {

@@ -5,8 +5,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{
-    Argument, Bits, Expr, Function, Instruction, Module, Op, Primitive, Shortcut, Ty, Value, bits_of,
-    evaluate, finite,
+    Argument, Bits, Expr, Function, Instruction, Module, Op, Primitive, Shortcut, Ty, Value, bits_of, fold,
 };
 
 /// The module that several builders add to.
@@ -52,10 +51,11 @@ impl Builder {
         Self { shared: shared.clone(), node: Cell::new(None), draft: RefCell::new(draft) }
     }
 
-    /// Adds the function to the module, without what `result` does not need, and returns its index.
-    pub(crate) fn finish(&self, name: &str, comment: String, result: Expr, nodes: u64) -> usize {
+    /// Adds the function to the module, without what its results do not need, and returns its index.
+    pub(crate) fn finish(&self, name: &str, comment: String, results: &[Expr], nodes: Vec<usize>) -> usize {
         let Draft { arguments, code, blocks, .. } = self.draft.take();
-        let draft = Function { name: name.to_owned(), comment, arguments, code, result: result.value, nodes };
+        let results = results.iter().map(|result| result.value).collect();
+        let draft = Function { name: name.to_owned(), comment, arguments, code, results, nodes };
         let (drafted, function) = (draft.code.len(), draft.pruned(&blocks[0]));
         self.shared.size.update(|size| size - drafted + function.code.len());
         let functions = &mut self.shared.module.borrow_mut().functions;
@@ -141,7 +141,7 @@ impl Builder {
             operand.bits().map(|bits| bits[0])
         });
         let result = if let Some(constants) = constants.into_iter().collect::<Option<Vec<Bits>>>() {
-            self.add(Op::Constant(fold(primitive, &constants, narrowest)), &[], ty)
+            self.add(Op::Constant(fold_vectors(primitive, &constants, narrowest)), &[], ty)
         } else {
             match primitive.shortcut(scalars) {
                 Some(Shortcut::Operand(index)) => operands[index],
@@ -169,7 +169,7 @@ impl Builder {
         let callee = &module.functions[function];
         let operands: Vec<Expr> =
             callee.arguments.iter().map(|argument| declared[argument.declared]).collect();
-        self.add(Op::Call(function), &operands, callee[callee.result].ty)
+        self.add(Op::Call(function), &operands, callee.ty())
     }
 
     /// Calls a named formula, which a shader defines once for each set of argument types.
@@ -189,7 +189,7 @@ impl Builder {
         let function = known.unwrap_or_else(|| {
             let inner = Builder::new(&self.shared);
             let result = body(arguments.map(|(name, operand)| inner.argument(name, operand.ty())));
-            let function = inner.finish(name, comment.to_owned(), result, 0);
+            let function = inner.finish(name, comment.to_owned(), &[result], Vec::new());
             self.shared.helpers.borrow_mut().insert(key, function);
             function
         });
@@ -226,13 +226,13 @@ impl Builder {
     }
 }
 
-/// WGSL has no literal for infinity or NaN, so those become what they would in a finished picture.
-fn fold(primitive: Primitive, operands: &[Bits], width: usize) -> Bits {
+fn fold_vectors(primitive: Primitive, operands: &[Bits], width: usize) -> Bits {
     let mut result = [0; 4];
     for (component, result) in result[..width].iter_mut().enumerate() {
-        let operands = std::array::from_fn(|index| operands.get(index).map_or(0, |bits| bits[component]));
-        let bits = evaluate(primitive, operands);
-        *result = if primitive.gives_uint() { bits } else { finite(f32::from_bits(bits)).to_bits() };
+        *result = fold(
+            primitive,
+            std::array::from_fn(|index| operands.get(index).map_or(0, |bits| bits[component])),
+        );
     }
     result
 }

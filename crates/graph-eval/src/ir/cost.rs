@@ -1,4 +1,9 @@
-use super::{Module, Op};
+//! How much work a sample takes, and the limits on that.
+
+use std::collections::HashMap;
+use std::ops::AddAssign;
+
+use super::{Function, Module, Op};
 use crate::limits;
 
 /// The most work that one sample can take.
@@ -8,39 +13,91 @@ pub struct Cost {
     pub loop_iterations: u64,
 }
 
+impl AddAssign for Cost {
+    fn add_assign(&mut self, other: Self) {
+        self.node_evaluations += other.node_evaluations;
+        self.loop_iterations += other.loop_iterations;
+    }
+}
+
 /// A limit that was passed, and the node at which it happened.
 pub(crate) struct Overrun {
     pub(crate) node: Option<usize>,
     pub(crate) message: String,
 }
 
+impl Function {
+    /// For each instruction, the most times that one call runs it.
+    pub(super) fn repeats(&self) -> impl Iterator<Item = u64> {
+        let mut open_loops = Vec::new();
+        self.code.iter().map(move |instruction| {
+            let times = open_loops.last().copied().unwrap_or(1);
+            match instruction.op {
+                Op::Loop { limit } => open_loops.push(times * u64::from(limit)),
+                Op::EndLoop => _ = open_loops.pop(),
+                _ => {}
+            }
+            times
+        })
+    }
+
+    /// What its loops, noises and calls cost, each with its node. `callees` has the costs of earlier functions.
+    fn spending(&self, callees: &[Cost]) -> impl Iterator<Item = (Option<usize>, Cost)> {
+        self.code.iter().zip(self.repeats()).filter_map(|(instruction, times)| {
+            let (evaluations, iterations) = match instruction.op {
+                Op::Loop { limit } => (0, limit.into()),
+                Op::Noise(kernel) => (0, kernel.loop_iterations()),
+                Op::Call(callee) => (callees[callee].node_evaluations, callees[callee].loop_iterations),
+                _ => return None,
+            };
+            Some((
+                instruction.node,
+                Cost { node_evaluations: times * evaluations, loop_iterations: times * iterations },
+            ))
+        })
+    }
+}
+
 impl Module {
-    /// The cost of each entry.
+    /// The cost of each function.
     pub(crate) fn costs(&self) -> Result<Vec<Cost>, Overrun> {
         let mut costs: Vec<Cost> = Vec::with_capacity(self.functions.len());
         for function in &self.functions {
-            let mut cost = Cost { node_evaluations: function.nodes, loop_iterations: 0 };
-            let mut repeats = vec![1];
-            for instruction in &function.code {
-                let times = repeats.last().copied().unwrap_or(1);
-                match instruction.op {
-                    Op::Loop { limit } => {
-                        repeats.push(times * u64::from(limit));
-                        cost.loop_iterations += times * u64::from(limit);
-                    }
-                    Op::EndLoop => drop(repeats.pop()),
-                    Op::Noise(kernel) => cost.loop_iterations += times * kernel.loop_iterations(),
-                    Op::Call(callee) => {
-                        cost.node_evaluations += times * costs[callee].node_evaluations;
-                        cost.loop_iterations += times * costs[callee].loop_iterations;
-                    }
-                    _ => continue,
-                }
-                cost.check().map_err(|message| Overrun { node: instruction.node, message })?;
+            let mut total = Cost { node_evaluations: function.nodes.len() as u64, loop_iterations: 0 };
+            for (node, cost) in function.spending(&costs) {
+                total += cost;
+                total.check().map_err(|message| Overrun { node, message })?;
             }
-            costs.push(cost);
+            costs.push(total);
         }
-        Ok(self.entries.iter().map(|&entry| costs[entry]).collect())
+        Ok(costs)
+    }
+
+    /// Each node's share of the first entry's cost, given the [`costs`](Self::costs).
+    pub(crate) fn costs_by_node(&self, costs: &[Cost]) -> HashMap<usize, Cost> {
+        let entry = &self.functions[self.entries[0]];
+        let evaluation = Cost { node_evaluations: 1, loop_iterations: 0 };
+        let mut shares: HashMap<usize, Cost> = entry.nodes.iter().map(|&node| (node, evaluation)).collect();
+        for (node, cost) in entry.spending(costs) {
+            node.into_iter().for_each(|node| *shares.entry(node).or_default() += cost);
+        }
+        shares
+    }
+
+    /// For each function, whether an entry calls it, however indirectly.
+    pub(crate) fn called_functions(&self) -> Vec<bool> {
+        let mut is_called = vec![false; self.functions.len()];
+        let mut pending = self.entries.clone();
+        while let Some(function) = pending.pop() {
+            for instruction in &self.functions[function].code {
+                if let Op::Call(callee) = instruction.op
+                    && !std::mem::replace(&mut is_called[callee], true)
+                {
+                    pending.push(callee);
+                }
+            }
+        }
+        is_called
     }
 
     pub(crate) fn check_call_depth(&self, limit: usize) -> Result<(), Overrun> {

@@ -40,6 +40,7 @@ macro_rules! primitives {
 primitives! {
     divide_by_nonzero(divisor) => Divide;
     mul_add(factor, addend) => MultiplyAdd;
+    add_layer(layer, sum) => AddLayer;
     mix(to, weight) => Mix;
     min(other) => Min;
     max(other) => Max;
@@ -120,6 +121,8 @@ impl<'b> Expr<'b> {
     }
 
     /// Whether every component is known to pass `test`.
+    ///
+    /// What is known depends on what else reads a node. So this may pick a shorter way, but only to the same bits.
     pub(crate) fn is_always(self, test: impl Fn(f32) -> bool) -> bool {
         self.constant().is_some_and(|components| components.into_iter().all(test))
     }

@@ -9,18 +9,22 @@ mod builder;
 mod cost;
 mod expr;
 mod library;
+mod noise;
 mod primitive;
+mod print;
 mod prune;
 mod validate;
 
 use noise_core::internal::Kernel;
 
-pub(crate) use self::arithmetic::{apply_once, evaluate, finite, with_meaning};
+pub(crate) use self::arithmetic::{apply_once, evaluate, finite, fold, with_meaning};
 pub(crate) use self::builder::{Builder, SharedModule};
 pub use self::cost::Cost;
 pub(crate) use self::cost::Overrun;
 pub(crate) use self::expr::{Expr, Operand};
+pub(crate) use self::noise::NoiseOperands;
 pub(crate) use self::primitive::{Primitive, Shortcut};
+pub(crate) use self::print::{kernel_name, listing_line};
 
 /// The result of the instruction at this index in its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -67,9 +71,9 @@ pub(crate) enum Op {
     Join,
     /// Picks components of its operand. Those past the result's width are 0.
     Swizzle([u8; 4]),
+    /// An index into the module's `functions`, of one that has one result.
     Call(usize),
-    /// Operands: position in cells, seed, then those of period, clock, clock period and controls that
-    /// the kernel takes.
+    /// Its operands are [`NoiseOperands`].
     Noise(Kernel),
     /// A variable of the loop that follows. Operand: its first value.
     Carry,
@@ -108,9 +112,17 @@ pub(crate) struct Function {
     pub(crate) comment: String,
     pub(crate) arguments: Vec<Argument>,
     pub(crate) code: Vec<Instruction>,
-    pub(crate) result: Value,
-    /// How many nodes one call evaluates, not counting those in functions that it calls.
-    pub(crate) nodes: u64,
+    /// An entry may have several.
+    pub(crate) results: Vec<Value>,
+    /// The nodes that one call evaluates, not counting those in functions that it calls.
+    pub(crate) nodes: Vec<usize>,
+}
+
+impl Function {
+    /// The type of its first result.
+    pub(crate) fn ty(&self) -> Ty {
+        self[self.results[0]].ty
+    }
 }
 
 impl std::ops::Index<Value> for Function {
@@ -139,7 +151,7 @@ pub(crate) struct Table {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Module {
     pub(crate) functions: Vec<Function>,
-    /// The function of position and time for each result that was asked for.
+    /// The functions of position and time that give what was asked for.
     pub(crate) entries: Vec<usize>,
     pub(crate) parameters: Vec<Parameter>,
     /// Values that a GPU reads from a buffer, so that changing them builds no pipeline.

@@ -8,6 +8,8 @@ pub(crate) enum Primitive {
     Divide,
     /// `a * b + c`, rounded once on the CPU.
     MultiplyAdd,
+    /// `weight * layer + sum`. Unlike `MultiplyAdd`, the CPU may regroup a chain of these with the noises that it adds.
+    AddLayer,
     /// From `a` to `b` by `c`.
     Mix,
     Min,
@@ -50,7 +52,7 @@ impl Primitive {
             Negate | Abs | Sign | Floor | Fract | Saturate | Sqrt | Exp2 | Log2 | MixSeed | UintToFloat
             | FloatToUint => 1,
             Add | Subtract | Multiply | Divide | Min | Max | AddUint | MultiplyUint => 2,
-            MultiplyAdd | Mix => 3,
+            MultiplyAdd | AddLayer | Mix => 3,
             IfLess | IfEqual => 4,
         }
     }
@@ -75,8 +77,8 @@ impl Primitive {
             (Multiply | MultiplyUint, [Some(0.0), ..] | [_, Some(1.0), ..]) => Operand(0),
             (Multiply | MultiplyUint, [_, Some(0.0), ..] | [Some(1.0), ..]) => Operand(1),
             (Divide, [_, Some(1.0), ..]) => Operand(0),
-            (MultiplyAdd, [Some(0.0), ..] | [_, Some(0.0), ..]) => Operand(2),
-            (MultiplyAdd, [_, _, Some(0.0), _]) => Binary(Multiply, [0, 1]),
+            (MultiplyAdd | AddLayer, [Some(0.0), ..] | [_, Some(0.0), ..]) => Operand(2),
+            (MultiplyAdd | AddLayer, [_, _, Some(0.0), _]) => Binary(Multiply, [0, 1]),
             (MultiplyAdd, [_, Some(1.0), ..]) => Binary(Add, [0, 2]),
             (MultiplyAdd, [Some(1.0), ..]) => Binary(Add, [1, 2]),
             (Mix, [_, _, Some(0.0), _]) => Operand(0),

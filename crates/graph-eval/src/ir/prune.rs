@@ -1,4 +1,4 @@
-//! Drops what a function's result does not need: instructions, loop variables and arguments.
+//! Drops what a function's results do not need: instructions, loop variables and arguments.
 
 use super::{Function, Op, Value};
 
@@ -27,7 +27,8 @@ impl Function {
             moved_to[value.0] = Value(code.len());
             code.push(instruction);
         }
-        Self { arguments, code, result: moved_to[self.result.0], ..self }
+        let results = self.results.iter().map(|result| moved_to[result.0]).collect();
+        Self { arguments, code, results, ..self }
     }
 
     fn liveness(&self) -> Vec<bool> {
@@ -36,7 +37,7 @@ impl Function {
             end.operands[1..].chunks(2).for_each(|update| next_of[update[0].0] = Some(update[1]));
         }
         let mut is_live = vec![false; self.code.len()];
-        let mut pending = vec![self.result];
+        let mut pending = self.results.clone();
         while let Some(value) = pending.pop() {
             if !std::mem::replace(&mut is_live[value.0], true) {
                 // A loop needs a variable's next value only if something needs the variable.

@@ -1,6 +1,6 @@
 //! Checks what the back ends assume, so that a faulty lowering is named rather than miscompiled.
 
-use super::{Function, Instruction, Module, Op, Ty, Value};
+use super::{Function, Instruction, Module, NoiseOperands, Op, Ty, Value};
 
 impl Module {
     pub(crate) fn validate(&self) -> Result<(), String> {
@@ -50,19 +50,12 @@ impl Module {
                     matches!(operands[..], [Ty::Float(width)] if picks.iter().all(|&pick| usize::from(pick) < width))
                 }
                 Op::Call(callee) => earlier.get(callee).is_some_and(|callee| {
-                    callee[callee.result].ty == ty
+                    callee.results.len() == 1
+                        && callee.ty() == ty
                         && callee.arguments.iter().map(|argument| argument.ty).eq(operands)
                 }),
                 Op::Noise(kernel) => {
-                    let space = Ty::Float(kernel.dimensions);
-                    let optional = [
-                        (kernel.tiles, space),
-                        (kernel.reads(3), Ty::SCALAR),
-                        (kernel.reads(3) && kernel.loops, Ty::SCALAR),
-                        (kernel.has_controls(), Ty::Float(2)),
-                    ];
-                    let taken = optional.into_iter().filter_map(|(is_taken, ty)| is_taken.then_some(ty));
-                    [space, Ty::Uint].into_iter().chain(taken).eq(operands) && ty == Ty::Float(kernel.width())
+                    NoiseOperands::types(kernel).list() == operands && ty == Ty::Float(kernel.width())
                 }
                 Op::Carry => operands == [ty],
                 Op::Loop { .. } => operands == [Ty::SCALAR] && ty == Ty::Uint,
@@ -96,10 +89,11 @@ fn check_scopes(function: &Function) -> Result<(), (usize, &'static str)> {
             _ => {}
         }
     }
-    match (open_loops.first(), is_visible.get(function.result.0)) {
+    let hidden = function.results.iter().find(|result| is_visible.get(result.0) != Some(&true));
+    match (open_loops.first(), hidden) {
         (Some(start), _) => Err((start.0, "the loop is never closed")),
-        (None, Some(true)) => Ok(()),
-        (None, _) => Err((function.result.0, "the result is not in scope")),
+        (None, Some(result)) => Err((result.0, "the result is not in scope")),
+        (None, None) => Ok(()),
     }
 }
 
@@ -110,7 +104,12 @@ mod tests {
     fn module(body: for<'b> fn(Expr<'b>) -> Expr<'b>) -> Module {
         let shared = SharedModule::default();
         let builder = Builder::new(&shared);
-        builder.finish("test", String::new(), body(builder.argument("position", Ty::Float(3))), 1);
+        builder.finish(
+            "test",
+            String::new(),
+            &[body(builder.argument("position", Ty::Float(3)))],
+            Vec::new(),
+        );
         shared.module.take()
     }
 
@@ -135,7 +134,7 @@ mod tests {
         let place = |op| function.code.iter().position(|instruction| instruction.op == op).unwrap();
         assert!(place(Op::Length) < place(Op::Loop { limit: 4 }));
 
-        function.result.0 = place(Op::EndLoop) - 1;
+        function.results[0].0 = place(Op::EndLoop) - 1;
         assert!(module.validate().unwrap_err().ends_with("the result is not in scope"));
     }
 }

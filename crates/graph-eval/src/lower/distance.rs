@@ -50,7 +50,12 @@ impl Lowerer<'_> {
             Some(components) => Distance::Constant(bits_of(&components)),
             None => {
                 let comment = format!("How far out {:?} reads its source.", node.name);
-                Distance::Function(builder.finish(&format!("{} distance", node.name), comment, distance, 0))
+                Distance::Function(builder.finish(
+                    &format!("{} distance", node.name),
+                    comment,
+                    &[distance],
+                    Vec::new(),
+                ))
             }
         }
     }

@@ -24,14 +24,16 @@ pub(crate) enum Numbers {
     Uploaded,
 }
 
-/// A module with one entry per target. The targets must depend on no problem.
+/// A module with an entry for each list of targets, which gives them as its results.
+///
+/// The targets must depend on no problem, and those of one entry must be able to share a pass.
 pub(crate) fn lower(
     graph: &Checked,
-    targets: &[Source],
+    entries: &[&[Source]],
     raster: Raster,
     numbers: Numbers,
 ) -> Result<Module, Overrun> {
-    let needed = graph.nodes.iter().zip(graph.upstream(targets.iter().map(|target| target.node)));
+    let needed = graph.nodes.iter().zip(graph.upstream(entries.concat().iter().map(|target| target.node)));
     let makes_period = needed
         .filter_map(|(node, is_needed)| node.as_ref().filter(|_| is_needed))
         .any(|node| node.descriptor.makes_period);
@@ -50,7 +52,8 @@ pub(crate) fn lower(
         let names = graph.nodes.iter().map(|node| node.as_ref().map_or("", |node| &node.name).to_owned());
         lowerer.shared.module.borrow_mut().node_names = names.collect();
     }
-    let origins: Vec<Source> = targets.iter().map(|&target| graph.origin(target)).collect();
+    let origins: Vec<Vec<Source>> =
+        entries.iter().map(|targets| targets.iter().map(|&target| graph.origin(target)).collect()).collect();
     Ok(Module { entries: lowerer.lower_all(&origins)?, ..lowerer.shared.module.take() })
 }
 
@@ -92,9 +95,9 @@ impl<'g> Lowerer<'g> {
     }
 
     /// Builds every function after those that it calls, and returns the entries.
-    fn lower_all(&mut self, targets: &[Source]) -> Result<Vec<usize>, Overrun> {
-        let is_measured = plan::measured(self.graph, targets);
-        let placements = plan::plan(self.graph, targets, &is_measured);
+    fn lower_all(&mut self, entries: &[Vec<Source>]) -> Result<Vec<usize>, Overrun> {
+        let is_measured = plan::measured(self.graph, &entries.concat());
+        let placements = plan::plan(self.graph, entries, &is_measured);
         let mut members: HashMap<Scope, Vec<usize>> = HashMap::new();
         for &node in &self.graph.order {
             if is_measured[node] {
@@ -107,27 +110,27 @@ impl<'g> Lowerer<'g> {
                     for source in ports.iter().map(|&port| Source { node, port }) {
                         let scope = Scope::Function(source);
                         let members = members.remove(&scope).unwrap_or_default().into_iter().chain([node]);
-                        self.functions.insert(source, self.lower_function(scope, members, source)?);
+                        self.functions.insert(source, self.lower_function(scope, members, &[source])?);
                     }
                 }
             }
         }
-        let entries = targets.iter().enumerate().map(|(index, &target)| {
+        let functions = entries.iter().enumerate().map(|(index, targets)| {
             let scope = Scope::Entry(index);
-            self.lower_function(scope, members.remove(&scope).unwrap_or_default().into_iter(), target)
+            self.lower_function(scope, members.remove(&scope).unwrap_or_default().into_iter(), targets)
         });
-        entries.collect()
+        functions.collect()
     }
 
     fn lower_function(
         &self,
         scope: Scope,
         members: impl Iterator<Item = usize>,
-        result: Source,
+        results: &[Source],
     ) -> Result<usize, Overrun> {
-        let builder = Builder::new(&self.shared);
+        let (builder, first) = (Builder::new(&self.shared), results[0]);
         let context = match scope {
-            Scope::Entry(_) => self.root_context(&builder, result),
+            Scope::Entry(_) => self.root_context(&builder, first),
             Scope::Function(_) => self.declare_context(&builder),
         };
         let mut body = Body { lowerer: self, builder: &builder, context, lowered: HashMap::new() };
@@ -138,16 +141,19 @@ impl<'g> Lowerer<'g> {
                 return Err(Overrun { node: Some(node), message });
             }
         }
-        let value = body.pull(result);
+        let values: Vec<Expr> = results.iter().map(|&result| body.pull(result)).collect();
 
-        let node = self.node(result.node);
+        let node = self.node(first.node);
         let (name, comment) = match scope {
-            Scope::Entry(_) => (node.public_name().to_owned(), String::new()),
+            Scope::Entry(_) => {
+                let names = results.iter().map(|result| self.node(result.node).public_name());
+                (names.collect::<Vec<_>>().join(", "), String::new())
+            }
             Scope::Function(_) => {
-                (port_name(node, result.port), format!("The {} node {:?}.", node.descriptor.kind, node.name))
+                (port_name(node, first.port), format!("The {} node {:?}.", node.descriptor.kind, node.name))
             }
         };
-        Ok(builder.finish(&name, comment, value, body.lowered.len() as u64))
+        Ok(builder.finish(&name, comment, &values, body.lowered.into_keys().collect()))
     }
 
     fn declare_context<'b>(&self, builder: &'b Builder) -> Context<'b> {

@@ -11,7 +11,7 @@ use crate::node_api::{Category, CheckedNode, Source, Wiring};
 /// A function to build.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Scope {
-    /// The result at this index among those asked for.
+    /// The entry at this index.
     Entry(usize),
     Function(Source),
 }
@@ -63,12 +63,14 @@ pub(super) fn measured(graph: &Checked, targets: &[Source]) -> Vec<bool> {
     is_measured
 }
 
-/// A placement for each node. The targets must not depend on a cycle.
-pub(super) fn plan(graph: &Checked, targets: &[Source], is_measured: &[bool]) -> Vec<Placement> {
+/// A placement for each node. The entries' targets must not depend on a cycle.
+pub(super) fn plan(graph: &Checked, entries: &[Vec<Source>], is_measured: &[bool]) -> Vec<Placement> {
     let mut demands = vec![Demand::default(); graph.nodes.len()];
     let mut placements: Vec<Placement> = graph.nodes.iter().map(|_| Placement::OnDemand).collect();
-    for (index, target) in targets.iter().enumerate() {
-        demands[target.node].add(Readers::One(Scope::Entry(index)), target.port);
+    for (index, targets) in entries.iter().enumerate() {
+        targets
+            .iter()
+            .for_each(|target| demands[target.node].add(Readers::One(Scope::Entry(index)), target.port));
     }
     for node in graph.order.iter().rev().filter_map(|&index| graph.nodes[index].as_ref()) {
         let Demand { readers, ports, is_resampled } = std::mem::take(&mut demands[node.index]);

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
         // Each part has six bits, so that its product with a week of loops is exact on any driver.
         let leading = |bits: u32| f32::from_bits(seconds.to_bits() & u32::MAX << (24 - bits));
         let parts = [leading(6), leading(12) - leading(6), leading(18) - leading(12), seconds - leading(18)];
-        let loops = self.graph.signal(result).is_some_and(|signal| signal.seams.looping.is_none());
+        let loops = self.graph.is_proved_to_loop(result);
         let parts = time.builder.floats(&parts.map(|part| if loops { -part } else { 0.0 }));
         let laps = time.divide_by_nonzero(time.builder.floats(&[seconds])).floor().named("laps");
         (0..4).fold(time, |rest, index| laps.mul_add(parts.component(index), rest).named("loop_time"))

@@ -25,11 +25,7 @@ pub(super) const LEVELS: Descriptor = Descriptor {
         per_component(node, ["value"], |[value]| {
             let (gamma, level) =
                 (node.input("gamma"), value.unmix(node.input("black"), node.input("white")).saturate());
-            let bent = if gamma.is_always(|gamma| gamma == 1.0) {
-                level
-            } else {
-                level.power(gamma.max(0.01).reciprocal())
-            };
+            let bent = gamma.if_equal(1.0, level, level.power(gamma.max(0.01).reciprocal()));
             node.input("low").mix(node.input("high"), bent)
         })
     },

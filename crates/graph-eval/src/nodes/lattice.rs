@@ -3,7 +3,7 @@
 use noise_core::Hash;
 use noise_core::internal::{Animation, Kernel, Pattern};
 
-use crate::ir::{Expr, Op, Operand, Ty};
+use crate::ir::{Expr, NoiseOperands, Op, Operand, Ty};
 use crate::node_api::{Field, FieldKind, Lowering, fit_to_period};
 
 /// One cell of noise would be flat.
@@ -46,8 +46,10 @@ pub(super) struct Lattice<'b> {
     period: Option<Expr<'b>>,
     seed: Expr<'b>,
     animation: Animation,
-    /// The time in steps, and the steps after which it repeats.
-    clock: [Option<Expr<'b>>; 2],
+    /// The time, in steps.
+    clock: Option<Expr<'b>>,
+    /// The steps after which time repeats.
+    clock_period: Option<Expr<'b>>,
 }
 
 impl<'b> Lattice<'b> {
@@ -68,7 +70,8 @@ impl<'b> Lattice<'b> {
             period: None,
             seed: node.context.seed + node.input("seed"),
             animation: Animation::Still,
-            clock: [None; 2],
+            clock: None,
+            clock_period: None,
         }
     }
 
@@ -92,19 +95,19 @@ impl<'b> Lattice<'b> {
         if !node.flag("animate") {
             return self;
         }
-        let (speed, steps) = fit_to_period(node.input("speed"), node.context.duration, LEAST_NOISE_CELLS);
-        Self { animation, clock: [Some(node.context.time * speed), steps], ..self }
+        let (speed, clock_period) =
+            fit_to_period(node.input("speed"), node.context.duration, LEAST_NOISE_CELLS);
+        Self { animation, clock: Some(node.context.time * speed), clock_period, ..self }
     }
 
     /// For values that change all at once. A frame that is meant to fall on a step shows it, although its time
     /// was rounded.
     pub(super) fn stepping(self) -> Self {
-        let [clock, steps] = self.clock;
-        Self { clock: [clock.map(|clock| past_rounding(clock) + STEP_LEAD), steps], ..self }
+        Self { clock: self.clock.map(|clock| past_rounding(clock) + STEP_LEAD), ..self }
     }
 
     pub(super) fn still(self) -> Self {
-        Self { animation: Animation::Still, clock: [None; 2], ..self }
+        Self { animation: Animation::Still, clock: None, clock_period: None, ..self }
     }
 
     /// With each cell cut into a whole number of `parts` per axis.
@@ -132,12 +135,11 @@ impl<'b> Lattice<'b> {
     }
 
     pub(super) fn controlled_noise(self, pattern: Pattern, controls: Option<Expr<'b>>) -> Expr<'b> {
-        let Self { position, hash, period, seed, animation, clock: [clock, steps], .. } = self;
-        let (dimensions, tiles, loops) = (position.width(), period.is_some(), steps.is_some());
+        let Self { position, hash, period, seed, animation, clock, clock_period, .. } = self;
+        let (dimensions, tiles, loops) = (position.width(), period.is_some(), clock_period.is_some());
         let kernel = Kernel { pattern, hash, dimensions, animation, tiles, loops };
-        let operands = [Some(position), Some(seed), period, clock, steps, controls];
-        let operands: Vec<Expr> = operands.into_iter().flatten().collect();
-        position.builder.add(Op::Noise(kernel), &operands, Ty::Float(kernel.width()))
+        let operands = NoiseOperands { position, seed, period, clock, clock_period, controls };
+        position.builder.add(Op::Noise(kernel), &operands.list(), Ty::Float(kernel.width()))
     }
 
     /// Three independent noises as an opaque colour, whose red is the plain noise.

@@ -204,10 +204,10 @@ fn sum_layers<'b>(
             let [value, memory] = shape(layer, memory);
             let [value, cover] = premultiplied(ty, value);
             [
-                faded.mul_add(value, sum),
+                faded.add_layer(value, sum),
                 total + faded,
                 if ty == Type::Color {
-                    faded.abs().mul_add(builder.join(&[value.first(3), cover]), tint)
+                    faded.abs().add_layer(builder.join(&[value.first(3), cover]), tint)
                 } else {
                     tint
                 },

@@ -1,6 +1,7 @@
 //! Files that appear under their names only once they are whole.
 
-use std::fs::{self, File};
+use std::collections::BTreeMap;
+use std::fs::{self, File, Permissions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -14,9 +15,9 @@ use crate::files::canonical_path;
 const TEMPORARY_PREFIX: &str = ".noiseloom-";
 
 /// The temporary files of all threads. Dropping one removes it, and none is made or renamed without the lock.
-static UNFINISHED: Mutex<Vec<TempPath>> = Mutex::new(Vec::new());
+static UNFINISHED: Mutex<BTreeMap<PathBuf, TempPath>> = Mutex::new(BTreeMap::new());
 
-fn lock_unfinished() -> MutexGuard<'static, Vec<TempPath>> {
+fn lock_unfinished() -> MutexGuard<'static, BTreeMap<PathBuf, TempPath>> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -28,79 +29,79 @@ pub fn abandon_unfinished_files() {
     std::mem::forget(unfinished);
 }
 
-/// An entry of [`UNFINISHED`], which goes when this is dropped.
-struct Temporary(PathBuf);
-
-impl Temporary {
-    fn create_in(folder: &Path) -> io::Result<(Self, File)> {
-        let mut unfinished = lock_unfinished();
-        // Opened like any new file: `tempfile` on its own would make it private to this user.
-        let create = |path: &Path| File::create_new(path);
-        let (file, path) =
-            tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, create)?.into_parts();
-        let temporary = Self(path.to_path_buf());
-        unfinished.push(path);
-        Ok((temporary, file))
-    }
-
-    fn rename_to(&self, target: &Path) -> io::Result<()> {
-        let mut unfinished = lock_unfinished();
-        let index = unfinished.iter().position(|path| **path == self.0).ok_or(io::ErrorKind::NotFound)?;
-        unfinished.swap_remove(index).persist(target).map_err(|failure| failure.error)
-    }
-}
-
-impl Drop for Temporary {
-    fn drop(&mut self) {
-        lock_unfinished().retain(|path| **path != self.0);
-    }
-}
-
 pub fn make_folder_for(path: &Path) -> Result<(), Error> {
     let Some(folder) = path.parent() else { return Ok(()) };
     fs::create_dir_all(folder).map_err(|error| Error::Write(folder.to_owned(), error))
 }
 
-/// Lets `write` fill a temporary file, which takes the place of `path` only once it is whole.
-pub fn write_atomically<T>(
-    path: &Path,
-    write: impl FnOnce(&mut File) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let failed = |error| Error::Write(path.to_owned(), error);
-    // Writing through a symbolic link keeps the link.
-    let target = canonical_path(path);
-    let existing = fs::metadata(path).or_else(|_| fs::metadata(&target)).ok();
-    let folder = target.parent().unwrap_or(&target);
-    match &existing {
-        _ if path.to_string_lossy().ends_with(is_separator) => {
-            return Err(failed(io::Error::other("that is the name of a folder")));
+/// A temporary file that is to take another's place. It is removed if this is dropped.
+pub(crate) struct Unfinished {
+    /// Its key in [`UNFINISHED`].
+    temporary: PathBuf,
+    target: PathBuf,
+    /// Those of the file that it replaces.
+    permissions: Option<Permissions>,
+}
+
+impl Unfinished {
+    pub(crate) fn create(path: &Path) -> io::Result<(Self, File)> {
+        // Writing through a symbolic link keeps the link.
+        let target = canonical_path(path);
+        let existing = fs::metadata(path).or_else(|_| fs::metadata(&target)).ok();
+        let folder = target.parent().unwrap_or(&target);
+        match &existing {
+            _ if path.to_string_lossy().ends_with(is_separator) => {
+                return Err(io::Error::other("that is the name of a folder"));
+            }
+            Some(existing) if !existing.is_file() => {
+                return Err(io::Error::other("it is not a regular file"));
+            }
+            Some(existing) if existing.permissions().readonly() => {
+                return Err(io::Error::other("it is read-only"));
+            }
+            None if !folder.is_dir() => {
+                return Err(io::Error::other(format!("there is no folder {}", folder.display())));
+            }
+            _ => {}
         }
-        Some(existing) if !existing.is_file() => {
-            return Err(failed(io::Error::other("it is not a regular file")));
-        }
-        Some(existing) if existing.permissions().readonly() => {
-            return Err(failed(io::Error::other("it is read-only")));
-        }
-        None if !folder.is_dir() => {
-            return Err(failed(io::Error::other(format!("there is no folder {}", folder.display()))));
-        }
-        _ => {}
+
+        let mut unfinished = lock_unfinished();
+        // Opened like any new file: `tempfile` on its own would make it private to this user.
+        let create = |path: &Path| File::create_new(path);
+        let (file, guard) =
+            tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, create)?.into_parts();
+        let temporary = guard.to_path_buf();
+        unfinished.insert(temporary.clone(), guard);
+        Ok((Self { temporary, target, permissions: existing.map(|existing| existing.permissions()) }, file))
     }
 
-    let (temporary, mut file) = Temporary::create_in(folder).map_err(failed)?;
-    let result = write(&mut file)?;
-    if let Some(existing) = existing {
-        file.set_permissions(existing.permissions()).map_err(failed)?;
+    pub(crate) fn path(&self) -> &Path {
+        &self.temporary
     }
-    temporary.rename_to(&target).map_err(failed)?;
-    Ok(result)
+
+    /// Gives it its name.
+    pub(crate) fn finish(mut self) -> io::Result<()> {
+        if let Some(permissions) = self.permissions.take() {
+            fs::set_permissions(&self.temporary, permissions)?;
+        }
+        let mut unfinished = lock_unfinished();
+        let guard = unfinished.remove(&self.temporary).ok_or(io::ErrorKind::NotFound)?;
+        guard.persist(&self.target).map_err(|failure| failure.error)
+    }
+}
+
+impl Drop for Unfinished {
+    fn drop(&mut self) {
+        lock_unfinished().remove(&self.temporary);
+    }
 }
 
 /// Text cannot be rendered again, so it is on the disk before it replaces anything.
 pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
-    write_atomically(path, |file| {
-        file.write_all(text.as_bytes())
-            .and_then(|()| file.sync_all())
-            .map_err(|error| Error::Write(path.to_owned(), error))
-    })
+    let written = Unfinished::create(path).and_then(|(unfinished, mut file)| {
+        file.write_all(text.as_bytes())?;
+        file.sync_all()?;
+        unfinished.finish()
+    });
+    written.map_err(|error| Error::Write(path.to_owned(), error))
 }

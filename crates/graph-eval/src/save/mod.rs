@@ -1,12 +1,14 @@
 //! Writes files whole or not at all, and never over one that was read.
 
 mod atomic;
+mod handle;
 #[cfg(feature = "signals")]
 mod signals;
 mod sources;
 
+pub(crate) use self::atomic::{Unfinished, make_folder_for};
 pub use self::atomic::{abandon_unfinished_files, write_text};
-pub(crate) use self::atomic::{make_folder_for, write_atomically};
+pub(crate) use self::handle::Handle;
 #[cfg(feature = "signals")]
 pub use self::signals::tidy_up_on_signals;
 pub use self::sources::Sources;

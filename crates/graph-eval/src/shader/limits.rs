@@ -5,7 +5,6 @@
 
 use super::Target;
 use super::interface::Layout;
-use super::wgsl::called_functions;
 use crate::check::Checked;
 use crate::ir::{Function, Module, Op, Overrun};
 
@@ -72,7 +71,7 @@ fn check_params(graph: &Checked, module: &Module) -> Result<(), Overrun> {
 }
 
 fn exported_functions(module: &Module) -> impl Iterator<Item = &Function> {
-    let called = module.functions.iter().zip(called_functions(module)).filter(|&(_, is_called)| is_called);
+    let called = module.functions.iter().zip(module.called_functions()).filter(|&(_, is_called)| is_called);
     called.map(|(function, _)| function).chain(module.entries.iter().map(|&entry| &module.functions[entry]))
 }
 

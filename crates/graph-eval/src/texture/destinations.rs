@@ -30,12 +30,13 @@ impl<'a> Destinations<'a> {
         let plans: Vec<&Plan> = plans.into_iter().collect();
         let mut destinations = Self { templates: Vec::new(), sources, spellings: HashMap::new() };
         for &plan in &plans {
-            destinations.templates.extend((0..plan.outputs.len()).map(|output| Template::new(plan, output)));
+            destinations.templates.push(Template::new(plan));
             destinations.note_spelling(&plan.request.pattern.fixed_start());
         }
 
         // Names run into each other where a number is at its shortest, which is among an output's first files.
-        let share = FILES_CHECKED_AHEAD.div_ceil(destinations.templates.len().max(1));
+        let share =
+            FILES_CHECKED_AHEAD.div_ceil(plans.iter().map(|plan| plan.outputs.len()).sum::<usize>().max(1));
         for plan in plans {
             let outputs = 0..plan.outputs.len();
             for job in outputs.flat_map(|output| plan.jobs_of(output..output + 1).take(share)) {

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 
 use super::quantize::{Depth, Encoding};
-use crate::{Program, Type, limits};
+use crate::{Type, limits};
 
 /// A kind of image file. A path's extension picks it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -141,20 +141,24 @@ impl Format {
         width.max(height) <= longest && u64::from(width) * u64::from(height) <= most_pixels
     }
 
+    /// Whether its encoder takes a whole picture at once.
+    pub(super) fn holds_pages_in_memory(self) -> bool {
+        matches!(self, Self::Jpeg | Self::WebP | Self::Gif)
+    }
+
     /// The start of a message that ends with what to do instead.
     pub(super) fn cannot_hold(self, what: &str) -> String {
         format!("{} cannot hold {what}", self.name())
     }
 
-    /// How it stores a program's values, or why it cannot. Any `bits` are among its depths.
-    pub(super) fn encoding(self, program: &Program, bits: Option<u8>) -> Result<Encoding, String> {
-        let ty = program.value_type();
+    /// How it stores values of a type, or why it cannot. Any `bits` are among its depths.
+    pub(super) fn encoding(self, ty: Type, is_opaque: bool, bits: Option<u8>) -> Result<Encoding, String> {
         let channels = match ty {
             Type::Vec2 if self.is_for_gpus() => 2,
             Type::Vec2 => 3,
             // Few GPUs sample three channels.
             Type::Vec3 | Type::Color if self.is_for_gpus() => 4,
-            Type::Color if program.is_opaque() => 3,
+            Type::Color if is_opaque => 3,
             _ => ty.components(),
         };
         let depth = match bits.unwrap_or(self.default_depth(ty)) {

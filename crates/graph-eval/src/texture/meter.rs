@@ -19,7 +19,8 @@ pub(super) struct Meter<'a> {
 #[derive(Default)]
 struct State {
     files_done: u64,
-    /// Of the file in hand.
+    files_in_hand: usize,
+    /// Of each file in hand.
     samples_done: f64,
     is_cancelled: bool,
 }
@@ -42,15 +43,21 @@ impl<'a> Meter<'a> {
         self.tell(|state| state.samples_done += samples as f64 * self.weight)
     }
 
-    /// Whether it was written, skipped or failed.
-    pub(super) fn add_file(&self) -> Result<(), Error> {
-        self.tell(|state| (state.files_done, state.samples_done) = (state.files_done + 1, 0.0))
+    /// From now on each sample is one of so many files.
+    pub(super) fn start_files(&self, count: usize) -> Result<(), Error> {
+        self.tell(|state| state.files_in_hand = count)
+    }
+
+    /// Whether they were written, skipped or failed.
+    pub(super) fn add_files(&self, count: usize) -> Result<(), Error> {
+        self.tell(|state| (state.files_done, state.samples_done) = (state.files_done + count as u64, 0.0))
     }
 
     fn tell(&self, advance: impl FnOnce(&mut State)) -> Result<(), Error> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         advance(&mut state);
-        let files_done = state.files_done as f64 + (state.samples_done / self.samples_a_file).min(1.0);
+        let share_in_hand = (state.samples_done / self.samples_a_file).min(1.0);
+        let files_done = state.files_done as f64 + share_in_hand * state.files_in_hand as f64;
         state.is_cancelled =
             state.is_cancelled || (self.listener)((files_done / self.files) as f32).is_break();
         if state.is_cancelled { Err(Error::Cancelled) } else { Ok(()) }

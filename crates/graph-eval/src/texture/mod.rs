@@ -19,13 +19,17 @@
 //! # Ok::<(), graph_eval::Error>(())
 //! ```
 
-// A `request` is what can be checked without a graph, and a `plan` adds the graph. To `run` it, each file
-// becomes an `image`, which draws bands of rows from a `sampler` on all threads for a format in `write`.
+// A `request` is what can be checked without a graph, and a `plan` adds the graph. To `run` it, each of its
+// `groups` of outputs gets a `sampler`, which `draw`s bands of rows for all of them at once. `stream` does that on
+// all threads, and hands each `image` its part through the sink of its format, in `write`.
 
 mod average;
 mod bleed;
 mod destinations;
+mod dither;
+mod draw;
 mod format;
+mod groups;
 mod image;
 mod meter;
 mod mips;
@@ -38,6 +42,7 @@ mod quantize;
 mod request;
 mod run;
 mod sampler;
+mod stream;
 mod template;
 mod write;
 

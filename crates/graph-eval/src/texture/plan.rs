@@ -4,15 +4,19 @@ use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
+use super::bleed::Edges;
+use super::groups::group_lengths;
 use super::pattern::{Names, Numbered};
 use super::pixels::Pixels;
 use super::quantize::{Depth, Encoding};
 use super::request::{Packing, Request, refuse_if};
 use super::sampler::Sampler;
-use super::{Destinations, Format, Options};
+use super::{Destinations, Format, Options, Projection};
 use crate::node_api::Source;
+use crate::passes::Pass;
 use crate::save::Sources;
 use crate::seams::Repetition;
+use crate::space::Raster;
 use crate::{Error, Graph, limits};
 
 /// In bytes, on every usual file system.
@@ -26,6 +30,8 @@ pub struct Plan {
     pub(super) request: Request,
     pub(super) pixels: Pixels,
     pub(super) outputs: Vec<(String, Source)>,
+    /// The outputs that are drawn together, by their places in `outputs`.
+    pub(super) groups: Vec<Vec<usize>>,
     /// Of the whole animation, in seconds.
     duration: f32,
 }
@@ -63,23 +69,24 @@ impl Plan {
             duration.is_none() && request.frames.count > 1,
             "the graph has no `loop_seconds`, so its frames need a duration",
         )?;
-        let plan = Self {
+        let mut plan = Self {
             name: graph_name.to_owned(),
             request,
             pixels: Pixels::new(options, graph.size()),
             outputs: outputs(&graph, &options.outputs)?,
+            groups: Vec::new(),
             duration: duration.unwrap_or(0.0),
             graph,
         };
         plan.check_size()?;
         plan.check_timing()?;
         plan.check_names()?;
-        plan.check_outputs()?;
+        plan.groups = plan.groups()?;
         plan.destinations()?;
         Ok(plan)
     }
 
-    /// The files that it writes, in order.
+    /// The files that it writes: by seed, then by output, frame and slice.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.jobs().map(|job| self.path(job))
     }
@@ -130,7 +137,7 @@ impl Plan {
 
     /// The columns and rows of one frame, slice or face.
     pub(super) fn region(&self) -> [Range<i32>; 2] {
-        let [width, height, _] = self.pixels.size.map(|side| side as i32);
+        let [width, height, _] = self.whole_size();
         let [x0, y0, x1, y1] = self.request.options.region.unwrap_or([0, 0, width, height]);
         [x0..x1, y0..y1]
     }
@@ -159,9 +166,32 @@ impl Plan {
         if f64::from(time as f32) < time { (time as f32).next_up() } else { time as f32 }
     }
 
-    pub(super) fn encoding(&self, output: usize, sampler: &Sampler) -> Result<Encoding, Error> {
-        let encoding = self.request.format.encoding(&sampler.program, self.request.options.depth);
-        encoding.map_err(|reason| Error::Request(format!("output {:?}: {reason}", self.outputs[output].0)))
+    pub(super) fn raster(&self) -> Raster {
+        self.pixels.raster(self.graph.size())
+    }
+
+    /// Of the whole image, volume or face, whatever region is written.
+    pub(super) fn whole_size(&self) -> [i32; 3] {
+        self.pixels.size.map(|side| side as i32)
+    }
+
+    pub(super) fn whole_edges(&self) -> Edges {
+        match self.pixels.projection {
+            Projection::Flat => Edges::Wrap([self.graph.document().settings().tile; 3]),
+            Projection::Cube => Edges::Cube,
+            Projection::Equirect => Edges::Wrap([true, false, false]),
+        }
+    }
+
+    /// One for each of the outputs that a sampler gives.
+    pub(super) fn encodings(&self, outputs: &[usize], sampler: &Sampler) -> Result<Vec<Encoding>, Error> {
+        let (Request { format, options, .. }, program) = (&self.request, sampler.program());
+        let encoding = |(result, &output): (usize, &usize)| {
+            let encoding = format.encoding(program.types[result], program.is_opaque(result), options.depth);
+            encoding
+                .map_err(|reason| Error::Request(format!("output {:?}: {reason}", self.outputs[output].0)))
+        };
+        outputs.iter().enumerate().map(encoding).collect()
     }
 
     fn check_size(&self) -> Result<(), Error> {
@@ -210,16 +240,26 @@ impl Plan {
         })
     }
 
-    fn check_outputs(&self) -> Result<(), Error> {
-        let mut has_eight_bits = false;
-        for (index, &(_, output)) in self.outputs.iter().enumerate() {
-            let sampler = Sampler::new(&self.graph, output, self.pixels)?;
-            has_eight_bits |= self.encoding(index, &sampler)?.depth == Depth::Eight;
+    /// Compiles every output, and sorts them into those that are drawn together.
+    fn groups(&self) -> Result<Vec<Vec<usize>>, Error> {
+        let sources: Vec<Source> = self.outputs.iter().map(|&(_, source)| source).collect();
+        let types = sources.iter().map(|&source| self.graph.type_of(source));
+        let (mut groups, mut first, mut has_eight_bits) = (Vec::new(), 0, false);
+        for length in group_lengths(&self.request, self.image_size(), types) {
+            let compile = |pass: &Pass| Sampler::new(&self.graph, &pass.results, self.pixels);
+            for (pass, sampler) in self.graph.passes(&sources[first..][..length], self.raster(), compile) {
+                let group: Vec<usize> = pass.places.iter().map(|place| first + place).collect();
+                let encodings = self.encodings(&group, &sampler?)?;
+                has_eight_bits |= encodings.iter().any(|encoding| encoding.depth == Depth::Eight);
+                groups.push(group);
+            }
+            first += length;
         }
         refuse_if(
             self.request.options.dither && !has_eight_bits,
             "dithering is for 8 bits, and every file would have more: ask for a depth of 8",
-        )
+        )?;
+        Ok(groups)
     }
 }
 
@@ -237,8 +277,8 @@ fn outputs(graph: &Graph, names: &[String]) -> Result<Vec<(String, Source)>, Err
         graph.outputs().map(str::to_owned).zip(graph.all_outputs()?).collect()
     } else {
         let mut seen = HashSet::new();
-        let distinct = names.iter().filter(|name| seen.insert(*name));
-        distinct.map(|name| Ok((name.clone(), graph.output(name)?))).collect::<Result<_, Error>>()?
+        let distinct: Vec<&String> = names.iter().filter(|name| seen.insert(*name)).collect();
+        distinct.iter().map(|&name| name.clone()).zip(graph.outputs_named(&distinct)?).collect()
     };
     graph.checked().require(graph.document(), outputs.iter().map(|(_, output)| output.node))?;
     Ok(outputs)

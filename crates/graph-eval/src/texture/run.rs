@@ -1,18 +1,22 @@
-//! Carries out a plan, a file at a time.
+//! Carries out a plan. The files that differ only in their output are written together.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::draw::Drawer;
 use super::image::Image;
 use super::meter::Meter;
 use super::plan::Job;
 use super::request::Packing;
 use super::sampler::Sampler;
-use super::{Destinations, Plan, write};
+use super::stream::Stream;
+use super::{Destinations, Plan};
 use crate::Error;
 #[cfg(feature = "gpu")]
 use crate::gpu::Gpu;
-use crate::save::{make_folder_for, write_atomically};
+use crate::node_api::Source;
+use crate::passes::Pass;
 
 /// What a run did.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,26 +59,25 @@ impl Plan {
         progress: &(dyn Fn(f32) -> ControlFlow<()> + Sync),
         finished: &mut dyn FnMut(&Path, Result<Report, Error>),
     ) -> Result<(), Error> {
-        let meter = self.meter(progress);
-        let mut compiler = Compiler {
+        let mut run = Run {
+            plan: self,
+            meter: self.meter(progress),
+            finished,
             #[cfg(feature = "gpu")]
             gpu: self.request.options.gpu.then(Gpu::new).transpose()?,
-            latest: None,
+            compiled: None,
         };
-        meter.add_samples(0)?;
-        for job in self.jobs() {
-            let path = self.path(job);
-            let outcome = destinations.check(self, job).and_then(|()| {
-                if self.request.options.skip_existing && path.is_file() {
-                    return Ok(Report { skipped: 1, ..Report::default() });
-                }
-                self.write(job, compiler.sampler(self, job)?, &path, &meter)
-            });
-            if let Err(Error::Cancelled) = outcome {
-                return Err(Error::Cancelled);
+        run.meter.add_samples(0)?;
+        let (frames, layers) = (self.request.frames.files(), self.request.layers.files());
+        for (seed, group) in self.seeds().flat_map(|seed| self.groups.iter().map(move |group| (seed, group)))
+        {
+            for (frame, layer) in
+                frames.clone().flat_map(|frame| layers.clone().map(move |layer| (frame, layer)))
+            {
+                let job = Job { seed, output: group[0], frame, layer };
+                let outputs = run.outputs_to_write(destinations, job, group)?;
+                run.write_outputs(job, outputs)?;
             }
-            finished(&path, outcome);
-            meter.add_file()?;
         }
         Ok(())
     }
@@ -90,47 +93,118 @@ impl Plan {
         }
         Meter::new(progress, files, samples_a_file)
     }
-
-    fn write(&self, job: Job, sampler: &Sampler, path: &Path, meter: &Meter) -> Result<Report, Error> {
-        let image = Image::new(self, job, sampler, meter)?;
-        make_folder_for(path)?;
-        write_atomically(path, |file| {
-            write::write(self.request.format, &image, file).map_err(|error| {
-                error.downcast().unwrap_or_else(|error| Error::Write(path.to_owned(), error))
-            })
-        })?;
-        Ok(Report { written: 1, skipped: 0, clipped: image.is_clipped() })
-    }
 }
 
-/// Compiles once for all the frames and slices of an output, and not at all for files that are skipped.
-struct Compiler {
+/// Its methods fail only when it is cancelled.
+struct Run<'a> {
+    plan: &'a Plan,
+    meter: Meter<'a>,
+    finished: &'a mut dyn FnMut(&Path, Result<Report, Error>),
     #[cfg(feature = "gpu")]
     gpu: Option<Gpu>,
-    /// With its seed and output.
-    latest: Option<((u32, usize), Sampler)>,
+    /// Kept for the next frame or slice.
+    compiled: Option<(SeedAndOutputs, Vec<Compiled>)>,
 }
 
-impl Compiler {
-    fn sampler(&mut self, plan: &Plan, job: Job) -> Result<&Sampler, Error> {
-        let key = (job.seed, job.output);
-        let latest = match self.latest.take().filter(|(known, _)| *known == key) {
-            Some(latest) => latest,
-            None => (key, self.compile(plan, job)?),
-        };
-        Ok(&self.latest.insert(latest).1)
+type SeedAndOutputs = (u32, Vec<usize>);
+
+/// Some outputs, and what draws them. There are several only where a seed or the GPU takes a group past a limit.
+type Compiled = (Vec<usize>, Result<Sampler, Error>);
+
+impl Run<'_> {
+    /// Those of a group whose file for this job is neither refused nor skipped.
+    fn outputs_to_write(
+        &mut self,
+        destinations: &mut Destinations,
+        job: Job,
+        group: &[usize],
+    ) -> Result<Vec<usize>, Error> {
+        let mut outputs = Vec::new();
+        for &output in group {
+            let path = self.plan.path(Job { output, ..job });
+            match destinations.check(self.plan, Job { output, ..job }) {
+                Err(error) => (self.finished)(&path, Err(error)),
+                Ok(()) if self.plan.request.options.skip_existing && path.is_file() => {
+                    (self.finished)(&path, Ok(Report { skipped: 1, ..Report::default() }));
+                }
+                Ok(()) => outputs.push(output),
+            }
+        }
+        self.meter.add_files(group.len() - outputs.len())?;
+        Ok(outputs)
     }
 
-    fn compile(&mut self, plan: &Plan, job: Job) -> Result<Sampler, Error> {
-        let (mut graph, output) = (plan.graph.clone(), plan.outputs[job.output].1);
-        if plan.request.options.seeds.is_some() {
-            graph.set_seed(job.seed)?;
+    fn write_outputs(&mut self, job: Job, outputs: Vec<usize>) -> Result<(), Error> {
+        if outputs.is_empty() {
+            return Ok(());
         }
-        let sampler = Sampler::new(&graph, output, plan.pixels)?;
-        #[cfg(feature = "gpu")]
-        if let Some(gpu) = &mut self.gpu {
-            return sampler.on_gpu(gpu, &graph, output);
+        let key = (job.seed, outputs);
+        let known = self.compiled.take().filter(|(known, _)| *known == key);
+        let compiled = known.map_or_else(|| self.compile(job.seed, &key.1), |(_, compiled)| compiled);
+        let (count, mut kept) = (compiled.len(), Vec::new());
+        for (outputs, sampler) in compiled {
+            let paths: Vec<PathBuf> =
+                outputs.iter().map(|&output| self.plan.path(Job { output, ..job })).collect();
+            self.meter.start_files(paths.len())?;
+            let outcomes = sampler.and_then(|sampler| {
+                let outcomes = self.write_files(job, &outputs, &sampler, &paths);
+                kept.push((outputs, Ok(sampler)));
+                outcomes
+            });
+            // What stops all the files is told once.
+            for (path, outcome) in paths.iter().zip(outcomes.unwrap_or_else(|error| vec![Err(error)])) {
+                if let Err(Error::Cancelled) = outcome {
+                    return Err(Error::Cancelled);
+                }
+                (self.finished)(path, outcome);
+            }
+            self.meter.add_files(paths.len())?;
         }
-        Ok(sampler)
+        self.compiled = (kept.len() == count).then_some((key, kept));
+        Ok(())
+    }
+
+    fn compile(&mut self, seed: u32, outputs: &[usize]) -> Vec<Compiled> {
+        let (plan, mut graph) = (self.plan, Cow::Borrowed(&self.plan.graph));
+        if plan.request.options.seeds.is_some()
+            && let Err(error) = graph.to_mut().set_seed(seed)
+        {
+            return vec![(outputs.to_vec(), Err(error))];
+        }
+        let compile = |Pass { results, .. }: &Pass| {
+            let sampler = Sampler::new(&graph, results, plan.pixels)?;
+            #[cfg(feature = "gpu")]
+            if let Some(gpu) = &mut self.gpu {
+                return sampler.on_gpu(gpu, &graph, results);
+            }
+            Ok(sampler)
+        };
+        let sources: Vec<Source> = outputs.iter().map(|&output| plan.outputs[output].1).collect();
+        let passes = graph.passes(&sources, plan.raster(), compile);
+        passes
+            .map(|(pass, sampler)| (pass.places.iter().map(|&place| outputs[place]).collect(), sampler))
+            .collect()
+    }
+
+    fn write_files(
+        &self,
+        job: Job,
+        outputs: &[usize],
+        sampler: &Sampler,
+        paths: &[PathBuf],
+    ) -> Result<Vec<Result<Report, Error>>, Error> {
+        let (plan, meter) = (self.plan, &self.meter);
+        let images: Vec<Image> = (plan.encodings(outputs, sampler)?.into_iter().zip(&sampler.averagings))
+            .map(|(encoding, &averaging)| Image::new(plan, encoding, averaging, meter))
+            .collect();
+        let drawer =
+            Drawer { plan, job, sampler, meter, bleeding: images.iter().map(Image::bleeding).collect() };
+        let outcomes = Stream { drawer, images: &images, paths }.write(plan.request.format)?;
+        let report = |image: &Image| Report { written: 1, skipped: 0, clipped: image.is_clipped() };
+        Ok(outcomes
+            .into_iter()
+            .zip(&images)
+            .map(|(outcome, image)| outcome.map(|()| report(image)))
+            .collect())
     }
 }

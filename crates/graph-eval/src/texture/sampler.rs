@@ -1,4 +1,4 @@
-//! One output, with one seed, as blocks of pixels.
+//! The outputs of one pass, with one seed, as blocks of pixels.
 
 use std::ops::Range;
 
@@ -10,22 +10,25 @@ use super::pixels::{Pixels, Points};
 use crate::gpu::{Gpu, GpuProgram};
 use crate::node_api::Category;
 use crate::node_api::Source;
+use crate::program::PassProgram;
 use crate::space::{CubeFace, Raster, Space};
-use crate::{Error, Graph, Program};
+use crate::{Error, Graph};
 
 /// Supersampling and projections need several buffers a pixel, so they take this many pixels at a time.
 const BLOCK_PIXELS: usize = 1 << 15;
+/// More outputs than this take fewer.
+const OUTPUTS_A_BLOCK: usize = 8;
 /// The node evaluations and loop iterations between two chances to cancel, unless one row takes more.
 const BLOCK_WORK: u64 = 1 << 28;
 
 pub(super) struct Sampler {
-    pub(super) program: Program,
-    /// The programs of a cube's later faces, if they differ from the first's.
-    other_faces: Vec<Program>,
+    /// One, or one for each face of a cube.
+    programs: Vec<PassProgram>,
     /// The same programs, to evaluate in their place.
     #[cfg(feature = "gpu")]
     on_gpu: Vec<GpuProgram>,
-    pub(super) averaging: Averaging,
+    /// One per output.
+    pub(super) averagings: Vec<Averaging>,
     pixels: Pixels,
 }
 
@@ -38,10 +41,10 @@ pub(super) struct Block {
 }
 
 /// What to compile for. A slope on a sphere follows the axes of the image, so each face of a cube has its own.
-fn rasters(graph: &Graph, output: Source, pixels: Pixels) -> Vec<Raster> {
+fn rasters(graph: &Graph, outputs: &[Source], pixels: Pixels) -> Vec<Raster> {
     let (checked, raster) = (graph.checked(), pixels.raster(graph.size()));
     let mut upstream = checked.nodes.iter().flatten().filter({
-        let is_needed = checked.upstream([output.node]);
+        let is_needed = checked.upstream(outputs.iter().map(|output| output.node));
         move |node| is_needed[node.index]
     });
     let has_slopes = upstream.any(|node| node.descriptor.category == Category::Surface);
@@ -52,15 +55,20 @@ fn rasters(graph: &Graph, output: Source, pixels: Pixels) -> Vec<Raster> {
 }
 
 impl Sampler {
-    pub(super) fn new(graph: &Graph, output: Source, pixels: Pixels) -> Result<Self, Error> {
-        let rasters = rasters(graph, output, pixels);
-        let mut programs = rasters.iter().map(|&raster| graph.compile_source(output, raster));
-        let program = programs.next().expect("there is a raster")?;
-        let signal = graph.checked().signal(output).expect("it compiled");
+    /// The outputs are the results of one pass.
+    pub(super) fn new(graph: &Graph, outputs: &[Source], pixels: Pixels) -> Result<Self, Error> {
+        let compile = |raster| graph.compile_pass(outputs, raster);
+        let programs: Vec<_> =
+            rasters(graph, outputs, pixels).into_iter().map(compile).collect::<Result<_, _>>()?;
+        let averaging = |(result, &output): (usize, &Source)| {
+            Averaging::new(
+                graph.checked().signal(output).expect("it compiled"),
+                programs[0].is_opaque(result),
+            )
+        };
         Ok(Self {
-            averaging: Averaging::new(signal, program.is_opaque()),
-            program,
-            other_faces: programs.collect::<Result<_, _>>()?,
+            averagings: outputs.iter().enumerate().map(averaging).collect(),
+            programs,
             #[cfg(feature = "gpu")]
             on_gpu: Vec::new(),
             pixels,
@@ -68,60 +76,78 @@ impl Sampler {
     }
 
     #[cfg(feature = "gpu")]
-    pub(super) fn on_gpu(self, gpu: &mut Gpu, graph: &Graph, output: Source) -> Result<Self, Error> {
-        let compile = |raster| gpu.compile(graph, output, raster);
+    pub(super) fn on_gpu(self, gpu: &mut Gpu, graph: &Graph, outputs: &[Source]) -> Result<Self, Error> {
+        let compile = |raster| gpu.compile_pass(graph, outputs, raster);
         let on_gpu =
-            rasters(graph, output, self.pixels).into_iter().map(compile).collect::<Result<_, _>>()?;
+            rasters(graph, outputs, self.pixels).into_iter().map(compile).collect::<Result<_, _>>()?;
         Ok(Self { on_gpu, ..self })
     }
 
-    /// Row by row.
-    pub(super) fn values(&self, block: &Block, meter: &Meter) -> Result<Vec<f32>, Error> {
-        let samples = self.pixels.offsets().len();
-        let stride = block.columns.len() * self.program.value_type().components();
-        let is_one_grid = samples == 1 && self.pixels.projection == Projection::Flat;
-        let most = if is_one_grid { block.columns.len() * block.rows.len() } else { BLOCK_PIXELS };
-        let cost = self.program.cost();
-        let affordable = BLOCK_WORK / (cost.node_evaluations + cost.loop_iterations).max(1);
-        let height = most.min(affordable as usize).div_ceil(block.columns.len()).max(1);
+    pub(super) fn program(&self) -> &PassProgram {
+        &self.programs[0]
+    }
 
-        let mut values = vec![0.0; stride * block.rows.len()];
-        for (top, out) in block.rows.clone().step_by(height).zip(values.chunks_mut(height * stride)) {
-            let rows = top..top + (out.len() / stride) as i32;
-            let pixels = block.columns.len() * rows.len();
-            let mut sums = vec![0.0; if samples > 1 { pixels * self.averaging.width() } else { 0 }];
-            for offset in self.pixels.offsets() {
-                let points = self.pixels.points(block.columns.clone(), rows.clone(), block.layer, offset);
-                self.evaluate(&points, block, out)?;
-                meter.add_samples(pixels)?;
-                if samples > 1 {
-                    sums.iter_mut().zip(self.averaging.terms(out)).for_each(|(sum, term)| *sum += term);
-                }
-            }
-            if samples > 1 {
-                sums.iter_mut().for_each(|sum| *sum /= samples as f64);
-                out.copy_from_slice(&self.averaging.values(&sums));
-            }
+    /// For each output, row by row.
+    pub(super) fn values(&self, block: &Block, meter: &Meter) -> Result<Vec<Vec<f32>>, Error> {
+        let (program, width, height) = (self.program(), block.columns.len(), self.rows_at_once(block));
+        let mut values = program.buffers(width * block.rows.len());
+        for top in (0..block.rows.len()).step_by(height) {
+            let bottom = block.rows.len().min(top + height);
+            let rows = block.rows.start + top as i32..block.rows.start + bottom as i32;
+            let part = Block { columns: block.columns.clone(), rows, ..*block };
+            self.average(&part, meter, &mut program.parts(&mut values, top * width..bottom * width))?;
         }
         Ok(values)
     }
 
-    fn evaluate(&self, points: &Points, block: &Block, out: &mut [f32]) -> Result<(), Error> {
-        let (face, time) = ((block.layer as usize).min(self.other_faces.len()), block.time);
+    fn rows_at_once(&self, block: &Block) -> usize {
+        let is_one_grid = self.pixels.offsets().len() == 1 && self.pixels.projection == Projection::Flat;
+        let most = match is_one_grid {
+            true => block.columns.len() * block.rows.len(),
+            false => BLOCK_PIXELS / self.averagings.len().div_ceil(OUTPUTS_A_BLOCK),
+        };
+        let cost = self.program().cost;
+        let affordable = BLOCK_WORK / (cost.node_evaluations + cost.loop_iterations).max(1);
+        most.min(affordable as usize).div_ceil(block.columns.len()).max(1)
+    }
+
+    /// The mean of the samples of each pixel.
+    fn average(&self, block: &Block, meter: &Meter, buffers: &mut [&mut [f32]]) -> Result<(), Error> {
+        let (pixels, samples) = (block.columns.len() * block.rows.len(), self.pixels.offsets().len());
+        let averagings = if samples > 1 { &self.averagings[..] } else { &[] };
+        let mut sums: Vec<Vec<f64>> =
+            averagings.iter().map(|averaging| vec![0.0; pixels * averaging.width()]).collect();
+        for offset in self.pixels.offsets() {
+            let points = self.pixels.points(block.columns.clone(), block.rows.clone(), block.layer, offset);
+            self.evaluate(&points, block, buffers)?;
+            meter.add_samples(pixels)?;
+            for ((sums, averaging), values) in sums.iter_mut().zip(averagings).zip(&*buffers) {
+                sums.iter_mut().zip(averaging.terms(values)).for_each(|(sum, term)| *sum += term);
+            }
+        }
+        for ((sums, averaging), values) in sums.iter_mut().zip(averagings).zip(buffers) {
+            sums.iter_mut().for_each(|sum| *sum /= samples as f64);
+            values.copy_from_slice(&averaging.values(sums));
+        }
+        Ok(())
+    }
+
+    fn evaluate(&self, points: &Points, block: &Block, buffers: &mut [&mut [f32]]) -> Result<(), Error> {
+        let (face, time) = ((block.layer as usize).min(self.programs.len() - 1), block.time);
         #[cfg(feature = "gpu")]
         if let Some(gpu) = self.on_gpu.get(face) {
             return match points {
-                Points::Grid { columns, rows, z } => gpu.fill_slice(columns, rows, *z, time, out),
+                Points::Grid { columns, rows, z } => gpu.fill_all([columns, rows], *z, time, buffers),
                 Points::Scattered([xs, ys, zs]) => {
                     let points = xs.iter().zip(ys).zip(zs).map(|((&x, &y), &z)| [x, y, z, time]);
-                    gpu.sample(&points.collect::<Vec<_>>()).map(|values| out.copy_from_slice(&values))
+                    gpu.sample_all(&points.collect::<Vec<_>>(), buffers)
                 }
             };
         }
-        let program = face.checked_sub(1).map_or(&self.program, |later| &self.other_faces[later]);
+        let program = &self.programs[face];
         match points {
-            Points::Grid { columns, rows, z } => program.fill_grid(columns, rows, *z, time, out),
-            Points::Scattered([xs, ys, zs]) => program.sample_batch(&[xs, ys, zs], time, out),
+            Points::Grid { columns, rows, z } => program.fill_volume([columns, rows, &[*z]], time, buffers),
+            Points::Scattered([xs, ys, zs]) => program.sample_batch(&[xs, ys, zs], time, buffers),
         }
         Ok(())
     }

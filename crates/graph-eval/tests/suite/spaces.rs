@@ -100,7 +100,7 @@ fn every_generator_is_solid_or_is_said_to_be_extruded() {
         let (program, at) = (graph.compile("out").unwrap(), [0.1, 0.3, 0.47, 0.52, 0.77, 0.9]);
         let [near, far] =
             [0.2, 0.7].map(|z| crate::agreement::on_slice(&program, &[at.into(), at.into()], z, 0.0));
-        let is_said = !graph.checked().extruded(1).is_empty();
+        let is_said = !graph.checked().extruded(&graph.all_outputs().unwrap())[0].is_empty();
         assert!(if is_said { near == far } else { near != far || spread(&near) < 1e-6 }, "{}", kind.kind);
     }
     let sandbox = sandbox("", r#""wall": Bricks(), "it": Invert(value: Link("wall"))"#);

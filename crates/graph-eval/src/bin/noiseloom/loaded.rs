@@ -54,11 +54,7 @@ impl Loaded {
     /// The outputs of these names, or all of them. Problems that they depend on are errors, and the rest warnings.
     pub fn select(&self, names: &[String]) -> Outcome<Vec<Source>> {
         let graph = &self.graph;
-        let outputs = if names.is_empty() {
-            graph.all_outputs()
-        } else {
-            names.iter().map(|name| graph.output(name)).collect()
-        };
+        let outputs = if names.is_empty() { graph.all_outputs() } else { graph.outputs_named(names) };
         let required = outputs.and_then(|outputs| {
             graph
                 .checked()

@@ -30,7 +30,12 @@ struct Written {
 }
 
 impl<'w, 'm> Body<'w, 'm> {
-    pub(super) fn write(writer: &'w mut Writer<'m>, function: &'m Function, arguments: &[&str]) -> String {
+    /// The statements up to the last, and an expression for each result.
+    pub(super) fn write(
+        writer: &'w mut Writer<'m>,
+        function: &'m Function,
+        arguments: &[&str],
+    ) -> (String, Vec<Expression>) {
         let mut namer = Namer::default();
         arguments.iter().for_each(|argument| drop(namer.local(argument)));
         let arguments = function.arguments.iter().map(|argument| argument.name.to_owned()).collect();
@@ -39,8 +44,9 @@ impl<'w, 'm> Body<'w, 'm> {
 
         let ends = function.code.iter().filter(|instruction| instruction.op == Op::EndLoop);
         let updates: HashSet<Value> = ends.flat_map(|end| &end.operands).copied().collect();
+        let results: HashSet<&Value> = function.results.iter().collect();
         for (index, (instruction, uses)) in function.code.iter().zip(weighted_uses(function)).enumerate() {
-            let is_only_returned = Value(index) == function.result && uses == 1;
+            let is_only_returned = results.contains(&Value(index)) && uses == 1;
             let longest_inline = if uses > 1 || (instruction.name.is_some() && !is_only_returned) {
                 0
             } else if is_only_returned || updates.contains(&Value(index)) {
@@ -52,8 +58,7 @@ impl<'w, 'm> Body<'w, 'm> {
             let written = body.instruction(instruction, longest_inline);
             body.values.push(written);
         }
-        body.line(format!("return {};", body.values[function.result.0].expression));
-        body.text
+        (body.text, function.results.iter().map(|result| body.values[result.0].expression.clone()).collect())
     }
 
     fn line(&mut self, line: String) {
@@ -62,9 +67,11 @@ impl<'w, 'm> Body<'w, 'm> {
 
     fn variable(&mut self, instruction: &Instruction) -> Expression {
         let role = match instruction.op {
-            Op::Primitive(Primitive::Multiply | Primitive::MultiplyAdd | Primitive::Divide) => "scaled",
+            Op::Primitive(
+                Primitive::Multiply | Primitive::MultiplyAdd | Primitive::AddLayer | Primitive::Divide,
+            ) => "scaled",
             Op::Primitive(Primitive::AddUint) => "index",
-            Op::Call(callee) if self.writer.module.functions[callee].nodes > 0 => "sample",
+            Op::Call(callee) if !self.writer.module.functions[callee].nodes.is_empty() => "sample",
             Op::Noise(_) => "noise",
             _ => "term",
         };
@@ -152,7 +159,7 @@ impl<'w, 'm> Body<'w, 'm> {
             (Op::Primitive(Primitive::Multiply), &[own, factor]) if own == carry => {
                 format!("*= {}", text(factor))
             }
-            (Op::Primitive(Primitive::MultiplyAdd), &[a, b, own]) if own == carry => {
+            (Op::Primitive(Primitive::MultiplyAdd | Primitive::AddLayer), &[a, b, own]) if own == carry => {
                 format!("+= {}", text(a).times(text(b), text(own).ty))
             }
             _ => format!("= {}", text(next)),
@@ -164,7 +171,7 @@ impl<'w, 'm> Body<'w, 'm> {
 fn weighted_uses(function: &Function) -> Vec<usize> {
     let mut uses = vec![0; function.code.len()];
     let mut loop_starts = vec![0];
-    uses[function.result.0] += 1;
+    function.results.iter().for_each(|result| uses[result.0] += 1);
     for (index, instruction) in function.code.iter().enumerate() {
         if let Op::Loop { .. } = instruction.op {
             loop_starts.push(index);

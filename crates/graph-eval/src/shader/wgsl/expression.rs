@@ -81,7 +81,7 @@ impl Expression {
             (Primitive::Subtract, [a, b]) => a.binary('-', b, Binding::Sum, ty),
             (Primitive::Multiply | Primitive::MultiplyUint, [a, b]) => a.times(b, ty),
             (Primitive::Divide, [a, b]) => a.binary('/', b, Binding::Product, ty),
-            (Primitive::MultiplyAdd, [a, b, c]) => a.times(b, ty).plus(c, ty),
+            (Primitive::MultiplyAdd | Primitive::AddLayer, [a, b, c]) => a.times(b, ty).plus(c, ty),
             (Primitive::Negate, [a]) => {
                 Self { text: format!("-{}", a.within(Binding::Atom)), binding: Binding::Unary, ty }
             }

@@ -15,12 +15,22 @@ use super::interface::Interface;
 use super::names::{self, Namer};
 use crate::ir::{Function, Instruction, Module, Op, Primitive, Ty};
 
-/// For a module whose numbers are uploaded: `fn graph_value(position, time)`, which reads
-/// `numbers: array<vec4u>`, and the contents of that array.
+/// An entry has these, whichever of them it uses.
+const ENTRY_ARGUMENTS: [(&str, Ty); 2] = [("position", Ty::Float(3)), ("time", Ty::SCALAR)];
+
+/// For a module whose numbers are uploaded: `fn graph_values(position, time)`, and the contents of the array
+/// `numbers` that it reads. It hands each result to a `graph_Store` function of `gpu/sample.wgsl`.
 #[cfg(feature = "gpu")]
 pub(crate) fn for_upload(module: &Module) -> (String, Vec<crate::ir::Bits>) {
     let mut writer = Writer::new(module, "graph", None);
-    let entry = writer.entry(0, "graph_value");
+    let function = &module.functions[module.entries[0]];
+    let (mut body, results) = Body::write(&mut writer, function, &ENTRY_ARGUMENTS.map(|(name, _)| name));
+    let mut components = 0;
+    for result in results {
+        body += &format!("    graph_Store{}({components}u, {result});\n", result.ty.width());
+        components += result.ty.width();
+    }
+    let entry = format!("fn graph_values(position: vec3f, time: f32) {{\n{body}}}\n\n");
 
     // A table's start is a number too, so that adding a row moves nothing in the code.
     let mut numbers = module.numbers.clone();
@@ -59,7 +69,7 @@ impl<'m> Writer<'m> {
             tables: vec![None; module.tables.len()],
             definitions: String::new(),
         };
-        for (function, is_called) in module.functions.iter().zip(called_functions(module)) {
+        for (function, is_called) in module.functions.iter().zip(module.called_functions()) {
             let written = if is_called { writer.define(function) } else { Default::default() };
             writer.functions.push(written);
         }
@@ -67,7 +77,7 @@ impl<'m> Writer<'m> {
     }
 
     fn define(&mut self, function: &'m Function) -> (String, bool) {
-        let wanted = match (function.nodes, function[function.result].ty.width()) {
+        let wanted = match (function.nodes.len(), function.ty().width()) {
             (0, 1) => function.name.clone(),
             (0, width) => format!("{} vec{width}", function.name),
             _ => format!("sample {}", function.name),
@@ -87,10 +97,9 @@ impl<'m> Writer<'m> {
         (name, takes_params)
     }
 
-    /// An entry always has the same signature, whatever it uses.
     fn entry(&mut self, index: usize, name: &str) -> String {
         let function = &self.module.functions[self.module.entries[index]];
-        self.function(function, name, &[("position", Ty::Float(3)), ("time", Ty::SCALAR)], true)
+        self.function(function, name, &ENTRY_ARGUMENTS, true)
     }
 
     fn function(
@@ -100,15 +109,17 @@ impl<'m> Writer<'m> {
         arguments: &[(&str, Ty)],
         takes_params: bool,
     ) -> String {
-        let body = Body::write(self, function, &arguments.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+        let (body, results) =
+            Body::write(self, function, &arguments.iter().map(|(name, _)| *name).collect::<Vec<_>>());
         let params =
             self.interface.filter(|_| takes_params).map(|interface| format!("params: {}", interface.params));
         let arguments: Vec<String> =
             arguments.iter().map(|&(name, ty)| format!("{name}: {}", type_name(ty))).chain(params).collect();
         format!(
-            "fn {name}({}) -> {} {{\n{body}}}\n\n",
+            "fn {name}({}) -> {} {{\n{body}    return {};\n}}\n\n",
             arguments.join(", "),
-            type_name(function[function.result].ty)
+            type_name(function.ty()),
+            results[0]
         )
     }
 
@@ -168,20 +179,4 @@ impl<'m> Writer<'m> {
 fn uploaded(index: &str, ty: Ty) -> Expression {
     let bits = format!("numbers[{index}].{}", &"xyzw"[..ty.width()]);
     Expression::atom(if ty == Ty::Uint { bits } else { format!("bitcast<{}>({bits})", type_name(ty)) }, ty)
-}
-
-/// For each function, whether an entry calls it, however indirectly.
-pub(super) fn called_functions(module: &Module) -> Vec<bool> {
-    let mut is_called = vec![false; module.functions.len()];
-    let mut pending = module.entries.clone();
-    while let Some(function) = pending.pop() {
-        for instruction in &module.functions[function].code {
-            if let Op::Call(callee) = instruction.op
-                && !std::mem::replace(&mut is_called[callee], true)
-            {
-                pending.push(callee);
-            }
-        }
-    }
-    is_called
 }

@@ -11,50 +11,62 @@ use crate::texture::sampler::{Block, Sampler};
 pub(in crate::texture) struct FirstLevel<'a> {
     pub(in crate::texture) sampler: &'a Sampler,
     pub(in crate::texture) meter: &'a Meter<'a>,
-    pub(in crate::texture) cutoffs: Cutoffs,
+    /// For each of the sampler's outputs, if it bleeds.
+    pub(in crate::texture) cutoffs: &'a [Option<Cutoffs>],
     /// Of the whole image, volume or face, whatever region is written.
     pub(in crate::texture) size: [i32; 3],
     pub(in crate::texture) edges: Edges,
 }
 
-/// A block with its pixels.
+/// A block with the values of each output.
 struct Patch {
     block: Block,
-    texels: Vec<Texel>,
+    values: Vec<Vec<f32>>,
 }
 
 impl FirstLevel<'_> {
-    /// Row by row.
-    pub(in crate::texture) fn values(&self, block: &Block) -> Result<Vec<f32>, Error> {
+    /// For each output, row by row.
+    pub(in crate::texture) fn values(&self, block: &Block) -> Result<Vec<Vec<f32>>, Error> {
         let bordered =
             |layer| Block { columns: grown(&block.columns), rows: grown(&block.rows), layer, ..*block };
         let area = |block: &Block| block.columns.len() as f64 * block.rows.len() as f64;
         let mut own = self.sample(bordered(block.layer), area(block) / area(&bordered(block.layer)))?;
-        let start = own.column(block.columns.start);
-        let rows = block.rows.clone().map(|y| &own.row(y)[start..][..block.columns.len()]);
-        let mut texels = rows.collect::<Vec<_>>().concat();
-        if !texels.iter().any(|texel| self.cutoffs.is_clear(texel)) {
-            return Ok(texels.into_flattened());
+        let types = self.sampler.program().types.iter().enumerate();
+        let mut values: Vec<Vec<f32>> =
+            types.map(|(output, ty)| own.cropped(output, ty.components(), block)).collect();
+        let has_clear_texels = |(output, cutoffs): (usize, Cutoffs)| {
+            values[output].as_chunks().0.iter().any(|texel| cutoffs.is_clear(texel))
+        };
+        if !self.bleeding_outputs().any(has_clear_texels) {
+            return Ok(values);
         }
 
         if self.edges == Edges::Cube {
             self.join_faces(&mut own)?;
         }
+        let start = own.column(block.columns.start);
         let mut patches = vec![own];
         for layer in self.slices_beside(block.layer) {
             patches.push(self.sample(bordered(layer), 0.0)?);
         }
-        for (y, row) in block.rows.clone().zip(texels.chunks_mut(block.columns.len())) {
-            let around = patches.iter().flat_map(|patch| grown(&(y..y + 1)).map(|y| patch.row(y)));
-            self.cutoffs.bleed(row, start, around);
+        for (output, cutoffs) in self.bleeding_outputs() {
+            let rows = values[output].as_chunks_mut().0.chunks_mut(block.columns.len());
+            for (y, row) in block.rows.clone().zip(rows) {
+                let around =
+                    patches.iter().flat_map(|patch| grown(&(y..y + 1)).map(|y| patch.row(output, y)));
+                cutoffs.bleed(row, start, around);
+            }
         }
-        Ok(texels.into_flattened())
+        Ok(values)
+    }
+
+    fn bleeding_outputs(&self) -> impl Iterator<Item = (usize, Cutoffs)> {
+        self.cutoffs.iter().enumerate().filter_map(|(output, &cutoffs)| Some((output, cutoffs?)))
     }
 
     /// Only `share` of the samples count as progress.
     fn sample(&self, block: Block, share: f64) -> Result<Patch, Error> {
-        let values = self.sampler.values(&block, &self.meter.counting(share))?;
-        Ok(Patch { block, texels: values.as_chunks().0.to_vec() })
+        Ok(Patch { values: self.sampler.values(&block, &self.meter.counting(share))?, block })
     }
 
     fn slices_beside(&self, slice: u32) -> impl Iterator<Item = u32> {
@@ -87,8 +99,10 @@ impl FirstLevel<'_> {
                 [0, 1].map(|axis| first[axis].min(last[axis])..first[axis].max(last[axis]) + 1);
             let next = self.sample(Block { columns, rows, layer, time }, 0.0)?;
             for (here, (_, there)) in border {
-                let index = patch.index(here);
-                patch.texels[index] = next.texels[next.index(there)];
+                let (to, from) = (patch.index(here), next.index(there));
+                for (output, _) in self.bleeding_outputs() {
+                    patch.values[output].as_chunks_mut::<4>().0[to] = next.values[output].as_chunks().0[from];
+                }
             }
         }
         Ok(())
@@ -104,8 +118,18 @@ impl Patch {
         y.abs_diff(self.block.rows.start) as usize * self.block.columns.len() + self.column(x)
     }
 
-    fn row(&self, y: i32) -> &[Texel] {
-        &self.texels[self.index([self.block.columns.start, y])..][..self.block.columns.len()]
+    /// Of an output that is a colour.
+    fn row(&self, output: usize, y: i32) -> &[Texel] {
+        &self.values[output].as_chunks().0[self.index([self.block.columns.start, y])..]
+            [..self.block.columns.len()]
+    }
+
+    fn cropped(&self, output: usize, components: usize, to: &Block) -> Vec<f32> {
+        let row = |y| {
+            &self.values[output][self.index([to.columns.start, y]) * components..]
+                [..to.columns.len() * components]
+        };
+        to.rows.clone().map(row).collect::<Vec<_>>().concat()
     }
 }
 

@@ -3,27 +3,37 @@
 use std::io::{self, Seek};
 
 use ddsfile::{
-    AlphaMode, Caps, Caps2, D3D10ResourceDimension, Dds, DxgiFormat, FourCC, Header, Header10, PixelFormat,
+    AlphaMode, Caps, Caps2, D3D10ResourceDimension, DxgiFormat, FourCC, Header, Header10, PixelFormat,
     PixelFormatFlags,
 };
 
 use super::Out;
-use super::levels::Levels;
+use super::levels::{Container, Level};
 use crate::Type;
 use crate::texture::image::{Image, Pages};
 use crate::texture::quantize::{Depth, Encoding};
 
-pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
-    let levels = Levels::new(image);
-    headers(image, levels.count() as u32).and_then(|headers| headers.write(out)).map_err(io::Error::other)?;
+pub(in crate::texture) struct Dds;
 
-    // Each face is followed by its own mipmaps.
-    let start = out.stream_position()?;
-    let before = |level: usize| (0..level).map(|larger| levels.face_bytes(larger)).sum::<u64>();
-    levels.write(out, |level, face| start + face * before(levels.count()) + before(level))
+impl Container for Dds {
+    fn write_header(image: &Image, levels: &[Level], out: &mut Out) -> io::Result<Vec<Vec<u64>>> {
+        headers(image, levels.len() as u32)
+            .and_then(|headers| headers.write(out))
+            .map_err(io::Error::other)?;
+
+        // Each face is followed by its own mipmaps.
+        let (start, bytes_of) =
+            (out.stream_position()?, |levels: &[Level]| levels.iter().map(Level::face_bytes).sum::<u64>());
+        let face_starts = levels.iter().enumerate().map(|(index, level)| {
+            (0..level.faces)
+                .map(|face| start + face * bytes_of(levels) + bytes_of(&levels[..index]))
+                .collect()
+        });
+        Ok(face_starts.collect())
+    }
 }
 
-fn headers(image: &Image, levels: u32) -> Result<Dds, ddsfile::Error> {
+fn headers(image: &Image, levels: u32) -> Result<ddsfile::Dds, ddsfile::Error> {
     let (depth, shape, dimension) = match image.pages {
         Pages::Slices(count) => (Some(count as u32), Caps2::VOLUME, D3D10ResourceDimension::Texture3D),
         Pages::Faces => (None, Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES, D3D10ResourceDimension::Texture2D),
@@ -46,7 +56,11 @@ fn headers(image: &Image, levels: u32) -> Result<Dds, ddsfile::Error> {
         Type::Vec4 => AlphaMode::Custom,
         _ => AlphaMode::Opaque,
     };
-    Ok(Dds { header, header10: Some(Header10::new(format, is_cube, dimension, 1, alpha)), data: Vec::new() })
+    Ok(ddsfile::Dds {
+        header,
+        header10: Some(Header10::new(format, is_cube, dimension, 1, alpha)),
+        data: Vec::new(),
+    })
 }
 
 fn format(encoding: Encoding) -> DxgiFormat {

@@ -8,7 +8,7 @@ const ADLER_MODULUS: u64 = 65_521;
 const BLOCK_HEADER_BITS: u32 = 3;
 
 /// Deflate blocks that end on a byte, and leave the stream open.
-pub(super) struct Piece {
+pub(in crate::texture) struct Piece {
     blocks: Vec<u8>,
     checksum: u32,
     /// Before compression.

@@ -1,17 +1,17 @@
 //! OpenEXR scan lines, compressed with ZIP in blocks of 16.
 
-use std::io;
+use std::io::{self, Seek, SeekFrom, Write};
 
-use exr::block::writer::ChunksWriter;
 use exr::block::{BlockIndex, UncompressedBlock};
-use exr::meta::BlockDescription;
 use exr::meta::attribute::{AttributeValue, ChannelDescription, Chromaticities, LineOrder, SampleType};
 use exr::meta::header::Header;
+use exr::meta::{BlockDescription, MetaData, magic_number};
 use exr::prelude::{Compression, Vec2, f16};
 
-use super::Out;
+use super::{Out, Sink};
 use crate::Type;
-use crate::texture::image::{BAND_UNIT, Image};
+use crate::texture::groups::BAND_UNIT;
+use crate::texture::image::{Band, Image};
 use crate::texture::quantize::Depth;
 
 const REC_709: Chromaticities = Chromaticities {
@@ -21,31 +21,62 @@ const REC_709: Chromaticities = Chromaticities {
     white: Vec2(0.3127, 0.329),
 };
 
-pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
-    let block_floats = BAND_UNIT * image.width * image.encoding.ty.components();
-    let outcome = exr::block::write(out, [header(image)].into_iter().collect(), true, |meta, writer| {
-        let mut indices = 0..;
-        Ok(image.stream(
-            |mut band| {
-                if image.encoding.ty == Type::Color && image.encoding.channels == 4 {
-                    premultiply(&mut band.values);
-                }
-                let blocks = band.rows.step_by(BAND_UNIT).zip(band.values.chunks(block_floats));
-                let chunks =
-                    blocks.map(|(top, values)| block(image, top, values).compress_to_chunk(&meta.headers));
-                chunks.collect::<Vec<_>>()
-            },
-            |chunks| {
-                let mut chunks = chunks.into_iter().zip(&mut indices);
-                chunks
-                    .try_for_each(|(chunk, index)| writer.write_chunk(index, chunk?))
-                    .map_err(io::Error::other)
-            },
-        )?)
-    });
-    outcome.map_err(
-        |error| if let exr::error::Error::Io(error) = error { error } else { io::Error::other(error) },
-    )
+/// The crate's own writer keeps control until the file is whole, so this joins the crate's parts itself.
+pub(in crate::texture) struct Exr {
+    out: Out,
+    /// Where the table of the chunks' offsets goes, once they are known.
+    table_start: u64,
+    offsets: Vec<u64>,
+    end: u64,
+}
+
+impl Sink for Exr {
+    /// Compressed chunks.
+    type Packet = Vec<Vec<u8>>;
+
+    fn start(image: &Image, mut out: Out) -> io::Result<Self> {
+        let (headers, mut bytes) = ([header(image)], Vec::new());
+        let written = MetaData::validate(&headers, true).and_then(|requirements| {
+            magic_number::write(&mut bytes)?;
+            requirements.write(&mut bytes)?;
+            Header::write_all(&headers, &mut bytes, requirements.has_multiple_layers)
+        });
+        written.map_err(io::Error::other)?;
+        let table_start = bytes.len();
+        bytes.resize(table_start + headers[0].chunk_count * size_of::<u64>(), 0);
+        out.write_all(&bytes)?;
+        Ok(Self { out, table_start: table_start as u64, offsets: Vec::new(), end: bytes.len() as u64 })
+    }
+
+    fn pack(image: &Image, mut band: Band) -> io::Result<Self::Packet> {
+        if image.encoding.ty == Type::Color && image.encoding.channels == 4 {
+            premultiply(&mut band.values);
+        }
+        let (headers, block_floats) =
+            ([header(image)], BAND_UNIT * image.width * image.encoding.ty.components());
+        let chunks =
+            band.rows.step_by(BAND_UNIT).zip(band.values.chunks(block_floats)).map(|(top, values)| {
+                let mut bytes = Vec::new();
+                block(image, top, values).compress_to_chunk(&headers)?.write(&mut bytes, headers.len())?;
+                Ok(bytes)
+            });
+        chunks.collect::<exr::error::Result<_>>().map_err(io::Error::other)
+    }
+
+    fn write(&mut self, _: &Image, chunks: Self::Packet) -> io::Result<()> {
+        for chunk in chunks {
+            self.offsets.push(self.end);
+            self.out.write_all(&chunk)?;
+            self.end += chunk.len() as u64;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self, _: &Image) -> io::Result<()> {
+        self.out.seek(SeekFrom::Start(self.table_start))?;
+        self.offsets.iter().try_for_each(|offset| self.out.write_all(&offset.to_le_bytes()))?;
+        self.out.flush()
+    }
 }
 
 /// The format defines a colour as already multiplied by how much it covers.

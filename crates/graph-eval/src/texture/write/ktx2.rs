@@ -6,54 +6,60 @@ use ktx2::dfd::{Basic, Block, ChannelTypeQualifiers};
 use ktx2::{Format, Header, Index, LevelIndex, TransferFunction};
 
 use super::Out;
-use super::levels::Levels;
+use super::levels::{Container, Level};
 use crate::Type;
 use crate::texture::image::{Image, Pages};
 use crate::texture::quantize::{Depth, Encoding};
 
-pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
-    let (levels, encoding) = (Levels::new(image), image.encoding);
-    let depth = if let Pages::Slices(count) = image.pages { count as u32 } else { 0 };
-    let faces = if image.pages == Pages::Faces { 6 } else { 1 };
-    let (descriptor, pairs) = (descriptor(encoding)?, key_value_pairs(depth > 0));
-    let descriptor_offset = Header::LENGTH + levels.count() * LevelIndex::LENGTH;
-    let pairs_offset = descriptor_offset + descriptor.len();
-    let header = Header {
-        format: Some(format(encoding)),
-        type_size: encoding.depth.bytes() as u32,
-        pixel_width: image.width as u32,
-        pixel_height: image.height as u32,
-        pixel_depth: depth,
-        layer_count: 0,
-        face_count: faces,
-        level_count: levels.count() as u32,
-        supercompression_scheme: None,
-        index: Index {
-            dfd_byte_offset: descriptor_offset as u32,
-            dfd_byte_length: descriptor.len() as u32,
-            kvd_byte_offset: pairs_offset as u32,
-            kvd_byte_length: pairs.len() as u32,
-            sgd_byte_offset: 0,
-            sgd_byte_length: 0,
-        },
-    };
-    out.write_all(&header.as_bytes())?;
+pub(in crate::texture) struct Ktx2;
 
-    // The smallest level comes first, and each starts at a multiple of both 4 and a pixel's size.
-    let length = |level| levels.face_bytes(level) * u64::from(faces);
-    let (mut offsets, mut end) = (vec![0; levels.count()], (pairs_offset + pairs.len()) as u64);
-    for level in (0..levels.count()).rev() {
-        offsets[level] = end.next_multiple_of(encoding.pixel_bytes().max(4) as u64);
-        end = offsets[level] + length(level);
+impl Container for Ktx2 {
+    fn write_header(image: &Image, levels: &[Level], out: &mut Out) -> io::Result<Vec<Vec<u64>>> {
+        let encoding = image.encoding;
+        let depth = if let Pages::Slices(count) = image.pages { count as u32 } else { 0 };
+        let (descriptor, pairs) = (descriptor(encoding)?, key_value_pairs(depth > 0));
+        let descriptor_offset = Header::LENGTH + levels.len() * LevelIndex::LENGTH;
+        let pairs_offset = descriptor_offset + descriptor.len();
+        let header = Header {
+            format: Some(format(encoding)),
+            type_size: encoding.depth.bytes() as u32,
+            pixel_width: image.width as u32,
+            pixel_height: image.height as u32,
+            pixel_depth: depth,
+            layer_count: 0,
+            face_count: levels[0].faces as u32,
+            level_count: levels.len() as u32,
+            supercompression_scheme: None,
+            index: Index {
+                dfd_byte_offset: descriptor_offset as u32,
+                dfd_byte_length: descriptor.len() as u32,
+                kvd_byte_offset: pairs_offset as u32,
+                kvd_byte_length: pairs.len() as u32,
+                sgd_byte_offset: 0,
+                sgd_byte_length: 0,
+            },
+        };
+        out.write_all(&header.as_bytes())?;
+
+        // The smallest level comes first, and each starts at a multiple of both 4 and a pixel's size.
+        let length = |level: usize| levels[level].face_bytes() * levels[level].faces;
+        let (mut offsets, mut end) = (vec![0; levels.len()], (pairs_offset + pairs.len()) as u64);
+        for level in (0..levels.len()).rev() {
+            offsets[level] = end.next_multiple_of(encoding.pixel_bytes().max(4) as u64);
+            end = offsets[level] + length(level);
+        }
+        for (level, &byte_offset) in offsets.iter().enumerate() {
+            let byte_length = length(level);
+            out.write_all(
+                &LevelIndex { byte_offset, byte_length, uncompressed_byte_length: byte_length }.as_bytes(),
+            )?;
+        }
+        out.write_all(&[descriptor, pairs].concat())?;
+        let face_starts = |(level, start): (&Level, u64)| {
+            (0..level.faces).map(|face| start + face * level.face_bytes()).collect()
+        };
+        Ok(levels.iter().zip(offsets).map(face_starts).collect())
     }
-    for (level, &byte_offset) in offsets.iter().enumerate() {
-        let byte_length = length(level);
-        out.write_all(
-            &LevelIndex { byte_offset, byte_length, uncompressed_byte_length: byte_length }.as_bytes(),
-        )?;
-    }
-    out.write_all(&[descriptor, pairs].concat())?;
-    levels.write(out, |level, face| offsets[level] + face * levels.face_bytes(level))
 }
 
 fn format(encoding: Encoding) -> Format {

@@ -1,4 +1,4 @@
-//! One writer for each format.
+//! One sink for each format.
 
 mod dds;
 mod deflate;
@@ -11,27 +11,32 @@ mod previews;
 mod raw;
 mod tiff;
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter};
 
-use super::Format;
-use super::image::Image;
+pub(super) use self::dds::Dds;
+pub(super) use self::exr::Exr;
+pub(super) use self::ktx2::Ktx2;
+pub(super) use self::levels::Levels;
+pub(super) use self::png::Png;
+pub(super) use self::previews::{Gif, Jpeg, WebP, WholePages};
+pub(super) use self::raw::{Heights, Tga};
+pub(super) use self::tiff::Tiff;
+use super::image::{Band, Image};
+use crate::save::Handle;
 
-type Out<'a> = BufWriter<&'a mut File>;
+type Out = BufWriter<Handle>;
 
-pub(super) fn write(format: Format, image: &Image, file: &mut File) -> io::Result<()> {
-    let out = &mut BufWriter::new(file);
-    match format {
-        Format::Png => png::write(image, out),
-        Format::Tiff => tiff::write(image, out),
-        Format::Exr => exr::write(image, out),
-        Format::R16 | Format::R32 => raw::write_heights(image, out),
-        Format::Dds => dds::write(image, out),
-        Format::Ktx2 => ktx2::write(image, out),
-        Format::Jpeg => previews::write_jpeg(image, out),
-        Format::WebP => previews::write_webp(image, out),
-        Format::Tga => raw::write_tga(image, out),
-        Format::Gif => previews::write_gif(image, out),
-    }?;
-    out.flush()
+/// A file that is given its bands in order, from the top of its first page.
+pub(super) trait Sink: Sized {
+    /// A band, encoded as far as that can be done without the others.
+    type Packet: Send;
+
+    fn start(image: &Image, out: Out) -> io::Result<Self>;
+
+    /// This runs on all threads at once, so it should do most of the work.
+    fn pack(image: &Image, band: Band) -> io::Result<Self::Packet>;
+
+    fn write(&mut self, image: &Image, packet: Self::Packet) -> io::Result<()>;
+
+    fn finish(self, image: &Image) -> io::Result<()>;
 }

@@ -1,49 +1,66 @@
 //! PNG, still or animated. Each band is filtered and compressed on its own, and becomes one chunk.
 
 use std::io;
+use std::ops::{Range, RangeInclusive};
 
 use fearless_simd::{Level, dispatch};
 use png::{BitDepth, ColorType, chunk};
 
-use super::Out;
 use super::deflate::{Piece, Stream};
-use crate::texture::image::{Image, Pages};
+use super::{Out, Sink};
+use crate::texture::image::{Band, Image, Pages};
 use crate::texture::quantize::{ByteOrder, Depth};
 
 const FILTER_SUB: u8 = 1;
 const FILTER_PAETH: u8 = 4;
 
-pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
-    let mut writer = encoder(image, out)?.write_header()?;
-    let pixel_bytes = image.encoding.pixel_bytes();
-    // An animation's chunks are numbered.
-    let mut numbers = (0..=u32::MAX).map(u32::to_be_bytes);
-    let mut next_number = || numbers.next().ok_or_else(|| io::Error::other("it has too many chunks"));
-    let mut open_stream = None;
-    image.stream(
-        |band| {
-            let samples = image.bytes(&band, ByteOrder::Big);
-            let lines =
-                dispatch!(Level::new(), _ => filter(&samples, image.width * pixel_bytes, pixel_bytes));
-            (band.page, band.rows, Piece::new(&lines))
-        },
-        |(page, rows, piece)| {
-            if let (0, Pages::Frames { seconds_each, .. }) = (rows.start, image.pages) {
-                writer.write_chunk(chunk::fcTL, &frame_control(image, next_number()?, seconds_each))?;
-            }
-            let (kind, mut data) =
-                if page == 0 { (chunk::IDAT, Vec::new()) } else { (chunk::fdAT, next_number()?.to_vec()) };
-            let mut stream = open_stream.take().unwrap_or_else(|| Stream::start(&mut data));
-            stream.append(&piece?, &mut data);
-            if rows.end == image.height {
-                stream.finish(&mut data);
-            } else {
-                open_stream = Some(stream);
-            }
-            Ok(writer.write_chunk(kind, &data)?)
-        },
-    )?;
-    Ok(writer.finish()?)
+pub(in crate::texture) struct Png {
+    writer: png::Writer<Out>,
+    /// An animation's chunks are numbered.
+    numbers: RangeInclusive<u32>,
+    /// That of the page in hand.
+    stream: Option<Stream>,
+}
+
+impl Sink for Png {
+    /// A page, its rows, and their lines.
+    type Packet = (usize, Range<usize>, Piece);
+
+    fn start(image: &Image, out: Out) -> io::Result<Self> {
+        Ok(Self { writer: encoder(image, out)?.write_header()?, numbers: 0..=u32::MAX, stream: None })
+    }
+
+    fn pack(image: &Image, band: Band) -> io::Result<Self::Packet> {
+        let (samples, pixel_bytes) = (image.bytes(&band, ByteOrder::Big), image.encoding.pixel_bytes());
+        let lines = dispatch!(Level::new(), _ => filter(&samples, image.width * pixel_bytes, pixel_bytes));
+        Ok((band.page, band.rows, Piece::new(&lines)?))
+    }
+
+    fn write(&mut self, image: &Image, (page, rows, piece): Self::Packet) -> io::Result<()> {
+        let mut next_number = || {
+            self.numbers
+                .next()
+                .map(u32::to_be_bytes)
+                .ok_or_else(|| io::Error::other("it has too many chunks"))
+        };
+        if let (0, Pages::Frames { seconds_each, .. }) = (rows.start, image.pages) {
+            self.writer.write_chunk(chunk::fcTL, &frame_control(image, next_number()?, seconds_each))?;
+        }
+        let (kind, mut data) =
+            if page == 0 { (chunk::IDAT, Vec::new()) } else { (chunk::fdAT, next_number()?.to_vec()) };
+        let mut stream = self.stream.take().unwrap_or_else(|| Stream::start(&mut data));
+        stream.append(&piece, &mut data);
+        if rows.end == image.height {
+            stream.finish(&mut data);
+        } else {
+            self.stream = Some(stream);
+        }
+        Ok(self.writer.write_chunk(kind, &data)?)
+    }
+
+    fn finish(self, _: &Image) -> io::Result<()> {
+        Ok(self.writer.finish()?)
+    }
 }
 
 fn encoder<W: io::Write>(image: &Image, out: W) -> io::Result<png::Encoder<'static, W>> {

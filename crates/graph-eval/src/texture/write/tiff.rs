@@ -1,52 +1,72 @@
 //! Uncompressed TIFF, with a strip for each band.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Cursor, Seek, Write};
 
+use tiff::TiffResult;
 use tiff::encoder::{DirectoryEncoder, Rational, TiffEncoder, TiffKind};
 use tiff::tags::{
     CompressionMethod, ExtraSamples, PhotometricInterpretation, PlanarConfiguration, ResolutionUnit,
     SampleFormat, Tag, Type,
 };
-use tiff::{TiffError, TiffResult};
 
-use super::{Out, icc};
-use crate::texture::image::Image;
+use super::{Out, Sink, icc};
+use crate::texture::image::{Band, Image};
 use crate::texture::quantize::{ByteOrder, Depth};
 
 /// A classic TIFF has offsets of 32 bits. This leaves room for its tags.
 const MOST_CLASSIC_BYTES: u64 = (1 << 32) - (1 << 20);
+/// Strips start on a whole sample.
+const STRIP_ALIGNMENT: usize = 16;
 
-pub(super) fn write(image: &Image, out: &mut Out) -> io::Result<()> {
-    let bytes = image.width as u64 * image.height as u64 * image.encoding.pixel_bytes() as u64;
-    let outcome = if bytes <= MOST_CLASSIC_BYTES {
-        TiffEncoder::new(out).and_then(|encoder| write_image(image, encoder))
-    } else {
-        TiffEncoder::new_big(out).and_then(|encoder| write_image(image, encoder))
-    };
-    outcome
-        .map_err(|error| if let TiffError::IoError(error) = error { error } else { io::Error::other(error) })
+/// The size of every strip is known, so the tags go first, and the rest is plain rows.
+pub(in crate::texture) struct Tiff(Out);
+
+impl Sink for Tiff {
+    type Packet = Vec<u8>;
+
+    fn start(image: &Image, mut out: Out) -> io::Result<Self> {
+        // The tags are as long wherever they say that the strips start.
+        let first_strip = head(image, 0).map_err(io::Error::other)?.len();
+        out.write_all(&head(image, first_strip as u64).map_err(io::Error::other)?)?;
+        Ok(Self(out))
+    }
+
+    fn pack(image: &Image, band: Band) -> io::Result<Vec<u8>> {
+        Ok(image.bytes(&band, ByteOrder::NATIVE))
+    }
+
+    fn write(&mut self, _: &Image, bytes: Vec<u8>) -> io::Result<()> {
+        self.0.write_all(&bytes)
+    }
+
+    fn finish(mut self, _: &Image) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
-fn write_image<W: Write + Seek, K: TiffKind>(
+/// All that comes before the strips.
+fn head(image: &Image, first_strip: u64) -> TiffResult<Vec<u8>> {
+    let mut head = Cursor::new(Vec::new());
+    match image.width as u64 * image.height as u64 * image.encoding.pixel_bytes() as u64 {
+        ..=MOST_CLASSIC_BYTES => write_tags(image, first_strip, TiffEncoder::new(&mut head)?),
+        _ => write_tags(image, first_strip, TiffEncoder::new_big(&mut head)?),
+    }?;
+    let mut head = head.into_inner();
+    head.resize(head.len().next_multiple_of(STRIP_ALIGNMENT), 0);
+    Ok(head)
+}
+
+fn write_tags<W: Write + Seek, K: TiffKind>(
     image: &Image,
+    first_strip: u64,
     mut encoder: TiffEncoder<W, K>,
 ) -> TiffResult<()> {
+    let (row_bytes, rows) = (image.width * image.encoding.pixel_bytes(), image.band_rows());
+    let tops = || (0..image.height).step_by(rows);
+    let offsets = tops().map(|top| K::convert_offset(first_strip + top as u64 * row_bytes as u64));
+    let lengths: Vec<u32> = tops().map(|top| (rows.min(image.height - top) * row_bytes) as u32).collect();
     let mut directory = encoder.image_directory()?;
-    let (mut offsets, mut lengths) = (Vec::new(), Vec::new());
-    image.stream(
-        |band| image.bytes(&band, ByteOrder::NATIVE),
-        |bytes| {
-            let offset = directory.write_data(&bytes[..]).map_err(io::Error::other)?;
-            offsets.push(K::convert_offset(offset).map_err(io::Error::other)?);
-            lengths.push(bytes.len() as u32);
-            Ok(())
-        },
-    )?;
-    // Tags start on an even byte.
-    if lengths.last().is_some_and(|length| length % 2 == 1) {
-        directory.write_data(0_u8)?;
-    }
-    directory.write_tag(Tag::StripOffsets, K::convert_slice(&offsets))?;
+    directory.write_tag(Tag::StripOffsets, K::convert_slice(&offsets.collect::<TiffResult<Vec<_>>>()?))?;
     directory.write_tag(Tag::StripByteCounts, &lengths[..])?;
     describe(image, &mut directory)?;
     directory.finish()

@@ -74,6 +74,9 @@ pub struct Check {
     /// Also run the CPU against the GPU
     #[arg(long)]
     pub compare: bool,
+    /// Also print what the graph is compiled to, with each step's node and how often it runs
+    #[arg(long, conflicts_with = "json")]
+    pub explain: bool,
     /// Print an array with one object per graph
     #[arg(long)]
     pub json: bool,

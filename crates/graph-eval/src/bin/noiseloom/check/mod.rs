@@ -1,0 +1,121 @@
+//! `noiseloom check`.
+
+mod compare;
+mod describe;
+
+use std::path::Path;
+
+use graph_eval::internal::{Gpu, Place, Source};
+use graph_eval::{Error, Graph};
+use serde_json::{Value, json};
+
+use self::compare::{AGREEMENT, compare};
+use self::describe::{Output, describe};
+use crate::arguments::Check;
+use crate::loaded::fail;
+use crate::report::{self, Outcome, Reported};
+
+#[derive(Default)]
+struct Findings {
+    text: String,
+    errors: Vec<Error>,
+    /// A line for people and an object for programs.
+    outputs: Vec<(String, Value)>,
+    explanation: String,
+}
+
+pub fn run(arguments: &Check) -> Outcome {
+    let mut gpu = arguments.compare.then(Gpu::new).transpose().map_err(report::error)?;
+    if let Some(gpu) = &gpu {
+        report::note(format!("comparing with {}", gpu.description()));
+    }
+    let mut objects = Vec::new();
+    let mut outcome = Ok(());
+    for argument in &arguments.graphs {
+        let origin = argument.display().to_string();
+        let mut findings = Findings::default();
+        if let Err(error) = examine(argument, arguments, gpu.as_mut(), &mut findings) {
+            findings.errors.push(error);
+        }
+        for error in &findings.errors {
+            outcome = Err(if arguments.json { Reported } else { fail(&origin, &findings.text, error) });
+        }
+        if arguments.json {
+            let problems: Vec<Value> = findings.errors.iter().flat_map(problems_as_json).collect();
+            let outputs: Vec<Value> = findings.outputs.into_iter().map(|(_, object)| object).collect();
+            objects.push(
+                json!({"graph": origin, "ok": problems.is_empty(), "problems": problems, "outputs": outputs}),
+            );
+        } else {
+            let lines: String = findings.outputs.iter().map(|(line, _)| format!("  {line}\n")).collect();
+            report::print(&format!(
+                "{origin}: {}\n{lines}{}",
+                if findings.errors.is_empty() { "ok" } else { "failed" },
+                findings.explanation
+            ))?;
+        }
+    }
+    if arguments.json {
+        report::print(&format!("{:#}\n", Value::Array(objects)))?;
+    }
+    outcome
+}
+
+fn problems_as_json(error: &Error) -> Vec<Value> {
+    match error {
+        Error::Invalid(problems) => (problems.iter())
+            .map(|problem| json!({"message": problem.message, "line": problem.line, "column": problem.column, "node": problem.node}))
+            .collect(),
+        _ => vec![json!({"message": error.to_string(), "line": null, "column": null, "node": null})],
+    }
+}
+
+fn examine(
+    argument: &Path,
+    arguments: &Check,
+    mut gpu: Option<&mut Gpu>,
+    findings: &mut Findings,
+) -> Result<(), Error> {
+    let place = Place::of_argument(argument)?;
+    findings.text = place.read()?;
+    let mut graph = Graph::parse_at(&findings.text, place)?;
+    let raster = arguments.extent.apply(&mut graph)?;
+    graph.text().clone_into(&mut findings.text);
+    let is_sound = |(_, output): &(&str, Source)| graph.checked().is_sound(output.node);
+    let (names, outputs): (Vec<&str>, Vec<Source>) =
+        graph.outputs().zip(graph.all_outputs()?).filter(is_sound).unzip();
+    let verdicts = graph.verdicts(&outputs, raster);
+    let measured = outputs
+        .iter()
+        .zip(&verdicts)
+        .filter_map(|(&output, verdicts)| Some((output, *verdicts.as_ref().ok()?)));
+    let problems = graph.problems_given(measured);
+    if !problems.is_empty() {
+        findings.errors.push(Error::Invalid(problems));
+    }
+
+    let facts =
+        verdicts.into_iter().zip(graph.inspect(&outputs, raster)).zip(graph.checked().extruded(&outputs));
+    for ((name, &source), ((verdicts, inspection), extruded)) in names.into_iter().zip(&outputs).zip(facts) {
+        let (verdicts, inspection) = match (verdicts, inspection) {
+            (Ok(verdicts), Ok(inspection)) => (verdicts, inspection),
+            (Err(error), _) | (_, Err(error)) => {
+                findings.errors.push(error);
+                continue;
+            }
+        };
+        let agreement = gpu.as_deref_mut().map(|gpu| compare(&graph, source, raster, gpu)).transpose()?;
+        if agreement.is_some_and(|share| share < AGREEMENT) {
+            let message =
+                format!("output {name:?} differs between the CPU and the GPU in more than 0.1% of pixels");
+            findings.errors.push(Error::Request(message));
+        }
+        findings
+            .outputs
+            .push(describe(&graph, &Output { name, source, inspection, verdicts, extruded, agreement }));
+    }
+    if arguments.explain {
+        findings.explanation = graph.explain(&outputs, raster);
+    }
+    Ok(())
+}

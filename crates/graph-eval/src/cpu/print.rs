@@ -1,0 +1,95 @@
+//! A tape as text, for `noiseloom check --explain`.
+
+use super::Tape;
+use super::schedule::{Operand, Rate, Task};
+use super::step::{COORDINATES, Work};
+use crate::ir::{kernel_name, listing_line};
+
+const COORDINATE_NAMES: [&str; COORDINATES] = ["x", "y", "z", "time"];
+
+impl Tape {
+    /// The tasks that fill an image, under how often they run, and each with its node.
+    ///
+    /// A register's letter is its rate: `o` once, `c` column, `r` row, `k` row of cells and `s` sample.
+    pub(crate) fn listing<'n>(&self, node_name: &impl Fn(usize) -> &'n str) -> String {
+        let schedule = self.grid.as_ref().unwrap_or(&self.scattered);
+        let stage = |heading: &str, tasks: &[Task]| {
+            let lines = tasks.iter().map(|task| {
+                let node = task.origin.map(|node| format!("{:?}", node_name(node.into())));
+                listing_line(&format!("  {}", statement(task)), &node.unwrap_or_default())
+            });
+            if tasks.is_empty() {
+                String::new()
+            } else {
+                format!("{heading}:\n{}", lines.collect::<String>())
+            }
+        };
+
+        let mut text = String::new();
+        for (index, pair) in self.pairs.iter().enumerate() {
+            let axis = COORDINATE_NAMES[pair.axis];
+            text += &format!("pair {index}, a tape that runs once for both sides along {axis}:\n");
+            text.extend(pair.source.listing(node_name).lines().map(|line| format!("  {line}\n")));
+        }
+        for (rate, heading) in [(Rate::Once, "once"), (Rate::Column, "per column"), (Rate::Row, "per row")] {
+            text += &stage(heading, &schedule.stages[rate as usize]);
+        }
+        for cells in &schedule.cell_stages {
+            text += &stage(&format!("per row of cells, when {} changes", operand(cells.floor)), &cells.tasks);
+        }
+        for (index, phase) in schedule.phases.iter().enumerate() {
+            let number = if schedule.has_phases() { format!(", phase {}", index + 1) } else { String::new() };
+            text += &stage(
+                &format!("per sample{number}"),
+                &schedule.stages[Rate::Sample as usize][phase.clone()],
+            );
+        }
+        let results = schedule.results.iter().map(|components| match components[..] {
+            [only] => operand(only),
+            _ => format!("[{}]", operand_list(components)),
+        });
+        text + &format!("results: {}\n", results.collect::<Vec<_>>().join(", "))
+    }
+}
+
+fn statement(task: &Task) -> String {
+    let operands = || operand_list(&task.operands);
+    let work = match &task.work {
+        Work::Constant(value) => format!("{value:?}"),
+        &Work::Input(axis @ ..COORDINATES) => COORDINATE_NAMES[axis].to_owned(),
+        Work::Input(index) => format!("pair {}, side {}", (index - COORDINATES) / 2, index % 2),
+        Work::Primitive(primitive) => format!("{primitive:?}({})", operands()),
+        &Work::Noise(kernel) => format!("{}({})", kernel_name(kernel), operands()),
+        Work::Component(index) => format!("component {index} of {}", operands()),
+        Work::Sum(sum) => {
+            let (kernel, count) = (sum.layers[0].kernel, sum.layers.len());
+            let mut read: Vec<Operand> = Vec::new();
+            for &coordinate in task.operands.iter().filter(|operand| matches!(operand, Operand::Register(_)))
+            {
+                read.extend((!read.contains(&coordinate)).then_some(coordinate));
+            }
+            let way = if task.grid.is_some() { "grid" } else { "batch" };
+            format!("{count} x {}({}) as a {way}", kernel_name(kernel), operand_list(&read))
+        }
+    };
+    format!("{} = {work}", operand(Operand::Register(task.to)))
+}
+
+fn operand_list(operands: &[Operand]) -> String {
+    operands.iter().copied().map(operand).collect::<Vec<_>>().join(", ")
+}
+
+fn operand(operand: Operand) -> String {
+    let register = match operand {
+        Operand::Constant(value) => return format!("{value:?}"),
+        Operand::Register(register) => register,
+    };
+    let letter = match register.rate {
+        Rate::Once => 'o',
+        Rate::Column => 'c',
+        Rate::Row => 'r',
+        Rate::Cell => 'k',
+        Rate::Sample => 's',
+    };
+    format!("{letter}{}", register.index)
+}
