@@ -1,5 +1,5 @@
-use crate::lattice::LAST_CELL;
-use crate::{Blend, Hash};
+use crate::hash::Hash;
+use crate::lattice::{Blend, LAST_CELL};
 
 /// The choices that pick a noise function. Its numbers are in a `Layer`, or shader arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

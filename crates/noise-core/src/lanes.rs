@@ -143,6 +143,15 @@ pub(crate) fn lerp<S: Simd, V: SimdFloat<S>>(from: V, to: V, weight: V) -> V {
     weight.mul_add_precise(to - from, from)
 }
 
+#[inline(always)]
+pub(crate) fn dot<S: Simd, const D: usize>(_: S, a: Vector<S, D>, b: Vector<S, D>) -> S::f32s {
+    let mut sum = a[0] * b[0];
+    for axis in 1..D {
+        sum = a[axis].mul_add_precise(b[axis], sum);
+    }
+    sum
+}
+
 /// The remainder in `0..divisor`, exact for whole numbers below 2^24.
 #[inline(always)]
 pub(crate) fn modulo<S: Simd, V: SimdFloat<S>>(value: V, divisor: V) -> V {

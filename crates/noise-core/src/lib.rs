@@ -28,6 +28,7 @@ mod abreast;
 mod batch;
 #[doc(hidden)]
 mod block;
+mod draw;
 mod field;
 mod formula;
 #[doc(hidden)]

@@ -3,12 +3,13 @@ use fearless_simd::Level;
 use crate::abreast::Abreast;
 use crate::block::BLOCK;
 use crate::grid::Grid;
+use crate::hash::Hash;
 use crate::kernel::{Animation, Aspect, Feature, Kernel, Metric, Pattern};
 use crate::lanes::Input;
+use crate::lattice::Blend;
 use crate::layer::Layer;
 use crate::sum::Sum;
 use crate::wgsl::{WgslLibrary, float_type};
-use crate::{Blend, Hash};
 
 /// A noise function with values in 0..1.
 ///

@@ -6,7 +6,8 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::block::Block;
-use crate::field::{Draw, Field, with_draw};
+use crate::draw::with_draw;
+use crate::field::{Draw, Field};
 use crate::formula::{Blended, Corners};
 use crate::hash::{Fast, Hasher};
 use crate::kernel::Pattern;

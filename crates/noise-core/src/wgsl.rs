@@ -7,7 +7,7 @@ use crate::{points, value};
 
 /// Functions, with a blank line between them. Every name starts with [`PLACEHOLDER`].
 const SOURCES: [&str; 8] = [
-    include_str!("hash/mod.wgsl"),
+    include_str!("hash/seed.wgsl"),
     include_str!("hash/fast.wgsl"),
     include_str!("hash/murmur2.wgsl"),
     include_str!("hash/xx.wgsl"),

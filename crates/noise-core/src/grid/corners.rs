@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::strip::Line;
 use crate::batch::{SCRATCH, Scratch};
 use crate::block::{BLOCK, Block};
-use crate::field::{Draw, Field, with_draw};
+use crate::draw::with_draw;
+use crate::field::{Draw, Field};
 use crate::hash::Hasher;
 use crate::kernel::Pattern;
 use crate::lanes::{WIDEST, lerp};
@@ -23,6 +23,16 @@ const MOST_KEPT: usize = 16;
 
 /// For each component, the points of a batch of lines, end to end.
 type Points = [[f32; ROOM + WIDEST]; 3];
+
+/// The lattice points along x at one y, and between two z.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line {
+    /// The row that first needs it.
+    pub(super) row: usize,
+    pub(super) y: i32,
+    pub(super) z: [i32; 2],
+    pub(super) depth: f32,
+}
 
 /// A batch of lines at one whole z.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::corners::Corners;
+use super::corners::{Corners, Line};
 use super::kept::Kept;
 use crate::batch::{SCRATCH, Scratch};
 use crate::block::{Block, vectors};
@@ -21,16 +21,6 @@ const MOST_SPARE: usize = 128;
 thread_local! {
     /// Clearing a strip would take as long as summing many rows does.
     static SPARE: RefCell<Vec<Box<Strip>>> = RefCell::default();
-}
-
-/// The lattice points along x at one y, and between two z.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Line {
-    /// The row that first needs it.
-    pub(super) row: usize,
-    pub(super) y: i32,
-    pub(super) z: [i32; 2],
-    pub(super) depth: f32,
 }
 
 pub(super) struct Strip {

@@ -1,6 +1,7 @@
 use fearless_simd::prelude::*;
 
-use super::{Hasher, mix_seed, to_float};
+use super::hasher::{Hasher, to_float};
+use super::seed::mix_seed;
 
 const MULTIPLIERS: [u32; 4] = [0x9e37_79b1, 0x85eb_ca77, 0xc2b2_ae3d, 0x27d4_eb2f];
 /// Without an offset per axis, a third of the cells mirror through the origin. The seed is x's.

@@ -1,13 +1,17 @@
 //! Lattice points to values in 0..1. Saved graphs depend on every bit of these functions.
 
 mod fast;
+mod hasher;
 mod murmur2;
 mod permutation;
+mod seed;
 mod sine;
 mod xx;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+pub(crate) use self::hasher::Hasher;
+pub use self::seed::{mix_seed, mix_seeds};
 pub(crate) use self::{fast::Fast, murmur2::Murmur2, permutation::Permutation, sine::Sine, xx::Xx};
 
 /// The function that gives each lattice point its value.
@@ -99,48 +103,4 @@ fn one_point<S: Simd, H: Hasher>(simd: S, hasher: H, point: &[i32]) -> u32 {
         state = hasher.absorb(simd, state, S::i32s::splat(simd, cell), axis);
     }
     hasher.finish(simd, state, point.len())[0]
-}
-
-/// A seeded hash that takes one coordinate at a time, so that corners share their common work.
-pub(crate) trait Hasher: Copy {
-    /// A `magnitude` times `UNIT`, plus `MIDDLE`, is in 0..1. That is linear, so it can wait until corners are blended.
-    const UNIT: f32 = 1.0 / (1 << 24) as f32;
-    const MIDDLE: f32 = 0.0;
-
-    fn start(self) -> u32;
-
-    fn absorb<S: Simd>(self, simd: S, state: S::u32s, cell: S::i32s, axis: usize) -> S::u32s;
-
-    /// The hash, after `axes` coordinates.
-    fn finish<S: Simd>(self, simd: S, state: S::u32s, axes: usize) -> S::u32s;
-
-    /// The bits of the hash that make its value.
-    #[inline(always)]
-    fn magnitude<S: Simd>(self, simd: S, bits: S::u32s) -> S::f32s {
-        to_float(simd, bits >> 8)
-    }
-}
-
-/// Through the signed conversion, which every processor has.
-#[inline(always)]
-fn to_float<S: Simd>(_: S, bits: S::u32s) -> S::f32s {
-    S::f32s::float_from(bits.cast_signed())
-}
-
-const MIX_MULTIPLIERS: [u32; 2] = [0x85eb_ca6b, 0xc2b2_ae35];
-
-/// MurmurHash3's finaliser: every bit of the seed changes half the bits, and 0 stays 0.
-#[inline(always)]
-pub fn mix_seed(mut seed: u32) -> u32 {
-    seed = (seed ^ (seed >> 16)).wrapping_mul(MIX_MULTIPLIERS[0]);
-    seed = (seed ^ (seed >> 13)).wrapping_mul(MIX_MULTIPLIERS[1]);
-    seed ^ (seed >> 16)
-}
-
-/// [`mix_seed`] on every lane.
-#[inline(always)]
-pub fn mix_seeds<S: Simd, V: SimdInt<S, Element = u32>>(mut seeds: V) -> V {
-    seeds = (seeds ^ (seeds >> 16)) * MIX_MULTIPLIERS[0];
-    seeds = (seeds ^ (seeds >> 13)) * MIX_MULTIPLIERS[1];
-    seeds ^ (seeds >> 16)
 }

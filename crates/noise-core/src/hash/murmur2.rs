@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{Hasher, to_float};
+use super::hasher::{Hasher, to_float};
 
 const MULTIPLIER: u32 = 0x5bd1_e995;
 const START: u32 = 0x9747_b28c;

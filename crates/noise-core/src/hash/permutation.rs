@@ -1,6 +1,7 @@
 use fearless_simd::prelude::*;
 
-use super::{Hasher, mix_seed, mix_seeds};
+use super::hasher::Hasher;
+use super::seed::{mix_seed, mix_seeds};
 use crate::lanes::modulo;
 
 const PERIOD: u32 = 289;

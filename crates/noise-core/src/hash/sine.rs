@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 
 use fearless_simd::prelude::*;
 
-use super::{Hasher, mix_seed};
+use super::hasher::Hasher;
+use super::seed::mix_seed;
 
 /// Magnitudes of the odd polynomial for sin(t * 90 degrees), highest first, with 31 fraction bits.
 /// The last is one unit high, to make up for products that truncate.

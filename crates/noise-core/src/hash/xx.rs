@@ -1,6 +1,6 @@
 use fearless_simd::prelude::*;
 
-use super::{Hasher, to_float};
+use super::hasher::{Hasher, to_float};
 
 const PRIME_2: u32 = 2_246_822_519;
 const PRIME_3: u32 = 3_266_489_917;

@@ -5,10 +5,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::dot;
 use crate::field::Draw;
 use crate::formula::{Blended, Corners, Outcome};
-use crate::lanes::{Vector, lerp};
+use crate::lanes::{Vector, dot, lerp};
 use crate::lattice::Blend;
 
 /// In 2D and 3D, just under a half over the largest value that gradients of size 1 can make.

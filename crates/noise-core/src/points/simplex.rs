@@ -5,11 +5,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::dot;
 use crate::field::{Draw, Field};
 use crate::formula::{Formula, Outcome};
 use crate::hash::Fast;
-use crate::lanes::{Point, Vector, at_least};
+use crate::lanes::{Point, Vector, at_least, dot};
 
 /// The height of a triangle of side 1, and half of a cell's.
 const ROW_HEIGHT: f32 = 0.866_025_4;

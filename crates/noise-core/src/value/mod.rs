@@ -3,12 +3,10 @@
 //! Corners blend in time, then along z, then x, then y. A grid can then do the first two at the lattice
 //! points, and the third once per row of cells.
 
-mod follow;
 mod shader;
 
 use fearless_simd::prelude::*;
 
-pub(crate) use self::follow::follow;
 pub(crate) use self::shader::define;
 use crate::field::Draw;
 use crate::formula::{Blended, Corners, Outcome};

@@ -1,6 +1,6 @@
 //! The WGSL twin of hash noise and value noise, spelled out for one kernel's choices.
 
-use crate::Hash;
+use crate::hash::Hash;
 use crate::kernel::{Animation, Kernel, Pattern};
 use crate::lattice::Blend;
 use crate::wgsl::{WgslLibrary, float_type, integer_type};

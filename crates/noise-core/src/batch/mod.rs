@@ -3,31 +3,35 @@
 //! Points that lie close together, as those of a warped image do, come in runs that share a cell. Each run
 //! is then hashed once, into a table. Otherwise the usual noises hash as they go.
 
+mod cellular;
+mod follow;
+mod pass;
+
 use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use self::cellular::search;
+use self::follow::follow;
+use self::pass::Pass;
 use crate::block::{BLOCK, Block, vectors};
-use crate::field::Field;
-use crate::formula::{Blended, Formula};
-use crate::hash::{Fast, Hash};
+use crate::hash::Hash;
 use crate::kernel::{Aspect, Pattern};
 use crate::lanes::{Input, WIDEST, store};
 use crate::lattice::Blend;
 use crate::layer::{Axis, Layer};
 use crate::locate::{Reach, locate_within};
-use crate::points::{Perlin, PerlinSlope, Simplex, search};
+use crate::points::{Perlin, PerlinSlope, Simplex};
 use crate::runs::Runs;
 use crate::sum::{Sum, Term};
-use crate::table::{Cells, Drawn, Table};
-use crate::value::{Flat, Value, follow};
+use crate::table::{Cells, Table};
+use crate::value::{Flat, Value};
 
 /// Runs pay for finding them where fewer cells than this are crossed per sample.
 const RUNS_PAY: f32 = 0.4;
-/// The same, against a formula that hashes as it goes.
-const RUNS_PAY_BEST: f32 = 0.15;
-
-/// The same for `follow`, which guesses wrong at each crossing.
+/// A formula that can hash as it goes is quick, so runs beat it only below this many.
+const RUNS_BEAT_HASHING: f32 = 0.15;
+/// `follow` mispredicts a branch at each crossing, so it pays only below this many.
 const FOLLOWING_PAYS: f32 = 0.06;
 
 thread_local! {
@@ -56,17 +60,6 @@ pub(crate) struct Scratch {
     /// For a grid: the lattice points on either side of some cells, along two axes.
     pub(crate) points: [[Block<i32>; 2]; 2],
     values: [Block<f32>; 3],
-}
-
-/// One layer over one block, once its samples are located.
-pub(crate) struct Pass<'a> {
-    pub(crate) cells: Cells<'a>,
-    /// Each sample's own, where `cells` may be those of runs.
-    pub(crate) sample_cells: &'a [Block<f32>; 3],
-    pub(crate) fractions: &'a [Block<f32>; 3],
-    pub(crate) len: usize,
-    pub(crate) term: Term,
-    pub(crate) values: &'a mut [Block<f32>; 3],
 }
 
 impl Sum<'_> {
@@ -143,7 +136,7 @@ impl Scratch {
             Pass { cells: Cells { layer, cells, time }, sample_cells: cells, fractions, len, term, values };
 
         let is_usual = kernel.hash == Hash::Fast && kernel.dimensions > 1;
-        let is_spread_out = is_plain && crossings >= RUNS_PAY_BEST;
+        let is_spread_out = is_plain && crossings >= RUNS_BEAT_HASHING;
         match kernel.pattern {
             Pattern::Cells if is_usual => return pass.hash::<_, false>(level, Flat),
             Pattern::Value(_) if is_usual && is_spread_out => return pass.hash::<_, true>(level, Value),
@@ -169,76 +162,6 @@ impl Scratch {
             Pattern::Cells => pass.blend(level, Flat, runs, table),
             _ => pass.blend(level, Value, runs, table),
         }
-    }
-}
-
-/// Puts the outcome for the start of each vector in `$values`.
-macro_rules! each_outcome {
-    ($simd:ident, $formula:ident, $term:ident, $len:ident, $values:ident, |$start:ident| $outcome:block) => {
-        if $formula::CAN_SPLIT && $term.is_split {
-            // Value noise is short enough to wait on its own multiplies, so two vectors go side by side.
-            let (term, lanes) = (Term { is_split: true, ..$term }, S::f32s::LEN);
-            for pair in 0..$len.min(BLOCK).div_ceil(2 * lanes) {
-                let outcomes = per_axis!(2, |half| {
-                    let $start = (2 * pair + half) * lanes;
-                    $outcome
-                });
-                term.put($simd, outcomes[0], $values, 2 * pair * lanes);
-                term.put($simd, outcomes[1], $values, (2 * pair + 1) * lanes);
-            }
-        } else {
-            let term = Term { is_split: false, ..$term };
-            for $start in vectors($simd, $len) {
-                term.put($simd, $outcome, $values, $start);
-            }
-        }
-    };
-}
-
-impl Pass<'_> {
-    /// A `PLAIN` layer is still and does not wrap.
-    fn hash<F: Formula, const PLAIN: bool>(self, level: Level, formula: F) {
-        match self.cells.layer.kernel.dimensions {
-            2 => dispatch!(level, simd => self.hash_on::<_, F, 2, PLAIN>(simd, formula)),
-            _ => dispatch!(level, simd => self.hash_on::<_, F, 3, PLAIN>(simd, formula)),
-        }
-    }
-
-    #[inline(always)]
-    fn hash_on<S: Simd, F: Formula, const D: usize, const PLAIN: bool>(self, simd: S, formula: F) {
-        let Self { cells: Cells { layer, cells, time }, fractions, len, term, values, .. } = self;
-        let hasher = Fast::new(layer.seed);
-        let mut field = if PLAIN {
-            Field::plain(simd, hasher)
-        } else {
-            Field::of(simd, hasher, layer, time.load(simd, 0))
-        };
-        each_outcome!(simd, F, term, len, values, |start| {
-            if !PLAIN && let Input::Each(_) = time {
-                field.set_time(layer, time.load(simd, start));
-            }
-            let cell = per_axis!(D, |axis| cells[axis].load(simd, start));
-            formula.at(&field, cell, per_axis!(D, |axis| fractions[axis].load(simd, start)))
-        });
-    }
-
-    fn blend<F: Blended>(self, level: Level, formula: F, runs: &Runs, table: &mut Table) {
-        table.draw(level, self.cells, 0..runs.count, F::SIDE);
-        match self.cells.layer.kernel.dimensions {
-            1 => dispatch!(level, simd => self.blend_on::<_, F, 1>(simd, formula, runs, table)),
-            2 => dispatch!(level, simd => self.blend_on::<_, F, 2>(simd, formula, runs, table)),
-            _ => dispatch!(level, simd => self.blend_on::<_, F, 3>(simd, formula, runs, table)),
-        }
-    }
-
-    #[inline(always)]
-    fn blend_on<S: Simd, F: Blended, const D: usize>(self, simd: S, formula: F, runs: &Runs, table: &Table) {
-        let Self { fractions, len, term, values, .. } = self;
-        let (blocks, width) = table.corners::<F, D>();
-        each_outcome!(simd, F, term, len, values, |start| {
-            let t = per_axis!(D, |axis| fractions[axis].load(simd, start));
-            formula.blend(simd, &Drawn { blocks, width, window: runs.window(simd, start) }, t)
-        });
     }
 }
 

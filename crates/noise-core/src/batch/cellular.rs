@@ -5,12 +5,11 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::dot;
-use crate::batch::Pass;
+use super::pass::Pass;
 use crate::block::vectors;
 use crate::formula::Outcome;
 use crate::kernel::{Feature, Metric};
-use crate::lanes::{Vector, at_least, at_most};
+use crate::lanes::{Vector, at_least, at_most, dot};
 use crate::lattice::Period;
 use crate::runs::{Runs, Window};
 use crate::table::{Cells, Table};
@@ -20,40 +19,11 @@ const FAR: f32 = 64.0;
 /// Points closer than the root of this count as the same one.
 const SAME_POINT: f32 = 1e-8;
 
-impl Metric {
-    /// Brings distances in cells into 0..1, but for a rare F2.
-    pub(crate) fn scale(self, dimensions: usize) -> f32 {
-        match (self, dimensions) {
-            (Self::Manhattan, 2) => 0.6,
-            (Self::Manhattan, _) => 0.5,
-            _ => 0.8,
-        }
-    }
-
-    /// Grows with the distance, and takes no root.
-    #[inline(always)]
-    fn rank<S: Simd, const D: usize>(self, simd: S, offset: Vector<S, D>) -> S::f32s {
-        if self == Self::Euclidean {
-            return dot(simd, offset, offset);
-        }
-        let mut rank = offset[0].abs();
-        for along in &offset[1..] {
-            rank = if self == Self::Manhattan { rank + along.abs() } else { at_least(rank, along.abs()) };
-        }
-        rank
-    }
-
-    #[inline(always)]
-    fn distance<S: Simd>(self, _: S, rank: S::f32s) -> S::f32s {
-        if self == Self::Euclidean { rank.sqrt() } else { rank }
-    }
-}
-
 /// The points along each axis of the first search, and of the wider one.
 const SIDES: [usize; 2] = [3, 5];
 
 /// Puts a feature of the points around each sample. `tables` are for the two searches.
-pub(crate) fn search(
+pub(super) fn search(
     level: Level,
     metric: Metric,
     feature: Feature,
@@ -159,7 +129,7 @@ macro_rules! each_point {
 impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
     /// Whether a search that depends on points up to `distance` away is final. If not, readies the wider one.
     #[inline(always)]
-    fn is_settled(&mut self, wide: usize, distance: S::f32s) -> bool {
+    fn is_final(&mut self, wide: usize, distance: S::f32s) -> bool {
         if wide == 1 || distance.simd_lt(self.horizon).all_true() {
             return true;
         }
@@ -182,7 +152,7 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
                 (first, second) = (at_most(first, rank), at_most(second, at_least(first, rank)));
             });
             let distances = [metric.distance(simd, first), metric.distance(simd, second)];
-            if self.is_settled(wide, distances[NEEDED]) {
+            if self.is_final(wide, distances[NEEDED]) {
                 return distances;
             }
             wide = 1;
@@ -202,7 +172,7 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
                 nearest = per_axis!(D, |axis| is_nearer.select(offset[axis], nearest[axis]));
                 (least, winner, index) = (at_most(least, rank), is_nearer.select(index, winner), index + 1.0);
             });
-            if self.is_settled(wide, metric.distance(simd, least)) {
+            if self.is_final(wide, metric.distance(simd, least)) {
                 // The index's digits in base `side`. The half keeps rounding away from whole numbers.
                 let side = SIDES[wide] as f32;
                 let mut hop = [winner; D];
@@ -231,7 +201,7 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
                 );
                 least = square.simd_gt(SAME_POINT).select(at_most(least, across * across / square), least);
             });
-            if self.is_settled(wide, least.sqrt() + dot(simd, nearest, nearest).sqrt()) {
+            if self.is_final(wide, least.sqrt() + dot(simd, nearest, nearest).sqrt()) {
                 return least.sqrt();
             }
             wide = 1;

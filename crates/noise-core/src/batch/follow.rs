@@ -5,7 +5,6 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::Value;
 use crate::block::{Block, vectors};
 use crate::field::{Draw, Field};
 use crate::formula::{Blended, Corners, Hashed};
@@ -14,9 +13,10 @@ use crate::lanes::{Vector, pick};
 use crate::lattice::{Blend, LAST_CELL, Period, split};
 use crate::layer::Layer;
 use crate::sum::Term;
+use crate::value::Value;
 
-/// The coordinates are whole vectors.
-pub(crate) fn follow(level: Level, layer: &Layer, term: Term, at: [&[f32]; 2], values: &mut [Block<f32>; 3]) {
+/// Adds a layer to `values`. The number of coordinates must be a multiple of the lanes.
+pub(super) fn follow(level: Level, layer: &Layer, term: Term, at: [&[f32]; 2], values: &mut [Block<f32>; 3]) {
     match term.is_split {
         true => dispatch!(level, simd => follow_on(simd, layer, Term { is_split: true, ..term }, at, values)),
         false => {
