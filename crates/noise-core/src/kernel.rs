@@ -130,17 +130,6 @@ impl Kernel {
         }
     }
 
-    /// What its WGSL twin's name says of time.
-    pub(crate) fn wgsl_motion(self) -> &'static str {
-        match (self.animation, self.loops) {
-            (Animation::Still, _) => "",
-            (Animation::Together, false) => "Animated",
-            (Animation::Together, true) => "Looping",
-            (Animation::Staggered, false) => "Staggered",
-            (Animation::Staggered, true) => "LoopingStaggered",
-        }
-    }
-
     /// The WGSL parameters that animation adds, and the arguments that pass them on.
     pub(crate) fn wgsl_clock(self) -> (&'static str, &'static str) {
         match (self.animation, self.loops) {

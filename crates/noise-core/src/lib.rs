@@ -16,8 +16,16 @@
 //! assert_eq!(image[64 * 5 + 9], noise.sample([centres[9], centres[5], 0.0], 0.0));
 //! ```
 
-// Each noise is written once, as a formula in `value` or `points` over the random `field` of a `lattice`.
-// A `sum` of layers runs it in one of three ways: `abreast` for a point, in a `batch`, or on a `grid`.
+// A module imports only from those that come before it here.
+//
+// 1. Vectors and the lattice: `lanes`, `block`, `runs`, `hash`, `lattice`.
+// 2. What to compute: a `kernel` picks a noise function, and a `layer` gives it its numbers.
+// 3. What a noise is written with: the random `field` at the lattice points, the traits in `formula`, the
+//    weighted `sum` that its outcome goes into, and `wgsl` for its twin.
+// 4. The noises, each in Rust and in WGSL: `value` and `points`.
+// 5. Steps that the loops share: `locate` the samples, and `draw` the lattice points into a `table`.
+// 6. The three ways to run a sum: `abreast` for one point, in a `batch`, or on a `grid`.
+// 7. The `library` that collects a shader's functions, and the public `noise`.
 
 #[macro_use]
 #[doc(hidden)]
@@ -39,6 +47,7 @@ mod kernel;
 mod lattice;
 #[doc(hidden)]
 mod layer;
+mod library;
 mod locate;
 mod noise;
 mod points;
@@ -63,6 +72,6 @@ pub mod internal {
     pub use crate::kernel::{Animation, Aspect, Feature, GridKind, Kernel, Metric, Pattern};
     pub use crate::lanes::{Input, at_least, at_most, instruction_sets};
     pub use crate::layer::{Axis, Layer};
+    pub use crate::library::WgslLibrary;
     pub use crate::sum::Sum;
-    pub use crate::wgsl::WgslLibrary;
 }

@@ -8,8 +8,9 @@ use crate::kernel::{Animation, Aspect, Feature, Kernel, Metric, Pattern};
 use crate::lanes::Input;
 use crate::lattice::Blend;
 use crate::layer::Layer;
+use crate::library::WgslLibrary;
 use crate::sum::Sum;
-use crate::wgsl::{WgslLibrary, float_type};
+use crate::wgsl::float_type;
 
 /// A noise function with values in 0..1.
 ///

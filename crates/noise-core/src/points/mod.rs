@@ -8,5 +8,5 @@ mod shader;
 pub(crate) mod simplex;
 
 pub(crate) use self::perlin::{Perlin, PerlinSlope};
-pub(crate) use self::shader::define;
+pub(crate) use self::shader::twin;
 pub(crate) use self::simplex::Simplex;

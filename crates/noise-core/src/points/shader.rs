@@ -4,12 +4,11 @@
 //! and `b` in 3D, and the lines from `$each` to `$end` run for each cellular point within `reach`.
 
 use crate::kernel::{Animation, Aspect, Kernel, Metric, Pattern};
-use crate::wgsl::{WgslLibrary, float_type, integer_type};
+use crate::wgsl::{Twin, float_type, integer_type, motion_name, parse_functions};
 
 const INDENT: &str = "    ";
 
-/// Defines the kernel's function and returns its name.
-pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
+pub(crate) fn twin(kernel: Kernel) -> Twin {
     let (template, draw, name) = match kernel.pattern {
         Pattern::Cellular(_, feature) => {
             (include_str!("cellular.wgsl"), "Offset", format!("$MetricCellular{feature:?}"))
@@ -20,8 +19,7 @@ pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
     let source =
         format!("{}\n\n{}", vector_function(kernel, draw), expand_loops(template, kernel.dimensions));
     let name = fill_in(&format!("lib_$Variant{name}$D"), kernel);
-    library.include_from(&fill_in(&source, kernel), &name);
-    name
+    Twin { name, functions: parse_functions(&fill_in(&source, kernel)) }
 }
 
 /// The twin of `Field::vector`.
@@ -92,7 +90,7 @@ fn fill_in(template: &str, kernel: Kernel) -> String {
     let (clock_parameters, clock_arguments) = kernel.wgsl_clock();
     let if_tiles = |text: &'static str| if tiles { text } else { "" };
     let words: [(&str, &str); 15] = [
-        ("$Variant", &format!("{}{}", if_tiles("Tiling"), kernel.wgsl_motion())),
+        ("$Variant", &format!("{}{}", if_tiles("Tiling"), motion_name(kernel))),
         ("$parameters", &format!("seed: u32{}{clock_parameters}", if_tiles(", period: $vec"))),
         ("$arguments", &format!("seed{}{clock_arguments}", if_tiles(", period"))),
         ("$halved", &format!("seed{}{clock_arguments}", if_tiles(", 2.0 * period"))),

@@ -7,7 +7,7 @@ mod shader;
 
 use fearless_simd::prelude::*;
 
-pub(crate) use self::shader::define;
+pub(crate) use self::shader::twin;
 use crate::field::Draw;
 use crate::formula::{Blended, Corners, Outcome};
 use crate::lanes::{Vector, lerp};

@@ -3,19 +3,19 @@
 use crate::hash::Hash;
 use crate::kernel::{Animation, Kernel, Pattern};
 use crate::lattice::Blend;
-use crate::wgsl::{WgslLibrary, float_type, integer_type};
+use crate::wgsl::{Twin, float_type, integer_type, motion_name, parse_functions, tiling_name};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
-/// Defines the kernel's function and returns its name.
-pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
+pub(crate) fn twin(kernel: Kernel) -> Twin {
+    let mut source = String::new();
     let dimensions = kernel.dimensions;
     let (position, cell) = (float_type(dimensions), integer_type(dimensions));
     // The default noise brings its corners into 0..1 only once they are blended.
     let is_default = kernel.hash == Hash::Fast && !kernel.reads(3) && kernel.pattern != Pattern::Cells;
     let (corner, to_unit) = match is_default {
         true => (format!("lib_FastMagnitude{dimensions}"), " / 4294967296.0 + 0.5"),
-        false => (define_corner(library, kernel), ""),
+        false => (write_corner(&mut source, kernel), ""),
     };
     let (clock_parameters, clock_arguments) = kernel.wgsl_clock();
     let period = if kernel.tiles { format!(", period: {position}") } else { String::new() };
@@ -43,12 +43,11 @@ pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
             (format!("{blend}ValueNoise"), body)
         }
     };
-    let tiling = if kernel.tiles { "Tiling" } else { "" };
-    let name = format!("lib_{tiling}{}{title}{dimensions}{:?}", kernel.wgsl_motion(), kernel.hash);
-    library.define(&format!(
-        "fn {name}(position: {position}, seed: u32{period}{clock_parameters}) -> f32 {{\n{body}}}"
-    ));
-    name
+    let name =
+        format!("lib_{}{}{title}{dimensions}{:?}", tiling_name(kernel), motion_name(kernel), kernel.hash);
+    source +=
+        &format!("fn {name}(position: {position}, seed: u32{period}{clock_parameters}) -> f32 {{\n{body}}}");
+    Twin { name, functions: parse_functions(&source) }
 }
 
 fn weight(blend: Blend, ty: &str) -> String {
@@ -85,8 +84,8 @@ fn blend_corners(dimensions: usize, value_at: &dyn Fn(&str) -> String, to_unit: 
     }
 }
 
-/// Defines the function that gives a lattice point's value, and returns its name.
-fn define_corner(library: &mut WgslLibrary, kernel: Kernel) -> String {
+/// Names the function that gives a lattice point's value. An animated one is written to `source` first.
+fn write_corner(source: &mut String, kernel: Kernel) -> String {
     let Kernel { hash, dimensions, .. } = kernel;
     if kernel.animation == Animation::Still {
         return format!("lib_{hash:?}Hash{dimensions}");
@@ -115,11 +114,11 @@ fn define_corner(library: &mut WgslLibrary, kernel: Kernel) -> String {
             ),
         ),
     };
-    let name = format!("lib_{}{title}{dimensions}{hash:?}", kernel.wgsl_motion());
-    library.define(&format!(
+    let name = format!("lib_{}{title}{dimensions}{hash:?}", motion_name(kernel));
+    *source += &format!(
         "fn {name}(cell: {}, seed: u32{}) -> f32 {{\n    let ticks = {own_clock};\n    let tick = i32(floor(ticks));\n{result}}}",
         integer_type(dimensions),
         kernel.wgsl_clock().0,
-    ));
+    );
     name
 }
