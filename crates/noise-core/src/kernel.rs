@@ -129,15 +129,6 @@ impl Kernel {
             [1.0, 0.0]
         }
     }
-
-    /// The WGSL parameters that animation adds, and the arguments that pass them on.
-    pub(crate) fn wgsl_clock(self) -> (&'static str, &'static str) {
-        match (self.animation, self.loops) {
-            (Animation::Still, _) => ("", ""),
-            (_, false) => (", clock: f32", ", clock"),
-            (_, true) => (", clock: f32, clock_period: f32", ", clock, clock_period"),
-        }
-    }
 }
 
 impl Pattern {

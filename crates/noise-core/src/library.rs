@@ -18,6 +18,7 @@ static SHARED: LazyLock<Vec<Function>> = LazyLock::new(|| {
         include_str!("hash/sine.wgsl"),
         include_str!("lattice.wgsl"),
         include_str!("points/field.wgsl"),
+        include_str!("points/metric.wgsl"),
     ];
     sources.into_iter().flat_map(parse_functions).collect()
 });

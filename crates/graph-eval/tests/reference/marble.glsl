@@ -73,6 +73,10 @@ vec2 marble_TilingCellPoint2(vec2 position, ivec2 hop, float jitter, uint seed, 
     return marble_TilingOffset2(ivec2(floor(position)) + hop, seed, period) * jitter + center;
 }
 
+float marble_SquaredLength2(vec2 offset) {
+    return dot(offset, offset);
+}
+
 float marble_Chebyshev2(vec2 offset) {
     return max(abs(offset.x), abs(offset.y));
 }
@@ -91,7 +95,7 @@ ivec2 marble_TilingNearestHop2(vec2 position, uint seed, vec2 period, vec2 contr
             for (int x = -reach; x <= reach; x++) {
                 ivec2 hop = ivec2(x, y);
                 vec2 offset = marble_TilingCellPoint2(position, hop, controls.x, seed, period);
-                float rank = dot(offset, offset);
+                float rank = marble_SquaredLength2(offset);
                 nearest = rank < least ? hop : nearest;
                 least = min(least, rank);
             }

@@ -82,6 +82,10 @@ float2 marble_TilingCellPoint2(float2 position, int2 hop, float jitter, uint see
     return marble_TilingOffset2(int2(floor(position)) + hop, seed, period) * jitter + center;
 }
 
+float marble_SquaredLength2(float2 offset) {
+    return dot(offset, offset);
+}
+
 float marble_Chebyshev2(float2 offset) {
     return max(abs(offset.x), abs(offset.y));
 }
@@ -100,7 +104,7 @@ int2 marble_TilingNearestHop2(float2 position, uint seed, float2 period, float2 
             for (int x = -reach; x <= reach; x++) {
                 int2 hop = int2(x, y);
                 float2 offset = marble_TilingCellPoint2(position, hop, controls.x, seed, period);
-                float rank = dot(offset, offset);
+                float rank = marble_SquaredLength2(offset);
                 nearest = rank < least ? hop : nearest;
                 least = min(least, rank);
             }

@@ -230,6 +230,10 @@ fn marble_TilingCellPoint2(position: vec2f, hop: vec2i, jitter: f32, seed: u32, 
     return marble_TilingOffset2(vec2i(floor(position)) + hop, seed, period) * jitter + center;
 }
 
+fn marble_SquaredLength2(offset: vec2f) -> f32 {
+    return dot(offset, offset);
+}
+
 fn marble_Chebyshev2(offset: vec2f) -> f32 {
     return max(abs(offset.x), abs(offset.y));
 }
@@ -248,7 +252,7 @@ fn marble_TilingNearestHop2(position: vec2f, seed: u32, period: vec2f, controls:
             for (var x = -reach; x <= reach; x++) {
                 let hop = vec2i(x, y);
                 let offset = marble_TilingCellPoint2(position, hop, controls.x, seed, period);
-                let rank = dot(offset, offset);
+                let rank = marble_SquaredLength2(offset);
                 nearest = select(nearest, hop, rank < least);
                 least = min(least, rank);
             }

@@ -19,3 +19,13 @@ fn lib_DecodeOffset2(bits: u32) -> vec2f {
 fn lib_DecodeOffset3(bits: u32) -> vec3f {
     return vec3f(vec3i(vec3u(bits, bits << 11u, bits << 22u))) / 4294967296.0;
 }
+
+// A random half of the points run half a tick ahead.
+fn lib_StaggerClock2(clock: f32, cell: vec2i, seed: u32) -> f32 {
+    return clock + 0.5 * f32(lib_FastMixTwice(lib_FastState2(cell, seed)) >> 31u);
+}
+
+// A random half of the points run half a tick ahead.
+fn lib_StaggerClock3(clock: f32, cell: vec3i, seed: u32) -> f32 {
+    return clock + 0.5 * f32(lib_FastMixTwice(lib_FastState3(cell, seed)) >> 31u);
+}

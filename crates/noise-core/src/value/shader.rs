@@ -17,7 +17,7 @@ pub(crate) fn twin(kernel: Kernel) -> Twin {
         true => (format!("lib_FastMagnitude{dimensions}"), " / 4294967296.0 + 0.5"),
         false => (write_corner(&mut source, kernel), ""),
     };
-    let (clock_parameters, clock_arguments) = kernel.wgsl_clock();
+    let (clock_parameters, clock_arguments) = clock(kernel);
     let period = if kernel.tiles { format!(", period: {position}") } else { String::new() };
     let wrap = |point: &str| match kernel.tiles {
         true => format!("lib_Wrap{dimensions}({point}, period)"),
@@ -33,7 +33,12 @@ pub(crate) fn twin(kernel: Kernel) -> Twin {
         pattern => {
             let blend = pattern.blend();
             let mut body = format!(
-                "    let cell = floor(position);\n    let t = position - cell;\n    let weight = {};\n    let low = {};\n    let high = {};\n",
+                "    let cell = floor(position);
+    let t = position - cell;
+    let weight = {};
+    let low = {};
+    let high = {};
+",
                 weight(blend, position),
                 wrap(&format!("{cell}(cell)")),
                 wrap(&if kernel.tiles { format!("{cell}(cell) + 1") } else { "low + 1".to_owned() }),
@@ -48,6 +53,15 @@ pub(crate) fn twin(kernel: Kernel) -> Twin {
     source +=
         &format!("fn {name}(position: {position}, seed: u32{period}{clock_parameters}) -> f32 {{\n{body}}}");
     Twin { name, functions: parse_functions(&source) }
+}
+
+/// The parameters that animation adds, and the arguments that pass them on.
+fn clock(kernel: Kernel) -> (&'static str, &'static str) {
+    match (kernel.animation, kernel.loops) {
+        (Animation::Still, _) => ("", ""),
+        (_, false) => (", clock: f32", ", clock"),
+        (_, true) => (", clock: f32, clock_period: f32", ", clock, clock_period"),
+    }
 }
 
 fn weight(blend: Blend, ty: &str) -> String {
@@ -107,7 +121,11 @@ fn write_corner(source: &mut String, kernel: Kernel) -> String {
         _ => (
             "Corner",
             format!(
-                "    let now = {};\n    let next = {};\n    let t = fract(ticks);\n    return mix(now, next, {});\n",
+                "    let now = {};
+    let next = {};
+    let t = fract(ticks);
+    return mix(now, next, {});
+",
                 value_at("tick"),
                 value_at("tick + 1"),
                 weight(Blend::Smooth, "f32"),
@@ -116,9 +134,12 @@ fn write_corner(source: &mut String, kernel: Kernel) -> String {
     };
     let name = format!("lib_{}{title}{dimensions}{hash:?}", motion_name(kernel));
     *source += &format!(
-        "fn {name}(cell: {}, seed: u32{}) -> f32 {{\n    let ticks = {own_clock};\n    let tick = i32(floor(ticks));\n{result}}}",
+        "fn {name}(cell: {}, seed: u32{}) -> f32 {{
+    let ticks = {own_clock};
+    let tick = i32(floor(ticks));
+{result}}}",
         integer_type(dimensions),
-        kernel.wgsl_clock().0,
+        clock(kernel).0,
     );
     name
 }

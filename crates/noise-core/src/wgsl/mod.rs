@@ -1,7 +1,9 @@
 //! What the noises write their WGSL twins with.
 
+mod specialize;
 mod syntax;
 
+pub(crate) use self::specialize::Specialization;
 pub(crate) use self::syntax::{Function, parse_functions};
 use crate::kernel::{Animation, Kernel};
 
