@@ -5,3 +5,4 @@
 mod paths;
 mod quality;
 mod reference;
+mod wgsl;
