@@ -1,5 +1,5 @@
-use crate::lattice::LAST_CELL;
-use crate::{Blend, Hash};
+use crate::hash::Hash;
+use crate::lattice::{Blend, LAST_CELL};
 
 /// The choices that pick a noise function. Its numbers are in a `Layer`, or shader arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -127,26 +127,6 @@ impl Kernel {
             self.hash.to_unit()
         } else {
             [1.0, 0.0]
-        }
-    }
-
-    /// What its WGSL twin's name says of time.
-    pub(crate) fn wgsl_motion(self) -> &'static str {
-        match (self.animation, self.loops) {
-            (Animation::Still, _) => "",
-            (Animation::Together, false) => "Animated",
-            (Animation::Together, true) => "Looping",
-            (Animation::Staggered, false) => "Staggered",
-            (Animation::Staggered, true) => "LoopingStaggered",
-        }
-    }
-
-    /// The WGSL parameters that animation adds, and the arguments that pass them on.
-    pub(crate) fn wgsl_clock(self) -> (&'static str, &'static str) {
-        match (self.animation, self.loops) {
-            (Animation::Still, _) => ("", ""),
-            (_, false) => (", clock: f32", ", clock"),
-            (_, true) => (", clock: f32, clock_period: f32", ", clock, clock_period"),
         }
     }
 }

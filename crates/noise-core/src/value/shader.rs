@@ -1,23 +1,23 @@
 //! The WGSL twin of hash noise and value noise, spelled out for one kernel's choices.
 
-use crate::Hash;
+use crate::hash::Hash;
 use crate::kernel::{Animation, Kernel, Pattern};
 use crate::lattice::Blend;
-use crate::wgsl::{WgslLibrary, float_type, integer_type};
+use crate::wgsl::{Twin, float_type, integer_type, motion_name, parse_functions, tiling_name};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
-/// Defines the kernel's function and returns its name.
-pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
+pub(crate) fn twin(kernel: Kernel) -> Twin {
+    let mut source = String::new();
     let dimensions = kernel.dimensions;
     let (position, cell) = (float_type(dimensions), integer_type(dimensions));
     // The default noise brings its corners into 0..1 only once they are blended.
     let is_default = kernel.hash == Hash::Fast && !kernel.reads(3) && kernel.pattern != Pattern::Cells;
     let (corner, to_unit) = match is_default {
         true => (format!("lib_FastMagnitude{dimensions}"), " / 4294967296.0 + 0.5"),
-        false => (define_corner(library, kernel), ""),
+        false => (write_corner(&mut source, kernel), ""),
     };
-    let (clock_parameters, clock_arguments) = kernel.wgsl_clock();
+    let (clock_parameters, clock_arguments) = clock(kernel);
     let period = if kernel.tiles { format!(", period: {position}") } else { String::new() };
     let wrap = |point: &str| match kernel.tiles {
         true => format!("lib_Wrap{dimensions}({point}, period)"),
@@ -33,7 +33,12 @@ pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
         pattern => {
             let blend = pattern.blend();
             let mut body = format!(
-                "    let cell = floor(position);\n    let t = position - cell;\n    let weight = {};\n    let low = {};\n    let high = {};\n",
+                "    let cell = floor(position);
+    let t = position - cell;
+    let weight = {};
+    let low = {};
+    let high = {};
+",
                 weight(blend, position),
                 wrap(&format!("{cell}(cell)")),
                 wrap(&if kernel.tiles { format!("{cell}(cell) + 1") } else { "low + 1".to_owned() }),
@@ -43,12 +48,20 @@ pub(crate) fn define(library: &mut WgslLibrary, kernel: Kernel) -> String {
             (format!("{blend}ValueNoise"), body)
         }
     };
-    let tiling = if kernel.tiles { "Tiling" } else { "" };
-    let name = format!("lib_{tiling}{}{title}{dimensions}{:?}", kernel.wgsl_motion(), kernel.hash);
-    library.define(&format!(
-        "fn {name}(position: {position}, seed: u32{period}{clock_parameters}) -> f32 {{\n{body}}}"
-    ));
-    name
+    let name =
+        format!("lib_{}{}{title}{dimensions}{:?}", tiling_name(kernel), motion_name(kernel), kernel.hash);
+    source +=
+        &format!("fn {name}(position: {position}, seed: u32{period}{clock_parameters}) -> f32 {{\n{body}}}");
+    Twin { name, functions: parse_functions(&source) }
+}
+
+/// The parameters that animation adds, and the arguments that pass them on.
+fn clock(kernel: Kernel) -> (&'static str, &'static str) {
+    match (kernel.animation, kernel.loops) {
+        (Animation::Still, _) => ("", ""),
+        (_, false) => (", clock: f32", ", clock"),
+        (_, true) => (", clock: f32, clock_period: f32", ", clock, clock_period"),
+    }
 }
 
 fn weight(blend: Blend, ty: &str) -> String {
@@ -85,8 +98,8 @@ fn blend_corners(dimensions: usize, value_at: &dyn Fn(&str) -> String, to_unit: 
     }
 }
 
-/// Defines the function that gives a lattice point's value, and returns its name.
-fn define_corner(library: &mut WgslLibrary, kernel: Kernel) -> String {
+/// Names the function that gives a lattice point's value. An animated one is written to `source` first.
+fn write_corner(source: &mut String, kernel: Kernel) -> String {
     let Kernel { hash, dimensions, .. } = kernel;
     if kernel.animation == Animation::Still {
         return format!("lib_{hash:?}Hash{dimensions}");
@@ -108,18 +121,25 @@ fn define_corner(library: &mut WgslLibrary, kernel: Kernel) -> String {
         _ => (
             "Corner",
             format!(
-                "    let now = {};\n    let next = {};\n    let t = fract(ticks);\n    return mix(now, next, {});\n",
+                "    let now = {};
+    let next = {};
+    let t = fract(ticks);
+    return mix(now, next, {});
+",
                 value_at("tick"),
                 value_at("tick + 1"),
                 weight(Blend::Smooth, "f32"),
             ),
         ),
     };
-    let name = format!("lib_{}{title}{dimensions}{hash:?}", kernel.wgsl_motion());
-    library.define(&format!(
-        "fn {name}(cell: {}, seed: u32{}) -> f32 {{\n    let ticks = {own_clock};\n    let tick = i32(floor(ticks));\n{result}}}",
+    let name = format!("lib_{}{title}{dimensions}{hash:?}", motion_name(kernel));
+    *source += &format!(
+        "fn {name}(cell: {}, seed: u32{}) -> f32 {{
+    let ticks = {own_clock};
+    let tick = i32(floor(ticks));
+{result}}}",
         integer_type(dimensions),
-        kernel.wgsl_clock().0,
-    ));
+        clock(kernel).0,
+    );
     name
 }
