@@ -19,6 +19,8 @@
 // `docs/architecture.md` gives the order of these modules. None imports one that imports it.
 
 #[doc(hidden)]
+pub mod authoring;
+#[doc(hidden)]
 mod check;
 #[doc(hidden)]
 mod color;

@@ -3,9 +3,13 @@ use super::{Value, syntax};
 /// A titled box on the editor's canvas. It frames the nodes that lie in it, and never affects a picture.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Note {
+    /// Its heading, which no other note of the graph has.
     pub title: String,
+    /// Its top left corner.
     pub at: [f32; 2],
+    /// Its width and height.
     pub size: [f32; 2],
+    /// What is shown under the title.
     pub text: String,
 }
 

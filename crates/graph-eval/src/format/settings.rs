@@ -3,12 +3,16 @@ use crate::error::suggestion;
 use crate::limits;
 use crate::space::Space;
 
+/// What holds for a whole graph.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
     /// Width and height in pixels.
     pub size: [u32; 2],
+    /// Changes every noise in the graph.
     pub seed: u32,
+    /// Whether the picture is to be seamless at its edges.
     pub tile: bool,
+    /// The time after which animation repeats, if it does.
     pub loop_seconds: Option<f32>,
     /// `None` leaves it to what is rendered.
     pub space: Option<Space>,

@@ -11,26 +11,28 @@ pub enum Value {
     Number(f64),
     /// A number, with a spelling such as `336699` that is a hex code where a colour is wanted.
     NumberOrHex(f64, String),
+    /// Text in quotes.
     Text(String),
     /// A choice, `true` or `false`.
     Word(String),
+    /// Values in round brackets, such as a vector.
     Tuple(Vec<Value>),
+    /// Values in square brackets, such as the stops of a ramp.
     List(Vec<Value>),
     /// `Color(r, g, b, a)`, for where a bare tuple would be a vector.
     Color(Vec<Value>),
+    /// A wire.
     Link(Link),
     /// Valid RON that no field takes.
     Other(String),
     /// Valid RON that is ambiguous or past a limit. The reason completes the sentence "`field` ...".
-    Refused {
-        text: String,
-        reason: String,
-    },
+    Refused { text: String, reason: String },
 }
 
 /// A wire from an output of another node.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Link {
+    /// The name of the node that it comes from.
     pub node: String,
     /// `None` for the first output.
     pub port: Option<String>,

@@ -115,10 +115,12 @@ impl Graph {
 
 #[doc(hidden)]
 impl Graph {
+    /// Reads a file or an example, and any subgraphs that it names.
     pub fn open(place: Place) -> Result<Self, Error> {
         Self::parse_at(&place.read()?, place)
     }
 
+    /// Reads RON text as if it came from `place`, from which its subgraphs are found.
     pub fn parse_at(text: &str, place: Place) -> Result<Self, Error> {
         Self::assemble(text, &place, FileCache::new(Arc::new(Disk)))
     }
@@ -150,6 +152,7 @@ impl Graph {
         &named_files(&self.document, &self.place, &self.files) | &self.former_files
     }
 
+    /// Where it was read from.
     pub fn place(&self) -> &Place {
         &self.place
     }
@@ -177,6 +180,7 @@ impl Graph {
         self.problems.get().unwrap_or(&self.checked.problems)
     }
 
+    /// The space that its settings name, or else the one that is implied.
     pub fn space(&self) -> Space {
         self.checked.space
     }
@@ -189,7 +193,7 @@ impl Graph {
         &self.checked
     }
 
-    pub fn edit(&mut self, change: impl FnOnce(&mut Document) -> Result<(), Error>) -> Result<(), Error> {
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Result<T, Error>) -> Result<T, Error> {
         let outcome = change(&mut self.document);
         self.check();
         outcome

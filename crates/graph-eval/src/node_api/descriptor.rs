@@ -7,14 +7,20 @@ use crate::ir::Expr;
 /// The field that any node may have beside its own.
 pub const BYPASS: &str = "bypass";
 
+/// A kind of node.
 #[derive(Debug)]
 pub struct Descriptor {
+    /// Its name in a file, such as `Perlin`.
     pub kind: &'static str,
     /// Other words that an artist may search for.
     pub aliases: &'static [&'static str],
+    /// The family that it is listed in.
     pub category: Category,
+    /// What it does, in a sentence or two.
     pub help: &'static str,
+    /// What a node of this kind takes.
     pub fields: &'static [Field<'static>],
+    /// What a node of this kind gives.
     pub outputs: &'static [Port<'static>],
     pub(crate) role: Role,
     /// Whether the value can change from place to place with nothing wired in.
@@ -62,6 +68,7 @@ impl Descriptor {
     pub(crate) const MOVING: Self =
         Self { normal_map: |node| node.normal_map_in(&["source"]), ..Self::PLAIN };
 
+    /// Whether it is the kind that names a result of the graph.
     pub fn is_output(&self) -> bool {
         self.role == Role::Output
     }
@@ -73,15 +80,22 @@ impl Descriptor {
 
 /// What a node is to its graph. The passes ask this, and know no kind by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
+    /// It works out a value, as most nodes do.
     Compute,
+    /// A value that can be set from outside the graph.
     Param,
+    /// Where a picture enters a subgraph.
     Input,
+    /// A named result of the graph.
     Output,
+    /// Another graph, used as one node.
     Subgraph,
+    /// A bend in a wire.
     Reroute,
 }
 
+/// A family of kinds, for lists and colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Category {
     Noise,
@@ -97,13 +111,18 @@ pub enum Category {
     Graph,
 }
 
+/// What one field of a kind takes.
 #[derive(Clone, Copy, Debug)]
 pub struct Field<'a> {
+    /// Its name in a file.
     pub name: &'a str,
+    /// What it does, in a sentence.
     pub help: &'static str,
+    /// The sort of value that it takes.
     pub kind: FieldKind,
     /// As RON. Saved graphs leave defaults out, so these are part of the format.
     pub default: &'a str,
+    /// Which wires it takes.
     pub wiring: Wiring,
     /// The range that a slider offers. Values outside it are allowed.
     pub range: [f32; 2],
@@ -111,14 +130,18 @@ pub struct Field<'a> {
     pub limit: Option<u32>,
 }
 
+/// The sort of value that a field takes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum FieldKind {
     /// Anything given is converted to this type.
     Typed(Type),
     /// Keeps the type that it is given.
     Any,
+    /// A whole number that picks one of many noises.
     Seed,
+    /// `true` or `false`.
     Flag,
+    /// One of these words.
     Choice(&'static [&'static str]),
     /// A choice of 1, 2 or 3, from this least one.
     Dimensions(u32),
@@ -126,6 +149,7 @@ pub enum FieldKind {
     Stops,
     /// Pairs of x and y.
     Points,
+    /// A name or a path.
     Text,
     /// A whole graph, written in place.
     Graph,
@@ -134,6 +158,7 @@ pub enum FieldKind {
 /// Which wires a field takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Wiring {
+    /// None at all.
     Never,
     /// Only those that do not vary with position.
     Uniform,

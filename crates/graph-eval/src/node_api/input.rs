@@ -29,16 +29,21 @@ pub struct Source {
     pub port: usize,
 }
 
-/// In the type that was written, before any conversion to the field's.
+/// A number, a vector or a colour, in the type that was written and not yet converted to the field's.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Literal {
+    /// The type that was written.
     pub ty: Type,
+    /// Those that the type lacks are 0. A colour is linear RGBA.
     pub components: [f32; 4],
 }
 
+/// One colour of a ramp.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stop {
+    /// Where it lies along the ramp.
     pub position: f32,
+    /// Linear RGBA.
     pub color: [f32; 4],
 }
 
@@ -162,6 +167,7 @@ impl Literal {
         }
     }
 
+    /// The components that its type has.
     pub fn as_slice(&self) -> &[f32] {
         &self.components[..self.ty.components()]
     }

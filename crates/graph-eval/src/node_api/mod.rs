@@ -14,8 +14,8 @@ mod tangents;
 
 pub use self::checked_node::{CheckedNode, Green, Signal};
 pub(crate) use self::context::{Context, fit_to_period};
-pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Wiring};
-pub(crate) use self::descriptor::{Role, choices};
+pub(crate) use self::descriptor::choices;
+pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring};
 pub use self::input::{Input, Literal, Source, Stop};
 pub(crate) use self::interface::{Inlet, Interface, Outlet};
 pub(crate) use self::lowering::{Distance, Lowering, Wire};

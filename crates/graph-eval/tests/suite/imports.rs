@@ -142,7 +142,10 @@ impl Crate {
     /// The name of each method that no other function shares, the module that has it, and that of its type.
     fn methods(&self) -> Vec<(&String, &ModulePath, ModulePath)> {
         let functions: Vec<&String> = self.0.values().flat_map(|source| &source.functions).collect();
-        let methods = self.0.iter().flat_map(|(module, source)| source.methods.iter().map(move |method| (module, method)));
+        let methods = self
+            .0
+            .iter()
+            .flat_map(|(module, source)| source.methods.iter().map(move |method| (module, method)));
         methods
             .filter(|(_, (_, name))| functions.iter().filter(|&&other| other == name).count() == 1)
             .map(|(module, (ty, name))| (name, module, self.definer(module, std::slice::from_ref(ty))))
@@ -159,7 +162,9 @@ impl Crate {
                 .map(|(_, path)| path)
                 .chain(source.paths.iter().filter(|path| path.len() > 1));
             let called = methods.iter().filter(|(name, adder, owner)| {
-                source.calls.contains(*name) && shared_length(adder, owner) <= shared_length(adder, module) && *adder != owner
+                source.calls.contains(*name)
+                    && shared_length(adder, owner) <= shared_length(adder, module)
+                    && *adder != owner
             });
             let named = paths.map(|path| self.definer(module, path));
             for target in

@@ -1,0 +1,30 @@
+//! Opening, saving and watching graphs, and writing their shaders.
+//!
+//! A graph knows its own files: see [`Graph::open`](crate::Graph::open), [`parse_at`](crate::Graph::parse_at),
+//! [`place`](crate::Graph::place), [`moved_to`](crate::Graph::moved_to), [`files`](crate::Graph::files) and
+//! [`subgraph_files`](crate::Graph::subgraph_files).
+
+pub use crate::examples::DEFAULT_EXAMPLE;
+pub use crate::files::Place;
+/// Reports changes to a set of files.
+#[cfg(feature = "files")]
+pub use crate::files::Watcher;
+/// Whether a path ends in an extension, in any letter case.
+pub use crate::files::has_extension;
+#[cfg(feature = "files")]
+pub use crate::save::abandon_unfinished_files;
+#[cfg(feature = "signals")]
+pub use crate::save::tidy_up_on_signals;
+/// Replaces a file with text, either wholly or not at all.
+#[cfg(feature = "files")]
+pub use crate::save::write_text;
+#[cfg(feature = "files")]
+pub use crate::shader_file::{check_shader_path, shader_target_of, write_shader};
+
+/// Fails if saving a graph at `path` would replace the file of one of its subgraphs.
+#[cfg(feature = "files")]
+pub fn check_graph_path(path: &std::path::Path, graph: &crate::Graph) -> Result<(), crate::Error> {
+    let mut subgraphs = graph.files();
+    subgraphs.retain(|file| *graph.place() != Place::File(crate::files::canonical_path(file)));
+    crate::save::Sources::new(subgraphs).protect(path)
+}

@@ -1,0 +1,9 @@
+//! The catalogue: every kind of node, with its help and its fields.
+
+pub use crate::node_api::{Category, Descriptor, Field as FieldSpec, FieldKind, Role, Wiring};
+pub use crate::nodes::find;
+
+/// Every kind of node. Those of one [`Category`] stand together.
+pub fn all() -> &'static [&'static Descriptor] {
+    crate::nodes::REGISTRY
+}
