@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use graph_eval::internal::Place;
+use graph_eval::authoring::files::Place;
 use graph_eval::shader::Target;
 use graph_eval::texture::Options;
 

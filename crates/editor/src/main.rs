@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use editor::app::App;
 use eframe::egui;
-use graph_eval::internal::{abandon_unfinished_files, tidy_up_on_signals};
+use graph_eval::authoring::files::{abandon_unfinished_files, tidy_up_on_signals};
 
 /// Edits Noiseloom graphs, with a live preview.
 #[derive(Parser)]

@@ -2,7 +2,8 @@
 
 use eframe::egui::{Rect, ViewportCommand, vec2};
 use graph_eval::Error;
-use graph_eval::internal::{Note, Place};
+use graph_eval::authoring::files::Place;
+use graph_eval::authoring::values::Note;
 
 use super::App;
 use crate::action::{Action, Destination, FileTask};
@@ -33,7 +34,7 @@ impl App {
             Command::Undo => self.document.undo()?,
             Command::Redo => self.document.redo()?,
             Command::Copy | Command::Cut => {
-                self.context.copy_text(copy(&self.scope.graph, &selection)?);
+                self.context.copy_text(copy(self.scope.graph(), &selection)?);
                 self.status =
                     Status::Done("Copied as text, which also pastes into another window.".to_owned());
                 self.ask((command == Command::Cut).then_some(Edit::Remove(selection)));
@@ -57,9 +58,9 @@ impl App {
                         .collect(),
                 )));
             }
-            Command::SelectAll => self
-                .view
-                .select(self.scope.graph.document().nodes().iter().map(|node| node.name.clone()).collect()),
+            Command::SelectAll => {
+                self.view.select(self.scope.contents().nodes().map(|node| node.name().to_owned()).collect())
+            }
             Command::AddNode => {
                 self.view.palette = Some(Palette::new(self.view.canvas.target(&self.context), Join::Nothing))
             }
@@ -88,8 +89,8 @@ impl App {
             canvas.to_scene(canvas.target(&self.context)),
             vec2(220.0, 110.0),
         ));
-        let title = Names::taking(self.scope.graph.document().notes().iter().map(|note| note.title.as_str()))
-            .claim(title);
+        let title =
+            Names::taking(self.scope.contents().notes().iter().map(|note| note.title.as_str())).claim(title);
         self.view.select_note(&title);
         self.start_renaming();
         self.ask(Some(Edit::SetNote(Note {

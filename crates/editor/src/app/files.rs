@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use eframe::egui::ViewportCommand;
 use graph_eval::Error;
-use graph_eval::internal::{Place, write_shader};
+use graph_eval::authoring::Scope;
+use graph_eval::authoring::files::{Place, write_shader};
 use graph_eval::shader::{self, Target};
 use graph_eval::texture::{Options, Plan};
 
 use super::App;
 use crate::action::{Action, Destination, FileTask};
-use crate::derived::{Export, Scope};
+use crate::derived::Export;
 use crate::document::OpenGraph;
 use crate::storage::Recovery;
 use crate::ui::{Dialog, Status};

@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use eframe::egui::{self, ViewportCommand};
 use graph_eval::Error;
-use graph_eval::internal::{DEFAULT_EXAMPLE, Place};
+use graph_eval::authoring::Scope;
+use graph_eval::authoring::files::{DEFAULT_EXAMPLE, Place};
 
 use crate::action::{Action, Destination};
-use crate::derived::{Derived, Export, Scope};
+use crate::derived::{Derived, Export};
 use crate::document::{Edit, OpenGraph};
 use crate::storage::{Preferences, Recovery, Watch};
 use crate::ui::{self, Dialog, EditorContext, Status};
@@ -81,11 +82,11 @@ impl App {
             Err(error) if is_edit => self.status = Status::Refused(error.to_string()),
             Err(error) => self.dialog = Some(Dialog::Failure(error.to_string())),
         }
-        if !Arc::ptr_eq(self.scope.whole(), self.document.graph()) {
+        if !Arc::ptr_eq(self.scope.root_graph(), self.document.graph()) {
             self.show(&self.scope.path());
             self.watch.follow(&self.document);
         }
-        self.derived.fonts.cover(self.scope.graph.text());
+        self.derived.fonts.cover(self.scope.graph().text());
         self.derived.fonts.cover(self.document.name());
         self.context.request_repaint();
     }
@@ -155,7 +156,7 @@ impl App {
             self.view.canvas.change_depth(before.len(), after.len());
             self.view.select(before.get(after.len()).cloned().into_iter().collect());
         }
-        self.view.selection.retain(|name| self.scope.graph.document().find(name).is_some());
+        self.view.selection.retain(|name| self.scope.contents().find(name).is_some());
     }
 
     fn show_panels(&mut self, ui: &mut egui::Ui, actions: &mut Vec<Action>) {

@@ -15,8 +15,8 @@ pub struct Code {
 
 impl Code {
     pub fn new(context: &egui::Context) -> Self {
-        let worker = Worker::spawn(context, |(): &mut (), (graph, prefix): (Arc<Graph>, String), post| {
-            post.send(graph.export(Target::Wgsl, &Options::new(prefix)).map_err(|error| error.to_string()));
+        let worker = Worker::spawn(context, |(): &mut (), (graph, prefix): (Arc<Graph>, String), outbox| {
+            outbox.send(graph.export(Target::Wgsl, &Options::new(prefix)).map_err(|error| error.to_string()));
         });
         Self { worker, requested: None, written: Ok(String::new()) }
     }

@@ -6,7 +6,7 @@ use eframe::egui::{self, FontData, FontFamily};
 use eframe::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use skrifa::MetadataProvider;
 
-use super::worker::{Post, Worker};
+use super::worker::{Outbox, Worker};
 
 pub struct Fonts {
     worker: Worker<BTreeSet<char>, FontInsert>,
@@ -44,7 +44,7 @@ struct Search {
 }
 
 impl Search {
-    fn run(&mut self, letters: BTreeSet<char>, post: &Post<BTreeSet<char>, FontInsert>) {
+    fn run(&mut self, letters: BTreeSet<char>, outbox: &Outbox<BTreeSet<char>, FontInsert>) {
         let mut missing = &letters - &self.looked_for;
         self.looked_for = letters;
         let built_in = egui::FontDefinitions::default();
@@ -64,7 +64,7 @@ impl Search {
             let name = &face.post_script_name;
             system.with_face_data(face.id, |bytes, index| {
                 if strike_covered(&mut missing, bytes, index) && self.sent.insert(name.clone()) {
-                    post.send(fallback(name, FontData { index, ..FontData::from_owned(bytes.to_vec()) }));
+                    outbox.send(fallback(name, FontData { index, ..FontData::from_owned(bytes.to_vec()) }));
                 }
             });
             if missing.is_empty() {

@@ -1,6 +1,6 @@
 //! Where a picture's samples lie.
 
-use graph_eval::internal::{GpuProgram, Space, equirect_directions};
+use graph_eval::authoring::draw::{GpuProgram, Space, equirect_directions};
 use graph_eval::{Error, Program};
 
 /// Columns and rows of a picture whose shorter side spans 1.

@@ -3,7 +3,7 @@
 use eframe::egui::{Color32, ColorImage};
 use eframe::wgpu::util::DeviceExt;
 use eframe::wgpu::{self, BufferUsages, TextureFormat, TextureUsages};
-use graph_eval::internal::Gpu;
+use graph_eval::authoring::draw::Gpu;
 use graph_eval::{Error, Type};
 
 use super::Values;
@@ -90,7 +90,7 @@ impl Stage {
     }
 
     /// Takes square maps of colour, height, normal and roughness, and makes up those that are missing.
-    pub fn dress(&mut self, [color, height, normal, roughness]: &[Option<Values>; 4], side: usize) {
+    pub fn set_maps(&mut self, [color, height, normal, roughness]: &[Option<Values>; 4], side: usize) {
         let plain = |levels| vec![levels; side * side];
         let colors = color
             .as_ref()
@@ -122,7 +122,7 @@ impl Stage {
         self.maps = layers.map(view).into();
     }
 
-    pub fn photograph(&self, orbit: Orbit, size: [usize; 2]) -> Result<ColorImage, Error> {
+    pub fn render(&self, orbit: Orbit, size: [usize; 2]) -> Result<ColorImage, Error> {
         let target = |format, samples, usage| {
             self.device.create_texture(&texture(
                 size,

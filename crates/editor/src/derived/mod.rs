@@ -2,7 +2,6 @@
 
 mod code;
 mod export;
-mod fingerprint;
 mod fonts;
 mod grid;
 mod material;
@@ -10,7 +9,6 @@ mod picture;
 mod preview;
 mod response;
 mod sampler;
-mod scope;
 mod seams;
 mod thumbnails;
 mod worker;
@@ -24,9 +22,8 @@ pub use self::material::{Orbit, Shape};
 pub use self::picture::{BINS, Filter, Picture, Values};
 pub use self::preview::{Drawn, Look, Preview, Shot};
 pub use self::response::response_curve;
-pub use self::scope::{Scope, Subject};
 pub use self::seams::Seams;
-pub use self::thumbnails::{Motif, Thumbnail, Thumbnails};
+pub use self::thumbnails::{Thumbnail, ThumbnailSource, Thumbnails};
 pub use self::worker::Worker;
 
 pub struct Derived {

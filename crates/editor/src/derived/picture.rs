@@ -2,7 +2,7 @@
 
 use eframe::egui::{Color32, ColorImage, Rect};
 use graph_eval::Type;
-use graph_eval::internal::{CLIP_MARGIN, Depth, Encoding};
+use graph_eval::authoring::draw::{CLIP_MARGIN, eight_bit_levels};
 
 pub const BINS: usize = 64;
 const ABOVE_ONE: Color32 = Color32::from_rgb(0xff, 0x40, 0x30);
@@ -41,12 +41,7 @@ impl Values {
 
     /// As an 8-bit file has them. Components that the type lacks are 0.
     pub fn levels(&self) -> Vec<[u8; 4]> {
-        Encoding { ty: self.ty, channels: 4, depth: Depth::Eight }
-            .encode(&self.numbers)
-            .0
-            .as_chunks()
-            .0
-            .to_vec()
+        eight_bit_levels(self.ty, &self.numbers)
     }
 
     pub fn image(&self) -> ColorImage {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use eframe::egui::{self, ColorImage, Rangef, Rect, TextureHandle, TextureOptions, Vec2};
 use eframe::wgpu;
 use graph_eval::Error;
-use graph_eval::internal::{Gpu, PIXELS_A_SIDE};
+use graph_eval::authoring::draw::{Gpu, PIXELS_A_SIDE, PictureKey, Subject};
 
 use super::material::{Orbit, Stage};
 use super::sampler::{Grid, Sampler};
-use super::worker::{Post, Worker};
-use super::{Filter, Picture, Subject};
+use super::worker::{Outbox, Worker};
+use super::{Filter, Picture};
 
 /// Pixels a side of the maps of the 3D view.
 const MAP_SIDE: usize = 512;
@@ -30,7 +30,7 @@ pub enum Look {
     /// Past the picture's edges, copies of it lie side by side.
     Flat { window: Rect, filter: Filter },
     /// The maps are colour, height, normal and roughness.
-    Solid { maps: [Option<Subject>; 4], orbit: Orbit },
+    Solid { maps: Box<[Option<Subject>; 4]>, orbit: Orbit },
 }
 
 /// What there is to know about the last shot.
@@ -60,7 +60,7 @@ pub struct Preview {
 impl Preview {
     pub fn new(context: &egui::Context) -> Self {
         Self {
-            worker: Worker::spawn(context, Studio::run),
+            worker: Worker::spawn(context, Renderer::run),
             requested: None,
             drawn: Drawn::default(),
             texture: None,
@@ -95,32 +95,32 @@ impl Preview {
 }
 
 /// What the thread keeps from shot to shot.
-struct Studio {
+struct Renderer {
     sampler: Sampler,
     stage: Option<Stage>,
     /// What the stage's maps were drawn from at full size, so that orbiting does not draw them again.
-    staged: Option<([Option<u64>; 4], [f32; 2])>,
+    staged: Option<([Option<PictureKey>; 4], [f32; 2])>,
 }
 
-impl Default for Studio {
+impl Default for Renderer {
     fn default() -> Self {
         Self::on(Gpu::new().ok())
     }
 }
 
-impl Studio {
+impl Renderer {
     fn on(gpu: Option<Gpu>) -> Self {
         Self { sampler: Sampler::new(gpu), stage: None, staged: None }
     }
 
-    fn run(&mut self, shot: Shot, post: &Post<Shot, Drawn>) {
-        let mut outcome = self.draw(&shot, post);
+    fn run(&mut self, shot: Shot, outbox: &Outbox<Shot, Drawn>) {
+        let mut outcome = self.draw(&shot, outbox);
         // A lost device is replaced. If that fails too, the CPU gives the same flat picture.
         let replacements = [Self::default, || Self::on(None)];
         for replacement in &replacements[..if matches!(shot.look, Look::Flat { .. }) { 2 } else { 1 }] {
             if matches!(outcome, Err(Error::Gpu(_))) {
                 *self = replacement();
-                outcome = self.draw(&shot, post);
+                outcome = self.draw(&shot, outbox);
             }
         }
         let failure = match outcome {
@@ -128,7 +128,7 @@ impl Studio {
             Err(Error::Invalid(problems)) => problems.into_iter().next().map(|problem| problem.message),
             Err(error) => Some(error.to_string()),
         };
-        post.send(Drawn { failure, ..self.report(&shot) });
+        outbox.send(Drawn { failure, ..self.report(&shot) });
     }
 
     fn report(&self, shot: &Shot) -> Drawn {
@@ -142,10 +142,10 @@ impl Studio {
         }
     }
 
-    fn draw(&mut self, shot: &Shot, post: &Post<Shot, Drawn>) -> Result<(), Error> {
+    fn draw(&mut self, shot: &Shot, outbox: &Outbox<Shot, Drawn>) -> Result<(), Error> {
         match &shot.look {
-            Look::Flat { window, filter } => self.draw_flat(shot, *window, *filter, post),
-            Look::Solid { maps, orbit } => self.draw_solid(shot, maps, *orbit, post),
+            Look::Flat { window, filter } => self.draw_flat(shot, *window, *filter, outbox),
+            Look::Solid { maps, orbit } => self.draw_solid(shot, maps, *orbit, outbox),
         }
     }
 
@@ -154,7 +154,7 @@ impl Studio {
         shot: &Shot,
         window: Rect,
         filter: Filter,
-        post: &Post<Shot, Drawn>,
+        outbox: &Outbox<Shot, Drawn>,
     ) -> Result<(), Error> {
         let compiled = self.sampler.compile(&shot.subject, PIXELS_A_SIDE)?;
         for (pass, stride) in
@@ -162,13 +162,13 @@ impl Studio {
         {
             let grid = grid(shot, window, shot.pixels.map(|side| side.div_ceil(stride)));
             // The first pass is always finished, or a drag would show nothing.
-            let Some(values) = self.sampler.fill(&compiled, &grid, || pass > 0 && post.is_superseded())?
+            let Some(values) = self.sampler.fill(&compiled, &grid, || pass > 0 && outbox.is_superseded())?
             else {
                 break;
             };
             let (picture, image) = Picture::develop(values, window, filter);
             let (is_animated, is_coarse) = (compiled.program.is_animated(), stride > 1);
-            post.send(Drawn {
+            outbox.send(Drawn {
                 image: Some(image.into()),
                 picture: Some(picture.into()),
                 is_animated,
@@ -184,7 +184,7 @@ impl Studio {
         shot: &Shot,
         maps: &[Option<Subject>; 4],
         orbit: Orbit,
-        post: &Post<Shot, Drawn>,
+        outbox: &Outbox<Shot, Drawn>,
     ) -> Result<(), Error> {
         if self.sampler.gpu.is_none() {
             return Err(Error::Request("The 3D view needs a GPU.".to_owned()));
@@ -194,9 +194,10 @@ impl Studio {
             .map(|map| map.as_ref().map(|map| self.sampler.compile(map, MAP_SIDE as u32)).transpose());
         let programs = programs.collect::<Result<Vec<_>, _>>()?;
         let is_animated = programs.iter().flatten().any(|compiled| compiled.program.is_animated());
-        let wanted = Some((maps.each_ref().map(|map| map.as_ref().map(|map| map.key)), [shot.z, shot.time]));
+        let wanted =
+            Some((maps.each_ref().map(|map| map.as_ref().map(|map| map.key())), [shot.z, shot.time]));
         if self.staged == wanted {
-            return self.photograph(shot, orbit, is_animated, post);
+            return self.send_solid(shot, orbit, is_animated, outbox);
         }
         let strides =
             self.sampler.strides(programs.iter().flatten().map(|compiled| &**compiled), MAP_SIDE * MAP_SIDE);
@@ -205,29 +206,32 @@ impl Studio {
             let (grid, mut drawn) = (grid(shot, whole, [MAP_SIDE.div_ceil(stride); 2]), [const { None }; 4]);
             for (compiled, map) in programs.iter().zip(&mut drawn) {
                 let Some(compiled) = compiled else { continue };
-                *map = self.sampler.fill(compiled, &grid, || pass > 0 && post.is_superseded())?;
+                *map = self.sampler.fill(compiled, &grid, || pass > 0 && outbox.is_superseded())?;
                 if map.is_none() {
                     return Ok(());
                 }
             }
             let Some(gpu) = &self.sampler.gpu else { break };
-            gpu.guarded(|| self.stage.get_or_insert_with(|| Stage::new(gpu)).dress(&drawn, grid.rows.len()))?;
+            gpu.guarded(|| {
+                self.stage.get_or_insert_with(|| Stage::new(gpu)).set_maps(&drawn, grid.rows.len())
+            })?;
             self.staged = wanted.filter(|_| stride == 1);
-            self.photograph(shot, orbit, is_animated, post)?;
+            self.send_solid(shot, orbit, is_animated, outbox)?;
         }
         Ok(())
     }
 
-    fn photograph(
+    /// Renders the 3D view with the maps that the stage has.
+    fn send_solid(
         &self,
         shot: &Shot,
         orbit: Orbit,
         is_animated: bool,
-        post: &Post<Shot, Drawn>,
+        outbox: &Outbox<Shot, Drawn>,
     ) -> Result<(), Error> {
         let Some((gpu, stage)) = self.sampler.gpu.as_ref().zip(self.stage.as_ref()) else { return Ok(()) };
-        let image = gpu.guarded(|| stage.photograph(orbit, shot.pixels))??;
-        post.send(Drawn {
+        let image = gpu.guarded(|| stage.render(orbit, shot.pixels))??;
+        outbox.send(Drawn {
             image: Some(image.into()),
             is_animated,
             is_coarse: self.staged.is_none(),

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Instant;
 
-use graph_eval::internal::{Gpu, GpuProgram, Raster, Space};
+use graph_eval::authoring::draw::{Gpu, GpuProgram, PictureKey, Space, Subject};
 use graph_eval::{Error, Program};
 
+use super::Values;
 use super::grid::Band;
-use super::{Subject, Values};
 
 /// A first, coarse pass takes about this many seconds, and so does each band of the later ones.
 const STEP_SECONDS: f64 = 0.05;
@@ -22,7 +22,8 @@ const MOST_GPU_NODES: usize = 1000;
 pub struct Sampler {
     pub gpu: Option<Gpu>,
     pace: f64,
-    compiled: VecDeque<((u64, Raster), Rc<Compiled>)>,
+    /// By picture and resolution, the newest first.
+    compiled: VecDeque<((PictureKey, u32), Rc<Compiled>)>,
 }
 
 pub struct Compiled {
@@ -53,22 +54,22 @@ impl Sampler {
 
     /// With no more detail than `resolution` pixels a side can show.
     pub fn compile(&mut self, subject: &Subject, resolution: u32) -> Result<Rc<Compiled>, Error> {
-        let (graph, source) = subject.hosted()?;
-        let raster = Raster::from(graph.size()).at_most(resolution);
-        if let Some((_, compiled)) = self.compiled.iter().find(|(key, _)| *key == (subject.key, raster)) {
+        let [width, height] = subject.size();
+        let key = (subject.key(), resolution.min(width).min(height));
+        if let Some((_, compiled)) = self.compiled.iter().find(|(known, _)| *known == key) {
             return Ok(Rc::clone(compiled));
         }
-        let (program, space) = (graph.compile_source(source, raster)?, graph.checked().space_of(source));
-        let is_small = graph.checked().nodes.len() <= MOST_GPU_NODES;
+        let (program, space) = (subject.compile(resolution)?, subject.space());
+        let is_small = subject.graph_node_count() <= MOST_GPU_NODES;
         let on_gpu = self.gpu.as_mut().filter(|_| is_small).map(|gpu| {
-            let on_gpu = gpu.compile(graph, source, raster)?;
+            let on_gpu = subject.compile_on(gpu, resolution)?;
             // Drivers finish compiling on first use, which would spoil the measured pace.
             on_gpu.sample(&[[0.0; 4]]).map(|_| on_gpu)
         });
         // What only the GPU refuses is drawn on the CPU.
         let on_gpu = on_gpu.filter(|outcome| !matches!(outcome, Err(Error::Invalid(_))));
         let compiled = Rc::new(Compiled { program, on_gpu: on_gpu.transpose()?, space });
-        self.compiled.push_front(((subject.key, raster), Rc::clone(&compiled)));
+        self.compiled.push_front((key, Rc::clone(&compiled)));
         self.compiled.truncate(KEPT_PROGRAMS);
         Ok(compiled)
     }

@@ -1,25 +1,36 @@
 //! Small pictures, drawn on the CPU so that they build no pipelines, and only for what is on the screen.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use eframe::egui::{self, ColorImage, Id, TextureHandle, TextureOptions};
-use graph_eval::internal::{Raster, Source, image_size};
+use graph_eval::authoring::Scope;
+use graph_eval::authoring::draw::{PictureKey, Subject};
+use graph_eval::authoring::kinds::Role;
 use graph_eval::{Error, Graph};
 
-use super::fingerprint::hash_of;
+use super::Values;
 use super::grid::Band;
-use super::worker::{Post, Worker};
-use super::{Subject, Values};
+use super::worker::{Outbox, Worker};
 
 /// In points.
 const SIDE: f32 = 128.0;
 const MOST_KEPT: usize = 1024;
 
+/// What a thumbnail shows.
 #[derive(Clone)]
-pub enum Motif {
+pub enum ThumbnailSource {
     Node(Subject),
     /// With another seed for the whole graph.
     Reseeded(Subject, u32),
+    Example(&'static str),
+}
+
+/// Equal for equal thumbnails.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Node(PictureKey),
+    Reseeded(PictureKey, u32),
     Example(&'static str),
 }
 
@@ -32,25 +43,25 @@ pub struct Thumbnail {
 }
 
 struct Job {
-    motif: Motif,
-    key: u64,
+    source: ThumbnailSource,
+    key: Key,
     place: Id,
     pixels: usize,
 }
 
 struct Done {
-    key: u64,
+    key: Key,
     place: Id,
     picture: Option<(ColorImage, Vec<f32>)>,
 }
 
 pub struct Thumbnails {
     worker: Worker<Job, Done>,
-    by_key: HashMap<u64, Thumbnail>,
+    by_key: HashMap<Key, Thumbnail>,
     /// For each place on the screen, what it last showed and the frame in which that was drawn.
-    places: HashMap<Id, (u64, u64)>,
+    places: HashMap<Id, (Key, u64)>,
     missing: Vec<Job>,
-    asked: Vec<u64>,
+    asked: Vec<Key>,
     frame: u64,
     pixels: usize,
     pub drawn_count: usize,
@@ -85,16 +96,16 @@ impl Thumbnails {
     }
 
     /// The picture for a place on the screen or, until that is drawn, the last one shown there.
-    pub fn get(&mut self, place: Id, motif: &Motif) -> Option<&Thumbnail> {
-        let key = match motif {
-            Motif::Node(subject) => subject.key,
-            Motif::Reseeded(subject, seed) => hash_of((subject.key, seed)),
-            Motif::Example(name) => hash_of(name),
+    pub fn get(&mut self, place: Id, source: &ThumbnailSource) -> Option<&Thumbnail> {
+        let key = match source {
+            ThumbnailSource::Node(subject) => Key::Node(subject.key()),
+            ThumbnailSource::Reseeded(subject, seed) => Key::Reseeded(subject.key(), *seed),
+            ThumbnailSource::Example(name) => Key::Example(name),
         };
         let shown = self.places.entry(place).or_insert((key, 0));
         match self.by_key.contains_key(&key) {
             true => shown.0 = key,
-            false => self.missing.push(Job { motif: motif.clone(), key, place, pixels: self.pixels }),
+            false => self.missing.push(Job { source: source.clone(), key, place, pixels: self.pixels }),
         }
         let thumbnail = self.by_key.get_mut(&shown.0)?;
         thumbnail.last_shown = self.frame;
@@ -106,7 +117,7 @@ impl Thumbnails {
         let mut missing = std::mem::take(&mut self.missing);
         // The longest wait goes first, or a drag would keep redrawing one node.
         missing.sort_by_key(|job| self.places[&job.place].1);
-        let keys: Vec<u64> = missing.iter().map(|job| job.key).collect();
+        let keys: Vec<Key> = missing.iter().map(|job| job.key).collect();
         if keys != self.asked {
             self.worker.ask(missing);
             self.asked = keys;
@@ -124,41 +135,36 @@ impl Thumbnails {
     }
 }
 
-fn draw(last: &mut Option<u64>, job: Job, post: &Post<Job, Done>) {
+fn draw(last: &mut Option<Key>, job: Job, outbox: &Outbox<Job, Done>) {
     // A picture is asked for again in any frame that passes while it is being drawn.
     if last.replace(job.key) != Some(job.key) {
-        let values = evaluate(&job.motif, job.pixels).ok();
+        let values = evaluate(&job.source, job.pixels).ok();
         let picture =
             values.map(|values| (values.image(), values.numbers[..values.ty.components()].to_vec()));
-        post.send(Done { key: job.key, place: job.place, picture });
+        outbox.send(Done { key: job.key, place: job.place, picture });
     }
 }
 
-fn evaluate(motif: &Motif, pixels: usize) -> Result<Values, Error> {
-    match motif {
-        Motif::Node(subject) => {
-            subject.hosted().and_then(|(graph, source)| middle_square(graph, source, pixels))
-        }
-        Motif::Reseeded(subject, seed) => {
-            let (graph, source) = subject.hosted()?;
-            let mut graph = graph.clone();
-            graph.set_seed(*seed).and_then(|()| middle_square(&graph, source, pixels))
-        }
-        Motif::Example(name) => {
-            Graph::example(name).and_then(|graph| middle_square(&graph, graph.all_outputs()?[0], pixels))
+fn evaluate(source: &ThumbnailSource, pixels: usize) -> Result<Values, Error> {
+    match source {
+        ThumbnailSource::Node(subject) => middle_square(subject, pixels),
+        ThumbnailSource::Reseeded(subject, seed) => middle_square(&subject.with_seed(*seed)?, pixels),
+        ThumbnailSource::Example(name) => {
+            let scope = Scope::root(&Arc::new(Graph::example(name)?));
+            let output = scope.contents().nodes_with(Role::Output).next();
+            let output = output.ok_or_else(|| Error::Request(format!("{name} has no Output node")))?;
+            middle_square(&scope.subject(output.first_port().id()), pixels)
         }
     }
 }
 
-fn middle_square(graph: &Graph, source: Source, pixels: usize) -> Result<Values, Error> {
-    let space = graph.checked().space_of(source);
-    let [width, height] = image_size(graph.size(), space);
-    let program = graph.compile_source(source, Raster::from(graph.size()).at_most(pixels as u32))?;
-    let [columns, rows] = [width, height].map(|side| -> Vec<f32> {
-        let margin = (side as f32 / width.min(height) as f32 - 1.0) / 2.0;
+fn middle_square(subject: &Subject, pixels: usize) -> Result<Values, Error> {
+    let program = subject.compile(pixels as u32)?;
+    let [columns, rows] = subject.span().map(|side| -> Vec<f32> {
+        let margin = (side - 1.0) / 2.0;
         (0..pixels).map(|pixel| margin + (pixel as f32 + 0.5) / pixels as f32).collect()
     });
     let band = Band { columns: &columns, rows: &rows, z: 0.0, time: 0.0 };
-    let numbers = band.evaluate(space, &program, None)?;
+    let numbers = band.evaluate(subject.space(), &program, None)?;
     Ok(Values { ty: program.value_type(), size: [pixels; 2], numbers })
 }

@@ -10,12 +10,12 @@ use std::thread::{self, JoinHandle};
 use eframe::egui;
 
 pub struct Worker<Job, Done> {
-    desk: Arc<Desk<Job>>,
+    shared: Arc<SharedQueue<Job>>,
     results: Receiver<Done>,
     thread: Option<JoinHandle<()>>,
 }
 
-struct Desk<Job> {
+struct SharedQueue<Job> {
     queue: Mutex<Queue<Job>>,
     changed: Condvar,
 }
@@ -27,13 +27,13 @@ struct Queue<Job> {
 }
 
 /// A running job's way back to the window.
-pub struct Post<Job, Done> {
-    desk: Arc<Desk<Job>>,
+pub struct Outbox<Job, Done> {
+    shared: Arc<SharedQueue<Job>>,
     results: Sender<Done>,
     context: egui::Context,
 }
 
-impl<Job> Desk<Job> {
+impl<Job> SharedQueue<Job> {
     fn lock(&self) -> MutexGuard<'_, Queue<Job>> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -52,7 +52,7 @@ impl<Job> Desk<Job> {
     }
 }
 
-impl<Job, Done> Post<Job, Done> {
+impl<Job, Done> Outbox<Job, Done> {
     pub fn send(&self, done: Done) {
         if self.results.send(done).is_ok() {
             self.context.request_repaint();
@@ -61,7 +61,7 @@ impl<Job, Done> Post<Job, Done> {
 
     /// Whether something else is wanted by now.
     pub fn is_superseded(&self) -> bool {
-        let queue = self.desk.lock();
+        let queue = self.shared.lock();
         queue.is_closed || !queue.jobs.is_empty()
     }
 }
@@ -70,27 +70,28 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
     /// `State` lives on the thread from job to job.
     pub fn spawn<State: Default + 'static>(
         context: &egui::Context,
-        run: fn(&mut State, Job, &Post<Job, Done>),
+        run: fn(&mut State, Job, &Outbox<Job, Done>),
     ) -> Self {
         let queue = Mutex::new(Queue { jobs: VecDeque::new(), is_working: false, is_closed: false });
-        let (desk, (sender, results)) = (Arc::new(Desk { queue, changed: Condvar::new() }), mpsc::channel());
-        let post = Post { desk: Arc::clone(&desk), results: sender, context: context.clone() };
+        let (shared, (sender, results)) =
+            (Arc::new(SharedQueue { queue, changed: Condvar::new() }), mpsc::channel());
+        let outbox = Outbox { shared: Arc::clone(&shared), results: sender, context: context.clone() };
         let thread = thread::spawn(move || {
             let mut state = State::default();
-            while let Some(job) = post.desk.next_job() {
+            while let Some(job) = outbox.shared.next_job() {
                 // One job that fails this badly must not end all later ones.
-                if catch_unwind(AssertUnwindSafe(|| run(&mut state, job, &post))).is_err() {
+                if catch_unwind(AssertUnwindSafe(|| run(&mut state, job, &outbox))).is_err() {
                     state = State::default();
                 }
             }
         });
-        Self { desk, results, thread: Some(thread) }
+        Self { shared, results, thread: Some(thread) }
     }
 
     /// Replaces any jobs that have not begun.
     pub fn ask(&self, jobs: impl IntoIterator<Item = Job>) {
-        self.desk.lock().jobs = jobs.into_iter().collect();
-        self.desk.changed.notify_all();
+        self.shared.lock().jobs = jobs.into_iter().collect();
+        self.shared.changed.notify_all();
     }
 
     pub fn results(&self) -> impl Iterator<Item = Done> {
@@ -98,20 +99,20 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
     }
 
     pub fn is_busy(&self) -> bool {
-        let queue = self.desk.lock();
+        let queue = self.shared.lock();
         queue.is_working || !queue.jobs.is_empty()
     }
 
     pub fn wait(&self) {
-        drop(self.desk.wait_while(|queue| queue.is_working || !queue.jobs.is_empty()));
+        drop(self.shared.wait_while(|queue| queue.is_working || !queue.jobs.is_empty()));
     }
 }
 
 /// A driver can crash if the process ends while a thread still uses it.
 impl<Job, Done> Drop for Worker<Job, Done> {
     fn drop(&mut self) {
-        self.desk.lock().is_closed = true;
-        self.desk.changed.notify_all();
+        self.shared.lock().is_closed = true;
+        self.shared.changed.notify_all();
         drop(self.thread.take().map(JoinHandle::join));
     }
 }

@@ -1,7 +1,10 @@
-use graph_eval::internal::{BYPASS, Descriptor, Link, Note, Value};
+use graph_eval::authoring::edit::change;
+use graph_eval::authoring::kinds::{Descriptor, Role};
+use graph_eval::authoring::values::{Link, Note, Value};
+use graph_eval::authoring::{Contents, NodeView};
 use graph_eval::{Error, Graph};
 
-use super::{clipboard, group, index_of, indices_of, wiring};
+use super::{clipboard, group, node_named, nodes_named, wiring};
 
 /// A change to a graph. Nodes are named rather than indexed, so a list of edits can add and then use one.
 #[derive(Clone, Debug)]
@@ -102,17 +105,17 @@ impl Edit {
             Self::Insert(name, slot) => wiring::insert(graph, name, slot),
             Self::Bypass(names) => bypass(graph, names),
             Self::Embed(name) => group::embed(graph, name),
-            Self::Place(positions) => graph.edit(|document| document.place_nodes(positions)),
-            Self::SetNote(note) => graph.edit(|document| document.set_note(note)),
-            Self::RemoveNote(title) => graph.edit(|document| document.remove_note(title)),
-            Self::Setting(name, value) => graph.edit(|document| document.set_setting(name, value)),
+            Self::Place(positions) => change(graph, |draft| draft.place_nodes(positions)),
+            Self::SetNote(note) => change(graph, |draft| draft.set_notes(std::slice::from_ref(note))),
+            Self::RemoveNote(title) => change(graph, |draft| draft.remove_note(title)),
+            Self::Setting(name, value) => change(graph, |draft| draft.set_setting(name, value)),
             Self::Rename { node, to } => {
-                let node = index_of(graph, node)?;
-                graph.edit(|document| document.rename_node(node, to))
+                let node = node_named(graph, node)?.id();
+                change(graph, |draft| draft.rename_node(node, to))
             }
             Self::Reset(Slot { node, field }) => {
-                let node = index_of(graph, node)?;
-                graph.edit(|document| document.clear_field(&[node], field))
+                let node = node_named(graph, node)?.id();
+                change(graph, |draft| draft.clear_field(node, field))
             }
         }
         .map(|()| Vec::new())
@@ -120,18 +123,16 @@ impl Edit {
 }
 
 fn bypass(graph: &mut Graph, names: &[String]) -> Result<(), Error> {
-    let nodes = indices_of(graph, names).into_iter().filter_map(|node| graph.checked().nodes[node].as_ref());
-    let able = nodes.filter(|node| {
-        node.is_bypassed
-            || (wiring::main_wire(graph, node.index).is_some() && !node.is_output() && !node.is_input())
-    });
-    let (nodes, states): (Vec<usize>, Vec<bool>) = able.map(|node| (node.index, node.is_bypassed)).unzip();
+    let can_switch = |node: NodeView| {
+        node.is_bypassed()
+            || (wiring::main_wire(node).is_some() && !matches!(node.role(), Role::Output | Role::Input))
+    };
+    let contents = Contents::of(graph);
+    let mut nodes = nodes_named(graph, names);
+    nodes.retain(|&node| can_switch(contents.node(node)));
     if nodes.is_empty() {
         return Err(Error::Request("Only a node that works on a wired picture can be bypassed.".to_owned()));
     }
-    let on = |&node: &usize| (node, BYPASS, Value::Word("true".to_owned()));
-    graph.edit(|document| match states.contains(&false) {
-        true => document.set_fields(&nodes.iter().map(on).collect::<Vec<_>>()),
-        false => document.clear_field(&nodes, BYPASS),
-    })
+    let is_any_on = nodes.iter().any(|&node| !contents.node(node).is_bypassed());
+    change(graph, |draft| draft.set_bypassed(&nodes, is_any_on))
 }

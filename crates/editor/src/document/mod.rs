@@ -11,7 +11,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graph_eval::internal::{Place, Sources, canonical_path, write_text};
+use graph_eval::authoring::files::{Place, check_graph_path, write_text};
+use graph_eval::authoring::{Contents, NodeId, NodeView};
 use graph_eval::{Error, Graph};
 
 pub use self::clipboard::copy;
@@ -102,8 +103,7 @@ impl OpenGraph {
 
     /// Refuses the file of one of its own subgraphs.
     pub fn check_save_as(&self, path: &Path) -> Result<(), Error> {
-        let is_own = |file: &PathBuf| *self.graph.place() == Place::File(canonical_path(file));
-        Sources::new(self.graph.files().into_iter().filter(|file| !is_own(file))).protect(path)
+        check_graph_path(path, &self.graph)
     }
 
     /// In another folder, the paths of subgraphs change, and those of the undo steps with them.
@@ -129,6 +129,10 @@ impl OpenGraph {
 
     pub fn graph(&self) -> &Arc<Graph> {
         &self.graph
+    }
+
+    pub fn contents(&self) -> Contents<'_> {
+        Contents::of(&self.graph)
     }
 
     pub fn name(&self) -> &str {
@@ -201,12 +205,12 @@ fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn index_of(graph: &Graph, name: &str) -> Result<usize, Error> {
-    graph.document().find(name).ok_or_else(|| Error::Request(format!("there is no node {name:?}")))
+fn node_named<'g>(graph: &'g Graph, name: &str) -> Result<NodeView<'g>, Error> {
+    Contents::of(graph).find(name).ok_or_else(|| Error::Request(format!("there is no node {name:?}")))
 }
 
 /// Those that exist, in file order.
-fn indices_of(graph: &Graph, names: &[String]) -> Vec<usize> {
-    let indices: BTreeSet<usize> = names.iter().filter_map(|name| graph.document().find(name)).collect();
-    indices.into_iter().collect()
+fn nodes_named(graph: &Graph, names: &[String]) -> Vec<NodeId> {
+    let nodes = names.iter().filter_map(|name| Contents::of(graph).find(name));
+    nodes.map(NodeView::id).collect::<BTreeSet<_>>().into_iter().collect()
 }

@@ -1,6 +1,7 @@
 use std::collections::{HashMap, HashSet};
 
 use graph_eval::Graph;
+use graph_eval::authoring::{Contents, NodeView};
 
 /// Hands out names that nothing has yet.
 #[derive(Default)]
@@ -16,7 +17,7 @@ impl Names {
     }
 
     pub fn of(graph: &Graph) -> Self {
-        Self::taking(graph.document().nodes().iter().map(|node| node.name.as_str()))
+        Self::taking(Contents::of(graph).nodes().map(NodeView::name))
     }
 
     /// The name itself if it is free, or else with a number in place of any that it has.

@@ -13,7 +13,7 @@ pub use self::watch::Watch;
 use std::path::Path;
 
 use graph_eval::Error;
-use graph_eval::internal::write_text;
+use graph_eval::authoring::files::write_text;
 
 /// `None` if there is no such file, or another release wrote what this one cannot read.
 fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Option<T> {

@@ -38,8 +38,8 @@ pub struct Recovery {
 impl Recovery {
     pub fn new(context: &egui::Context, home: &Path) -> Self {
         let file = home.join("recovery").join(format!("{:016x}.ron", fastrand::u64(..)));
-        let worker = Worker::spawn(context, |(): &mut (), job, post| {
-            keep(job).unwrap_or_else(|error| post.send(error))
+        let worker = Worker::spawn(context, |(): &mut (), job, outbox| {
+            keep(job).unwrap_or_else(|error| outbox.send(error))
         });
         Self { file, lock: None, kept: None, worker }
     }

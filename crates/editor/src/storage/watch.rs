@@ -3,7 +3,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use eframe::egui;
-use graph_eval::internal::Watcher;
+use graph_eval::authoring::files::Watcher;
 
 use crate::document::OpenGraph;
 

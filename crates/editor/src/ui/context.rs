@@ -2,9 +2,12 @@
 
 use std::sync::Arc;
 
+use graph_eval::authoring::Scope;
+use graph_eval::authoring::kinds::Role;
+
 use crate::action::Action;
 use crate::command::Command;
-use crate::derived::{Derived, Scope};
+use crate::derived::Derived;
 use crate::document::{Edit, OpenGraph};
 use crate::view::View;
 
@@ -33,8 +36,7 @@ impl EditorContext<'_> {
 
     pub(super) fn can_run(&self, command: Command) -> bool {
         let has_selection = !self.view.selection.is_empty();
-        let selected =
-            self.view.selected(self.scope).and_then(|node| self.scope.graph.checked().nodes[node].as_ref());
+        let selected = self.view.selected(self.scope);
         match command {
             Command::Undo => self.document.can_undo(),
             Command::Redo => self.document.can_redo(),
@@ -45,8 +47,8 @@ impl EditorContext<'_> {
             Command::Delete => {
                 has_selection || self.view.note.is_some() || self.view.canvas.selected_wire.is_some()
             }
-            Command::Ungroup | Command::Enter => selected.is_some_and(|node| node.is_subgraph()),
-            Command::Exit => self.scope.outer.is_some(),
+            Command::Ungroup | Command::Enter => selected.is_some_and(|node| node.role() == Role::Subgraph),
+            Command::Exit => self.scope.outer().is_some(),
             _ => true,
         }
     }

@@ -1,7 +1,7 @@
 //! Edits the points of a curve, over the unit square.
 
 use eframe::egui::{self, Pos2, Rect, Sense, Shape, Stroke, Vec2, emath::RectTransform, pos2, vec2};
-use graph_eval::internal::Value;
+use graph_eval::authoring::values::Value;
 
 use super::{handle, theme, widgets};
 use crate::derived::Values;

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use eframe::egui::{self, Key, RichText};
-use graph_eval::internal::{Place, has_extension};
+use graph_eval::authoring::files::{Place, has_extension};
 
 use super::context::EditorContext;
 use super::export::{ShaderForm, TextureForm};

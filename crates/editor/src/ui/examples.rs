@@ -5,7 +5,7 @@ use graph_eval::Example;
 
 use super::context::EditorContext;
 use super::widgets;
-use crate::derived::Motif;
+use crate::derived::ThumbnailSource;
 
 const SIDE: f32 = 116.0;
 /// These folders come first, and any others after them.
@@ -41,7 +41,12 @@ pub fn browser(ui: &mut egui::Ui, editor: &mut EditorContext) -> Option<Example>
 fn entry(ui: &mut egui::Ui, editor: &mut EditorContext, example: Example) -> bool {
     ui.set_width(SIDE);
     let draw = || {
-        editor.derived.thumbnails.get(Id::new(example.name), &Motif::Example(example.name))?.texture.clone()
+        editor
+            .derived
+            .thumbnails
+            .get(Id::new(example.name), &ThumbnailSource::Example(example.name))?
+            .texture
+            .clone()
     };
     let tile = widgets::tile(ui, &format!("Open {}", example.name), SIDE, false, draw);
     ui.add(egui::Label::new(example.name).truncate());

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, DragValue};
-use graph_eval::internal::{Space, check_shader_path, has_extension, image_size, shader_target_of};
+use graph_eval::authoring::draw::{Space, image_size};
+use graph_eval::authoring::files::{check_shader_path, has_extension, shader_target_of};
 use graph_eval::shader::Target;
 use graph_eval::texture::{Format, Options, Plan, Projection};
 
@@ -52,7 +53,7 @@ impl TextureForm {
             ui.horizontal_wrapped(|ui| outputs(ui, document, &mut self.options.outputs))
         });
         shape(ui, &mut self.options);
-        animation(ui, &mut self.options, document.graph().document().settings().loop_seconds);
+        animation(ui, &mut self.options, document.contents().settings().loop_seconds);
         quality(ui, &mut self.options);
         region(ui, &mut self.options);
         batch(ui, &mut self.options);

@@ -1,7 +1,9 @@
 //! One field of a node, with its buttons. The inspector and the list of Params share it.
 
 use eframe::egui::{self, RichText, vec2};
-use graph_eval::internal::{CheckedNode, FieldKind, Input, Value, Wiring};
+use graph_eval::authoring::FieldView;
+use graph_eval::authoring::kinds::{FieldKind, FieldSpec, Role};
+use graph_eval::authoring::values::{FieldValue, Value};
 
 use super::context::EditorContext;
 use super::fields;
@@ -10,36 +12,31 @@ use crate::command::Command;
 use crate::derived::response_curve;
 use crate::document::{Edit, Slot};
 
-pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, node: &CheckedNode, slot: usize, label: &str) {
-    let (graph, mut field) = (&editor.scope.graph, node.field(slot));
-    if node.is_param()
-        && let (Some(&[min, ..]), Some(&[max, ..])) = (node.literal("min"), node.literal("max"))
-    {
-        field.range = if field.name == "value" { [min, max] } else { [min.min(0.0), max.max(1.0) * 2.0] };
-    }
-    let (written, input) = (graph.document().nodes()[node.index].field(field.name), &node.inputs[slot]);
-    let target = || Slot::new(&node.name, field.name);
+pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, field: FieldView, label: &str) {
+    let (node, written, current) = (field.node(), field.written(), field.value());
+    let spec = FieldSpec { range: slider_range(field), ..field.spec() };
+    let target = || Slot::new(node.name(), spec.name);
     let edit = |ui: &mut egui::Ui, editor: &mut EditorContext| {
-        let value = fields::edit(ui, label, &field, input, || response_curve(graph, node.index));
+        let value = fields::edit(ui, label, &spec, current, || response_curve(node));
         value.into_iter().for_each(|value| editor.edit(Edit::Set(target(), value)));
     };
     // These need the panel's whole width.
-    if matches!(field.kind, FieldKind::Stops | FieldKind::Points) {
+    if matches!(spec.kind, FieldKind::Stops | FieldKind::Points) {
         edit(ui, editor);
         let reset = egui::Button::new(RichText::new(format!("Reset {label}")).small().weak()).frame(false);
-        if written.is_some() && ui.add(reset).on_hover_text(field.help).clicked() {
+        if written.is_some() && ui.add(reset).on_hover_text(spec.help).clicked() {
             editor.edit(Edit::Reset(target()));
         }
         return;
     }
-    row(ui, label, field.help, |ui| {
+    row(ui, label, spec.help, |ui| {
         let room = vec2(
             ui.available_width() - 2.0 * (ICON + ui.spacing().item_spacing.x),
             ui.spacing().interact_size.y,
         );
         ui.allocate_ui_with_layout(room, egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_size(room);
-            match (written.map(|field| &field.value), input) {
+            match (written, current) {
                 (Some(Value::Link(link)), _) => {
                     let port = link.port.as_ref().map(|port| format!(": {port}")).unwrap_or_default();
                     let source = egui::Button::new(RichText::new(format!("from {}{port}", link.node)).weak())
@@ -50,25 +47,43 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, node: &CheckedNode, s
                         .clicked()
                         .then(|| editor.select_and_reveal(&link.node));
                 }
-                (_, Input::Graph) => drop(ui.button("Enter").clicked().then(|| editor.run(Command::Enter))),
+                (_, FieldValue::Graph) => {
+                    if ui.button("Enter").clicked() {
+                        editor.run(Command::Enter);
+                    }
+                }
                 _ => edit(ui, editor),
             }
         });
-        let can_expose = field.wiring != Wiring::Never && matches!(input, Input::Literal(_));
+        let can_expose = field.takes_wires() && matches!(current, FieldValue::Literal(_));
         if optional_icon(ui, can_expose, "⬈", &format!("Turn {label} into a Param")) {
             editor.edit(Edit::Expose(target()));
         }
         if optional_icon(
             ui,
             written.is_some()
-                && field.kind != FieldKind::Graph
-                && !(node.is_param() && field.name == "value"),
+                && spec.kind != FieldKind::Graph
+                && !(node.role() == Role::Param && spec.name == "value"),
             "⟲",
             &format!("Reset {label}"),
         ) {
             editor.edit(Edit::Reset(target()));
         }
     });
+}
+
+/// A Param's `min` and `max` set the range of its value, and their own sliders leave room to widen that.
+fn slider_range(field: FieldView) -> [f32; 2] {
+    let number = |name| match field.node().field(name)?.value() {
+        FieldValue::Literal(literal) => Some(literal.components[0]),
+        _ => None,
+    };
+    let ends = (field.node().role() == Role::Param).then(|| number("min").zip(number("max"))).flatten();
+    match ends {
+        Some((min, max)) if field.name() == "value" => [min, max],
+        Some((min, max)) => [min.min(0.0), max.max(1.0) * 2.0],
+        None => field.spec().range,
+    }
 }
 
 /// Takes its room either way, so that the rows line up.

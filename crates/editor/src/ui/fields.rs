@@ -2,8 +2,9 @@
 
 use eframe::egui::{self, DragValue, vec2};
 use graph_eval::Type;
-use graph_eval::internal::{
-    Field, FieldKind, Input, Literal, Value, from_hex, from_srgb_bytes, to_hex, to_srgb_bytes,
+use graph_eval::authoring::kinds::{FieldKind, FieldSpec};
+use graph_eval::authoring::values::{
+    FieldValue, Literal, Value, from_hex, from_srgb_bytes, to_hex, to_srgb_bytes,
 };
 
 use super::curve::curve;
@@ -17,29 +18,29 @@ const TYPES: [Type; 5] = [Type::Float, Type::Vec2, Type::Vec3, Type::Vec4, Type:
 pub fn edit(
     ui: &mut egui::Ui,
     name: &str,
-    field: &Field,
-    input: &Input,
+    field: &FieldSpec,
+    current: FieldValue,
     response: impl FnOnce() -> Option<Values>,
 ) -> Option<Value> {
-    match (input, field.kind) {
-        (Input::Literal(literal), _) => numbers(ui, name, field, *literal),
-        (Input::Flag(is_on), _) => flag(ui, name, *is_on),
-        (Input::Stops(stops), _) => ramp(ui, stops, response()),
-        (Input::Points(points), _) => curve(ui, points, response()),
-        (Input::Text(current), _) => widgets::text(ui, name, current, false, false).map(Value::Text),
-        (Input::Whole(index), FieldKind::Choice(choices)) => {
-            let options: Vec<(&str, &str)> = choices.iter().map(|&choice| (choice, choice)).collect();
-            choice(ui, name, &options, choices[*index as usize], ui.available_width())
+    match current {
+        FieldValue::Literal(literal) => numbers(ui, name, field, literal),
+        FieldValue::Flag(is_on) => flag(ui, name, is_on),
+        FieldValue::Stops(stops) => ramp(ui, stops, response()),
+        FieldValue::Points(points) => curve(ui, points, response()),
+        FieldValue::Text(text) => widgets::text(ui, name, text, false, false).map(Value::Text),
+        FieldValue::Choice { chosen, options } => {
+            let options: Vec<(&str, &str)> = options.iter().map(|&option| (option, option)).collect();
+            choice(ui, name, &options, chosen, ui.available_width())
                 .map(|choice| Value::Word(choice.to_owned()))
         }
-        (Input::Whole(current), FieldKind::Dimensions(least)) => {
+        FieldValue::Dimensions { count, least } => {
             let clicked: Vec<u32> = (least..=3)
-                .filter(|count| ui.selectable_label(count == current, format!("{count}D")).clicked())
+                .filter(|&other| ui.selectable_label(other == count, format!("{other}D")).clicked())
                 .collect();
             clicked.first().map(|&count| Value::Number(count.into()))
         }
-        (Input::Whole(current), _) => seed(ui, name, *current),
-        (Input::Wire(_) | Input::Graph, _) => None,
+        FieldValue::Seed(number) => seed(ui, name, number),
+        FieldValue::Wire(_) | FieldValue::Graph => None,
     }
 }
 
@@ -73,7 +74,7 @@ pub fn color(ui: &mut egui::Ui, name: &str, linear: [f32; 4]) -> Option<[f32; 4]
 fn numbers(
     ui: &mut egui::Ui,
     name: &str,
-    field: &Field,
+    field: &FieldSpec,
     Literal { ty, mut components }: Literal,
 ) -> Option<Value> {
     // One number serves as a vector, so a vector field offers both.

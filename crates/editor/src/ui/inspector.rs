@@ -1,7 +1,8 @@
 //! The selected node's fields or, with no selection, the graph's settings and Params.
 
 use eframe::egui::{self, RichText};
-use graph_eval::internal::{BYPASS, Note};
+use graph_eval::authoring::NodeView;
+use graph_eval::authoring::values::Note;
 
 use super::context::EditorContext;
 use super::widgets::{self, heading, icon, row};
@@ -17,13 +18,13 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
         ui.ctx().request_repaint();
     }
     let (node, title) = if ui.input(|input| input.pointer.any_pressed()) { before } else { wanted };
-    let document = editor.scope.graph.document();
+    let contents = editor.scope.contents();
     let (node, note) = (
-        node.and_then(|name| document.find(&name)),
-        document.notes().iter().find(|note| Some(&note.title) == title.as_ref()),
+        node.and_then(|name| contents.find(&name)),
+        contents.notes().iter().find(|note| Some(&note.title) == title.as_ref()),
     );
     ui.spacing_mut().item_spacing.x = 4.0;
-    let salt = (editor.scope.path(), node, note.map(|note| &note.title));
+    let salt = (editor.scope.path(), node.map(NodeView::id), note.map(|note| &note.title));
     egui::ScrollArea::vertical().id_salt(&salt).auto_shrink(false).show(ui, |ui| {
         ui.push_id(&salt, |ui| match (node, note) {
             (Some(node), _) => inspect_node(ui, editor, node),
@@ -38,8 +39,7 @@ fn inspect_note(ui: &mut egui::Ui, editor: &mut EditorContext, note: &Note) {
     let title = row(ui, "title", "Shown on the frame.", |ui| {
         widgets::text(ui, "Title", &note.title, is_renaming, false)
     });
-    let is_free =
-        |title: &String| editor.scope.graph.document().notes().iter().all(|other| other.title != *title);
+    let is_free = |title: &String| editor.scope.contents().notes().iter().all(|other| other.title != *title);
     if let Some(title) = title.filter(is_free) {
         editor.view.select_note(&title);
         editor.edit(Edit::All(vec![
@@ -55,43 +55,34 @@ fn inspect_note(ui: &mut egui::Ui, editor: &mut EditorContext, note: &Note) {
     ui.weak("Drag the title to move it with the nodes inside, and the corner to resize it.");
 }
 
-fn inspect_node(ui: &mut egui::Ui, editor: &mut EditorContext, index: usize) {
-    let graph = &editor.scope.graph;
-    let (written, checked) = (&graph.document().nodes()[index], graph.checked().nodes[index].as_ref());
+fn inspect_node(ui: &mut egui::Ui, editor: &mut EditorContext, node: NodeView) {
     ui.horizontal(|ui| {
-        heading(ui, checked.map_or(&written.kind, |node| node.descriptor.kind));
+        heading(ui, node.kind());
         let is_renaming = std::mem::take(&mut editor.view.is_renaming);
-        if let Some(to) = widgets::text(ui, "Name of the node", &written.name, is_renaming, false)
-            .filter(|to| !to.is_empty())
+        if let Some(to) =
+            widgets::text(ui, "Name of the node", node.name(), is_renaming, false).filter(|to| !to.is_empty())
         {
-            editor.edit(Edit::Rename { node: written.name.clone(), to });
+            editor.edit(Edit::Rename { node: node.name().to_owned(), to });
         }
     });
-    for problem in
-        graph.known_problems().iter().filter(|problem| problem.node.as_ref() == Some(&written.name))
-    {
+    let problems = editor.scope.graph().known_problems().iter();
+    for problem in problems.filter(|problem| problem.node.as_deref() == Some(node.name())) {
         ui.colored_label(theme::colors(ui).problem, &problem.message);
     }
-    if let Some(node) = checked {
-        if node.is_bypassed && ui.button("Bypassed. Switch it back on").clicked() {
-            editor.run(Command::Bypass);
-        }
-        (0..node.inputs.len())
-            .for_each(|slot| field_row::show(ui, editor, node, slot, node.field(slot).name));
+    if node.is_bypassed() && ui.button("Bypassed. Switch it back on").clicked() {
+        editor.run(Command::Bypass);
     }
-    let is_known = |name: &str| {
-        name.eq_ignore_ascii_case(BYPASS) || checked.is_some_and(|node| node.find_field(name).is_ok())
-    };
-    for unknown in written.fields.iter().filter(|field| !is_known(&field.name)) {
-        row(ui, &unknown.name, "This release does not know the field, and keeps it as it is.", |ui| {
-            if icon(ui, "🗑", &format!("Remove {}", unknown.name), false).clicked() {
-                editor.edit(Edit::Reset(Slot::new(&written.name, &unknown.name)));
+    node.fields().for_each(|field| field_row::show(ui, editor, field, field.name()));
+    for (name, value) in node.unknown_fields() {
+        row(ui, name, "This release does not know the field, and keeps it as it is.", |ui| {
+            if icon(ui, "🗑", &format!("Remove {name}"), false).clicked() {
+                editor.edit(Edit::Reset(Slot::new(node.name(), name)));
             }
-            ui.add(egui::Label::new(RichText::new(unknown.value.to_string()).weak()).truncate());
+            ui.add(egui::Label::new(RichText::new(value.to_string()).weak()).truncate());
         });
     }
-    if let Some(node) = checked {
+    if let Some(descriptor) = node.descriptor() {
         ui.add_space(4.0);
-        ui.weak(node.descriptor.help);
+        ui.weak(descriptor.help);
     }
 }

@@ -1,7 +1,7 @@
 //! Every kind of node, to click or to drag onto the canvas.
 
 use eframe::egui::{self, RichText, Sense, vec2};
-use graph_eval::internal::{Descriptor, REGISTRY};
+use graph_eval::authoring::kinds::{self, Descriptor};
 
 use super::context::EditorContext;
 use super::search::{describe, search};
@@ -21,7 +21,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
                 .into_iter()
                 .for_each(|found| entry(ui, editor, found.descriptor));
         }
-        for (index, family) in REGISTRY.chunk_by(|a, b| a.category == b.category).enumerate() {
+        for (index, family) in kinds::all().chunk_by(|a, b| a.category == b.category).enumerate() {
             let title = RichText::new(format!("{:?}", family[0].category)).strong();
             egui::CollapsingHeader::new(title)
                 .id_salt(index)

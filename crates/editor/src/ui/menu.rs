@@ -1,5 +1,5 @@
 use eframe::egui::{self, Button};
-use graph_eval::internal::Place;
+use graph_eval::authoring::files::Place;
 
 use super::context::EditorContext;
 use crate::action::{Action, Destination};

@@ -1,7 +1,7 @@
 //! The search that adds a node.
 
 use eframe::egui::{self, Key, RichText};
-use graph_eval::internal::{Descriptor, Wiring};
+use graph_eval::authoring::kinds::{Descriptor, Wiring};
 
 use super::context::EditorContext;
 use super::search::{Found, search};

@@ -6,7 +6,7 @@ use super::theme;
 const MOST_LISTED: usize = 200;
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
-    let (graph, colors) = (&editor.scope.graph, theme::colors(ui));
+    let (graph, colors) = (editor.scope.graph(), theme::colors(ui));
     if graph.known_problems().is_empty() {
         ui.weak("No problems.");
     }

@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, Color32, Mesh, Rect, Rgba, Sense, Shape, Stroke, pos2, vec2};
 use graph_eval::Type;
-use graph_eval::internal::{Stop, Value, from_hex, from_srgb_bytes, to_srgb_bytes};
+use graph_eval::authoring::values::{Stop, Value, from_hex, from_srgb_bytes, to_srgb_bytes};
 
 use super::fields::color;
 use super::{handle, theme, widgets};

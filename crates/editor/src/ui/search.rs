@@ -1,7 +1,7 @@
 //! Finds kinds of node by their names and aliases, forgiving what is left out.
 
 use eframe::egui::{self, RichText};
-use graph_eval::internal::{Descriptor, REGISTRY};
+use graph_eval::authoring::kinds::{self, Descriptor};
 use nucleo_matcher::pattern::{Atom, AtomKind, CaseMatching, Normalization};
 use nucleo_matcher::{Matcher, Utf32Str};
 
@@ -19,7 +19,7 @@ pub fn search(query: &str) -> Vec<Found> {
     let atom = Atom::new(&query, CaseMatching::Ignore, Normalization::Smart, AtomKind::Fuzzy, false);
     let (mut matcher, mut buffer) = (Matcher::default(), Vec::new());
     let mut found = Vec::new();
-    for &descriptor in REGISTRY {
+    for &descriptor in kinds::all() {
         let aliases = descriptor.aliases.iter().map(|&alias| (alias.to_owned(), Some(alias)));
         let ranks =
             [(words_of(descriptor.kind), None)].into_iter().chain(aliases).filter_map(|(words, alias)| {

@@ -1,7 +1,9 @@
 //! The graph's settings, and all of its Params.
 
 use eframe::egui::{self, DragValue};
-use graph_eval::internal::{PIXELS_A_SIDE, Space, Value};
+use graph_eval::authoring::draw::{PIXELS_A_SIDE, Space};
+use graph_eval::authoring::kinds::Role;
+use graph_eval::authoring::values::Value;
 
 use super::context::EditorContext;
 use super::widgets::{choice, heading, named, row};
@@ -13,12 +15,12 @@ pub const USUAL_SECONDS: f32 = 4.0;
 pub const MOST_SECONDS: f32 = 86_400.0;
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
-    let checked = editor.scope.graph.checked();
-    if checked.params().next().is_some() {
+    let params = editor.scope.contents().nodes_with(Role::Param);
+    let mut values = params.filter_map(|param| param.field("value")).peekable();
+    if values.peek().is_some() {
         heading(ui, "Params");
-        for param in checked.params() {
-            let value = param.descriptor.field_index("value").unwrap_or_default();
-            ui.push_id(param.index, |ui| field_row::show(ui, editor, param, value, param.public_name()));
+        for value in values {
+            ui.push_id(value.id(), |ui| field_row::show(ui, editor, value, value.node().public_name()));
         }
         ui.add_space(4.0);
     }
@@ -27,7 +29,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
 }
 
 fn settings(ui: &mut egui::Ui, editor: &mut EditorContext) {
-    let settings = editor.document.graph().document().settings();
+    let settings = editor.document.contents().settings();
     let mut set = |name, value: Option<Value>| {
         value.into_iter().for_each(|value| editor.edit(Edit::Setting(name, value)))
     };

@@ -1,6 +1,6 @@
 use eframe::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 use graph_eval::Type;
-use graph_eval::internal::Category;
+use graph_eval::authoring::kinds::Category;
 
 pub struct Colors {
     pub canvas: Color32,

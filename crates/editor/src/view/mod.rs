@@ -6,11 +6,13 @@ mod palette;
 use std::sync::Arc;
 
 use eframe::egui::Vec2;
-use graph_eval::internal::Source;
+use graph_eval::authoring::draw::Subject;
+use graph_eval::authoring::kinds::Role;
+use graph_eval::authoring::{NodeView, PortView, Scope};
 
 pub use self::canvas::Canvas;
 pub use self::palette::Palette;
-use crate::derived::{Filter, Orbit, Scope, Subject};
+use crate::derived::{Filter, Orbit};
 
 #[derive(Default)]
 pub struct View {
@@ -20,7 +22,7 @@ pub struct View {
     pub selection: Vec<String>,
     /// The title of the selected frame or note.
     pub note: Option<String>,
-    /// Which output of the selected node the preview shows.
+    /// Which output the preview shows, as a position in the selected node's list.
     pub port: usize,
     pub pinned: Option<Pinned>,
     pub viewer: Viewer,
@@ -86,17 +88,17 @@ impl View {
         (self.selection, self.note) = (Vec::new(), Some(title.to_owned()));
     }
 
-    pub fn selected(&self, scope: &Scope) -> Option<usize> {
-        self.selection.last().and_then(|name| scope.graph.document().find(name))
+    pub fn selected<'g>(&self, scope: &'g Scope) -> Option<NodeView<'g>> {
+        self.selection.last().and_then(|name| scope.contents().find(name))
     }
 
     /// Pins what the preview shows. If that is pinned, and nothing else is selected, lets it go.
     pub fn toggle_pin(&mut self, scope: &Arc<Scope>) {
         let was = self.pinned.take().map(|pinned| (pinned.path, pinned.node));
         let now = self.previewed(scope).map(|subject| Pinned {
-            path: subject.scope.path(),
-            node: subject.name().to_owned(),
-            port: subject.source.port,
+            path: subject.scope().path(),
+            node: subject.port().node().name().to_owned(),
+            port: port_position(subject.port()),
         });
         self.pinned = now.filter(|now| {
             was.is_none_or(|was| !self.selection.is_empty() && was != (now.path.clone(), now.node.clone()))
@@ -107,18 +109,24 @@ impl View {
     pub fn pinned_subject(&self, scope: &Arc<Scope>) -> Option<Subject> {
         let pinned = self.pinned.as_ref()?;
         let scope = scope.outwards().find(|scope| scope.path() == pinned.path)?;
-        Some(subject(scope, scope.graph.document().find(&pinned.node)?, pinned.port))
+        Some(subject(scope, scope.contents().find(&pinned.node)?, pinned.port))
     }
 
     /// The pinned node, else the selected one, else the first Output.
     pub fn previewed(&self, scope: &Arc<Scope>) -> Option<Subject> {
         let selected = || self.selected(scope).map(|node| subject(scope, node, self.port));
-        let first = || scope.graph.checked().outputs().next().map(|output| subject(scope, output.index, 0));
+        let first =
+            || scope.contents().nodes_with(Role::Output).next().map(|output| subject(scope, output, 0));
         self.pinned_subject(scope).or_else(selected).or_else(first)
     }
 }
 
-fn subject(scope: &Arc<Scope>, node: usize, port: usize) -> Subject {
-    let ports = scope.graph.checked().nodes[node].as_ref().map_or(1, |node| node.outgoing.len());
-    scope.subject(Source { node, port: port.min(ports - 1) })
+/// Where a port stands in its node's list. Unlike its handle or its name, that outlasts most edits.
+pub fn port_position(port: PortView) -> usize {
+    port.node().ports().take_while(|other| other.id() != port.id()).count()
+}
+
+/// The port at a position, or the last if the node has fewer by now.
+fn subject(scope: &Arc<Scope>, node: NodeView, position: usize) -> Subject {
+    scope.subject(node.ports().take(position + 1).last().unwrap_or(node.first_port()).id())
 }

@@ -1,5 +1,6 @@
 use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
 use graph_eval::Graph;
+use graph_eval::authoring::Contents;
 
 use crate::driver::{BOTH, CHAIN, CONTROL, Editor, pictures};
 
@@ -141,7 +142,7 @@ fn a_cycle_is_refused_from_a_wire_and_located_from_a_paste_or_a_file() {
 fn nodes_move_and_are_deleted_only_from_over_the_canvas() {
     let mut editor = Editor::on(CHAIN);
     editor.drag(editor.header("odd"), editor.header("odd") + vec2(200.0, 40.0));
-    assert_eq!(editor.graph().document().position("odd"), Some([200.0, 340.0]));
+    assert_eq!(editor.contents().find("odd").unwrap().position(), Some([200.0, 340.0]));
     editor.hover(editor.rect("Picture").center());
     editor.key(Key::Delete);
     editor.assert_has(&["odd"]);
@@ -194,7 +195,8 @@ fn a_frame_has_a_title_and_takes_its_nodes_along() {
     editor.enter("Base");
     let title = editor.near("noise", vec2(100.0, -30.0));
     editor.drag(title, title + vec2(0.0, -100.0));
-    let places = ["noise", "tone", "out"].map(|name| editor.graph().document().position(name).unwrap()[1]);
+    let places =
+        ["noise", "tone", "out"].map(|name| editor.contents().find(name).unwrap().position().unwrap()[1]);
     assert_eq!(places, [-100.0, -100.0, 0.0]);
 
     editor.hover(editor.near("out", vec2(-200.0, 220.0)));
@@ -203,7 +205,7 @@ fn a_frame_has_a_title_and_takes_its_nodes_along() {
     editor.click("Text");
     editor.send(Event::Text("More \"moss\"".to_owned()));
     editor.click("Picture");
-    let notes = Graph::parse(&editor.text()).unwrap().document().notes().to_vec();
+    let notes = Contents::of(&Graph::parse(&editor.text()).unwrap()).notes().to_vec();
     assert_eq!([&*notes[0].title, &notes[1].title, &notes[1].text], ["Base", "To do", "More \"moss\""]);
 }
 

@@ -8,7 +8,8 @@ use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Re
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use graph_eval::Graph;
-use graph_eval::internal::{Depth, Encoding};
+use graph_eval::authoring::Contents;
+use graph_eval::authoring::draw::eight_bit_levels;
 
 pub const CONTROL: Modifiers = Modifiers::COMMAND;
 pub const BOTH: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -62,6 +63,10 @@ impl Editor {
 
     pub fn graph(&self) -> &Graph {
         self.app().document.graph()
+    }
+
+    pub fn contents(&self) -> Contents<'_> {
+        self.app().document.contents()
     }
 
     pub fn text(&self) -> String {
@@ -227,7 +232,7 @@ impl Editor {
 
     /// From a node's first output onto another's picture.
     pub fn wire(&mut self, from: &str, to: &str) {
-        let port = self.graph().checked().written().find(|node| node.name == from).unwrap().port(0).name;
+        let port = self.contents().find(from).unwrap().first_port().name();
         self.drag(self.pin(from, port, false), self.near(to, vec2(58.0, 60.0)));
     }
 
@@ -246,9 +251,14 @@ impl Editor {
         let ty = program.value_type();
         let mut values = vec![0.0; shown.pixels.len() * ty.components()];
         program.fill(self.app().view.viewer.time, &mut values);
-        let (expected, _) = Encoding { ty, channels: 1, depth: Depth::Eight }.encode(&values);
+        let expected = eight_bit_levels(ty, &values);
         assert_eq!(
-            shown.pixels.iter().zip(expected).filter(|(pixel, red)| pixel.r().abs_diff(*red) > 1).count(),
+            shown
+                .pixels
+                .iter()
+                .zip(expected)
+                .filter(|(pixel, [red, ..])| pixel.r().abs_diff(*red) > 1)
+                .count(),
             0
         );
     }

@@ -1,5 +1,5 @@
 use eframe::egui::{Key, PointerButton, vec2};
-use graph_eval::internal::REGISTRY;
+use graph_eval::authoring::kinds;
 
 use crate::driver::{CHAIN, CONTROL, Editor, pictures};
 
@@ -88,11 +88,12 @@ fn a_curve_takes_points() {
 
 #[test]
 fn every_kind_can_be_inspected_without_being_changed() {
-    let nodes: String = REGISTRY.iter().map(|descriptor| format!("{0:?}: {0}(),", descriptor.kind)).collect();
+    let nodes: String =
+        kinds::all().iter().map(|descriptor| format!("{0:?}: {0}(),", descriptor.kind)).collect();
     let mut editor = Editor::on(&format!("(nodes: {{{nodes}}})"));
     editor.click("Keep this node in the preview");
     let width = editor.rect("Picture").right() + 1.0;
-    for descriptor in REGISTRY {
+    for descriptor in kinds::all() {
         editor.harness.state_mut().view.select(vec![descriptor.kind.to_owned()]);
         (0..2).for_each(|_| editor.step());
         assert!(editor.shows(descriptor.help), "{}", descriptor.kind);

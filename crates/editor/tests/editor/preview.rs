@@ -1,9 +1,8 @@
 use std::sync::Arc;
 
-use editor::derived::Motif;
+use editor::derived::ThumbnailSource;
 use eframe::egui::{Color32, ColorImage, Event, Key, PointerButton, vec2};
 use graph_eval::Graph;
-use graph_eval::internal::Source;
 
 use crate::driver::{CHAIN, Editor};
 
@@ -164,7 +163,7 @@ fn a_variation_gives_its_seed_and_the_shader_can_be_copied() {
     let mut editor = Editor::on(CHAIN);
     editor.click("Variations");
     editor.click("Seed 4");
-    assert_eq!(editor.graph().document().settings().seed, 4);
+    assert_eq!(editor.contents().settings().seed, 4);
     editor.click("Shader");
     editor.click("Copy the WGSL");
     assert!(editor.copied.contains("params.seed = 4u;") && editor.shows("struct GraphParams"));
@@ -237,7 +236,8 @@ fn a_thumbnail_has_no_detail_finer_than_its_own_pixels() {
     let nodes = r#""lines": Bands(count: 128, distortion: 0, phase: 0.25), "bumps": NormalMap(height: Link("lines"))"#;
     let mut editor = Editor::on(&format!(r#"(settings: (size: 4096), nodes: {{{nodes}}})"#));
     let app = editor.harness.state_mut();
-    let bumps = Motif::Node(app.scope.subject(Source { node: 1, port: 0 }));
+    let port = app.scope.contents().find("bumps").unwrap().first_port();
+    let bumps = ThumbnailSource::Node(app.scope.subject(port.id()));
     let first_pixel = &app.derived.thumbnails.get("probe".into(), &bumps).unwrap().value;
     assert!((first_pixel[0] - 0.5).abs() < 0.01, "{first_pixel:?}");
 }

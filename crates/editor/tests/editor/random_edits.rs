@@ -1,22 +1,19 @@
 use editor::document::{Edit, Join, OpenGraph, Slot, copy};
 use graph_eval::Graph;
-use graph_eval::internal::{Link, Note, Place, REGISTRY, Value};
+use graph_eval::authoring::Contents;
+use graph_eval::authoring::files::Place;
+use graph_eval::authoring::kinds;
+use graph_eval::authoring::values::{Link, Note, Value};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 /// An edit of some kind, on nodes and fields that three numbers pick.
 fn edit(graph: &Graph, [kind, a, b, c]: [usize; 4]) -> Edit {
-    let nodes = graph.document().nodes();
-    let name = |pick: usize| {
-        nodes.get(pick % nodes.len().max(1)).map_or("gone".to_owned(), |node| node.name.clone())
-    };
-    let fields: Vec<&str> = graph
-        .checked()
-        .written()
-        .filter(|node| node.name == name(a))
-        .flat_map(|node| node.fields())
-        .map(|field| field.name)
-        .collect();
+    let nodes: Vec<_> = Contents::of(graph).nodes().collect();
+    let name =
+        |pick: usize| nodes.get(pick % nodes.len().max(1)).map_or("gone", |node| node.name()).to_owned();
+    let picked = nodes.iter().filter(|node| node.name() == name(a));
+    let fields: Vec<&str> = picked.flat_map(|node| node.fields()).map(|field| field.name()).collect();
     let slot = Slot::new(&name(a), fields.get(c % fields.len().max(1)).unwrap_or(&"value"));
     let (link, some, at) =
         (Link { node: name(b), port: None }, vec![name(a), name(b), name(c)], [a as f32, -(b as f32)]);
@@ -28,7 +25,7 @@ fn edit(graph: &Graph, [kind, a, b, c]: [usize; 4]) -> Edit {
     ][b % 4]
         .clone();
     match kind % 18 {
-        0 => Edit::Add { descriptor: REGISTRY[c % REGISTRY.len()], at, join },
+        0 => Edit::Add { descriptor: kinds::all()[c % kinds::all().len()], at, join },
         1 => Edit::Remove(vec![name(a)]),
         2 => Edit::Dissolve(some),
         3 => Edit::Rename { node: name(a), to: format!("\"é\\ {}", b % 3) },
@@ -58,8 +55,8 @@ proptest! {
         let mut document = OpenGraph::open(Place::Example(example)).unwrap();
         let mut texts = vec![document.graph().text().to_owned()];
         for picks in picks {
-            let inside = document.graph().document().find("group").filter(|_| picks[3] % 3 == 0);
-            let inner = inside.and_then(|node| document.graph().subgraph(node).ok());
+            let inside = document.contents().find("group").filter(|_| picks[3] % 3 == 0);
+            let inner = inside.and_then(|node| node.subgraph().ok());
             let path: Vec<String> = inner.iter().map(|_| "group".to_owned()).collect();
             let outcome = document.apply(&edit(inner.as_ref().unwrap_or(document.graph()), picks), &path);
             document.end_gesture();

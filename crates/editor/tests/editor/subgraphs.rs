@@ -1,6 +1,9 @@
 use editor::document::{Edit, OpenGraph, copy};
 use eframe::egui::{Key, PointerButton, vec2};
-use graph_eval::internal::Place;
+use graph_eval::authoring::Contents;
+use graph_eval::authoring::edit::Draft;
+use graph_eval::authoring::files::{Place, write_text};
+use graph_eval::authoring::kinds::Role;
 
 use crate::driver::{BOTH, CONTROL, Editor, pictures};
 
@@ -21,7 +24,7 @@ fn a_group_is_entered_edited_with_its_real_inputs_and_ungrouped() {
     let before = pictures(editor.graph());
     editor.select_between("layers", "tone");
     editor.keys(CONTROL, Key::G);
-    assert!(editor.graph().document().nodes().len() == 3 && pictures(editor.graph()) == before);
+    assert!(editor.contents().nodes().len() == 3 && pictures(editor.graph()) == before);
 
     editor.click_at(editor.header("group"), PointerButton::Primary, 2);
     editor.select("layers");
@@ -40,7 +43,7 @@ fn a_group_is_entered_edited_with_its_real_inputs_and_ungrouped() {
         r#""layers": Octaves(source: Link("noise"), count: 2 /* few */)"#,
         r#"Output(value: Link("tone"))"#,
     ]);
-    assert_eq!(editor.graph().document().nodes().len(), 4);
+    assert_eq!(editor.contents().nodes().len(), 4);
 }
 
 #[test]
@@ -55,7 +58,7 @@ fn a_subgraph_in_another_file_is_followed_and_changed_only_as_a_copy() {
     .unwrap();
     let mut editor = Editor::start(folder, true);
     let (before, changed) = (pictures(editor.graph()), LAYERED.replace("count: 3", "count: 1"));
-    graph_eval::internal::write_text(&part, &changed).unwrap();
+    write_text(&part, &changed).unwrap();
     editor.wait_until(|editor| pictures(editor.graph()) != before);
 
     editor.select("part");
@@ -75,14 +78,10 @@ fn grouping_and_ungrouping_keep_every_example_s_picture() {
     for example in graph_eval::examples() {
         let mut document = OpenGraph::open(Place::Example(example)).unwrap();
         let (graph, before) = (document.graph().clone(), pictures(document.graph()));
-        let parts = graph
-            .checked()
-            .written()
-            .filter(|node| node.is_subgraph())
-            .map(|node| Edit::Ungroup(node.name.clone()));
+        let contents = Contents::of(&graph);
+        let parts = contents.nodes_with(Role::Subgraph).map(|node| Edit::Ungroup(node.name().to_owned()));
         // A run of the evaluation order has no wire that leaves it and comes back.
-        let order = graph.checked().order.iter().filter_map(|&node| graph.document().nodes().get(node));
-        let names: Vec<String> = order.map(|node| node.name.clone()).collect();
+        let names: Vec<String> = contents.nodes_in_flow_order().map(|node| node.name().to_owned()).collect();
         let run = Edit::Group(names[names.len() / 4..names.len() * 3 / 4 + 1].to_vec());
         for edit in [run, Edit::Ungroup("group".to_owned())].into_iter().chain(parts) {
             document.apply(&edit, &[]).unwrap_or_else(|error| panic!("{}: {edit:?}: {error}", example.name));
@@ -163,7 +162,7 @@ fn ungrouping_embedding_and_pasting_keep_every_comment_and_note() {
             let text = document.graph().text();
             assert_eq!(comments(text), comments(&[OUTER, ANNOTATED].concat()), "{edit:?}\n{text}");
         }
-        let notes = document.graph().document().notes().iter();
+        let notes = document.contents().notes().iter();
         let notes: Vec<_> = notes.map(|note| (&*note.title, &*note.text, note.at)).collect();
         assert_eq!(notes, [("Why", "Mine", [0.0; 2]), ("Why 2", "Two\nlines", [990.0, -40.0])]);
     }
@@ -177,12 +176,12 @@ fn a_node_s_comments_go_with_it_into_a_group_a_copy_and_a_duplicate() {
     assert_eq!(comments(&copied), ["above", "beside", "default", "kind", "param", "wire"]);
 
     let comments_of = |document: &OpenGraph, name: &str| {
-        let document = document.graph().document();
-        document.comments_of(document.find(name).unwrap(), "").concat()
+        let draft = Draft::of(document.graph());
+        draft.comments_of(draft.find(name).unwrap(), "").concat()
     };
     document.apply(&Edit::Group(noise.clone()), &[]).unwrap();
     assert_eq!(comments(document.graph().text()), comments(ANNOTATED));
-    let group = document.graph().subgraph(document.graph().document().find("group").unwrap()).unwrap();
+    let group = document.contents().find("group").unwrap().subgraph().unwrap();
     assert_eq!(comments(group.text()), own);
 
     document.undo().unwrap();

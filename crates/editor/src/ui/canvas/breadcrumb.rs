@@ -1,5 +1,5 @@
 use eframe::egui::{self, RichText};
-use graph_eval::internal::Place;
+use graph_eval::authoring::files::Place;
 
 use crate::action::{Action, Destination};
 use crate::document::Edit;
@@ -32,7 +32,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
 
 fn other_file(ui: &mut egui::Ui, editor: &mut EditorContext, path: &[String]) {
     ui.weak("is another file, and cannot be changed from here.");
-    let place: &Place = editor.scope.graph.place();
+    let place: &Place = editor.scope.graph().place();
     if ui.button("Open that file").clicked() {
         editor.actions.push(Action::Leave(Destination::Graph(place.clone())));
     }

@@ -5,7 +5,7 @@ use eframe::egui::{
     self, Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2,
 };
 use graph_eval::Type;
-use graph_eval::internal::to_srgb_bytes;
+use graph_eval::authoring::values::to_srgb_bytes;
 
 use crate::derived::Thumbnail;
 use crate::ui::theme::{self, Colors};
@@ -61,11 +61,7 @@ fn paint_header(painter: &Painter, card: &Card, area: Rect, rounding: u8, appear
     );
     let (left, room) = (area.left_top() + vec2(8.0, 0.0), area.width() - 14.0);
     if appearance.zoom >= DETAIL_ZOOM {
-        let kind = if card.is_bypassed {
-            "bypassed"
-        } else {
-            card.descriptor.map_or(card.kind.as_str(), |descriptor| descriptor.kind)
-        };
+        let kind = if card.is_bypassed { "bypassed" } else { &card.kind };
         paint_text(
             painter,
             left + vec2(0.0, 10.5),

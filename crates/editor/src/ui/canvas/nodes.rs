@@ -36,7 +36,7 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext,
                 let wants_picture =
                     card.face != Face::Knot && zoom >= PICTURE_ZOOM && ui.is_rect_visible(card.area());
                 let thumbnail = wants_picture
-                    .then(|| editor.derived.thumbnails.get(Id::new(card.id), &card.motif))
+                    .then(|| editor.derived.thumbnails.get(Id::new(card.id), &card.thumbnail))
                     .flatten();
                 let is_selected = interaction.selected || interaction.in_selection_rect;
                 card::paint(

@@ -1,7 +1,7 @@
 //! Frames and notes, which are one thing: a titled box that takes along the nodes in it.
 
 use eframe::egui::{self, Align2, CornerRadius, FontId, Rect, Sense, StrokeKind, Vec2, vec2};
-use graph_eval::internal::Note;
+use graph_eval::authoring::values::Note;
 
 use super::card::paint_text;
 use crate::command::Command;
@@ -14,14 +14,8 @@ use crate::view::canvas::{Canvas, NoteDrag};
 const GRIP: f32 = 18.0;
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
-    for (index, note) in editor
-        .scope
-        .graph
-        .document()
-        .notes()
-        .iter()
-        .enumerate()
-        .filter(|(_, note)| ui.is_rect_visible(area(note)))
+    for (index, note) in
+        editor.scope.contents().notes().iter().enumerate().filter(|(_, note)| ui.is_rect_visible(area(note)))
     {
         let (whole, id) = (area(note), ui.id().with(("note", index)));
         let title = ui.interact(whole.with_max_y(whole.top() + TITLE), id, Sense::click_and_drag());

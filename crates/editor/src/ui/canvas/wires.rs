@@ -1,7 +1,8 @@
 //! Shows the wires, and makes, moves and breaks them.
 
 use eframe::egui::{self, Pos2, Shape, Stroke, Vec2, vec2};
-use graph_eval::internal::{Value, find_kind};
+use graph_eval::authoring::kinds;
+use graph_eval::authoring::values::Value;
 
 use crate::document::{Edit, Join, Slot, cycle};
 use crate::ui::context::EditorContext;
@@ -41,7 +42,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) 
         canvas.selected_wire = hovered.map(|wire| board.slot(wire.to));
     }
     if let (Some(wire), Some(pointer), Some(descriptor)) =
-        (hovered.filter(|_| background.double_clicked()), pointer, find_kind("Reroute"))
+        (hovered.filter(|_| background.double_clicked()), pointer, kinds::find("Reroute"))
     {
         let at = canvas.to_scene(pointer) - Vec2::splat(KNOT / 2.0);
         editor.edit(Edit::Add { descriptor, at: at.into(), join: Join::Between(board.slot(wire.to)) });
@@ -66,7 +67,7 @@ fn follow(
     let ends =
         target.map(|target| if target.is_input { (drag.anchor, target) } else { (target, drag.anchor) });
     let refusal = ends.and_then(|(from, to)| {
-        cycle(&editor.scope.graph, &board.cards[from.card].name, &board.cards[to.card].name)
+        cycle(editor.scope.graph(), &board.cards[from.card].name, &board.cards[to.card].name)
     });
     let is_abandoned = ui.input(|input| input.key_pressed(egui::Key::Escape));
 

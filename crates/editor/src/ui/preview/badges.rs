@@ -1,9 +1,9 @@
 //! Whether the picture tiles and loops, as the compiler proves it or else as it measures.
 
 use eframe::egui::{self, RichText};
-use graph_eval::internal::{Jump, Repetition, Seam, Space, Value};
+use graph_eval::authoring::draw::{Jump, Repetition, SeamCause, Space, Subject};
+use graph_eval::authoring::values::Value;
 
-use crate::derived::Subject;
 use crate::document::Edit;
 use crate::ui::context::EditorContext;
 use crate::ui::settings::USUAL_SECONDS;
@@ -12,7 +12,7 @@ use crate::ui::theme;
 pub const WIDTH: f32 = 132.0;
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
-    if subject.scope.signal(subject.source).is_none() {
+    if subject.port().signal().is_none() {
         return;
     }
     ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -24,15 +24,13 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
 }
 
 fn badge(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, repetition: Repetition) {
-    let (colors, scope) = (theme::colors(ui), &subject.scope);
+    let (colors, scope) = (theme::colors(ui), subject.scope());
     let (verb, switch_on) = match repetition {
         Repetition::Tiling => ("Tiles", Edit::Setting("tile", Value::Word("true".to_owned()))),
         Repetition::Looping => ("Loops", Edit::Setting("loop_seconds", Value::number(USUAL_SECONDS))),
     };
-    let (is_on, seam) = (editor.document.graph().asks_for(repetition), subject.unproved(repetition));
-    let culprit = seam
-        .and_then(|seam| scope.node_holding(seam.node))
-        .map(|node| &scope.graph.document().nodes()[node].name);
+    let (is_on, seam) = (editor.document.graph().asks_for(repetition), subject.seam_cause(repetition));
+    let culprit = seam.and_then(|seam| seam.node).map(|node| scope.contents().node(node).name());
     let (text, color, help) = match (is_on, seam) {
         (false, _) => {
             (verb.to_owned(), colors.faint, "Off in the graph's settings. Click to switch it on.".to_owned())
@@ -40,7 +38,7 @@ fn badge(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, repet
         (true, None) => {
             (format!("✔ {verb}"), colors.good, "Proved, for all values of the Params.".to_owned())
         }
-        (true, Some(Seam { reason, .. })) => {
+        (true, Some(SeamCause { reason, .. })) => {
             let place = culprit.map_or("A node outside this subgraph".to_owned(), |name| format!("{name:?}"));
             let (sign, color, finding) = match editor.derived.seams.jump(subject, repetition) {
                 None => ("…", colors.faint, format!("Not measured yet. {place} rules out a proof")),

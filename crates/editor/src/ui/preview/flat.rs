@@ -3,8 +3,9 @@
 use eframe::egui::emath::{GuiRounding, TSTransform};
 use eframe::egui::{self, Align, Color32, Layout, Mesh, Pos2, Rect, Response, RichText, Sense, Vec2, vec2};
 use graph_eval::Type;
+use graph_eval::authoring::draw::Subject;
 
-use crate::derived::{BINS, Look, Picture, Shot, Subject};
+use crate::derived::{BINS, Look, Picture, Shot};
 use crate::ui::context::EditorContext;
 use crate::ui::theme;
 use crate::ui::widgets::{self, WHOLE_TEXTURE};

@@ -6,13 +6,13 @@ mod solid;
 mod timeline;
 
 use eframe::egui::{self, Align, Layout, Rect, RichText, Sense, UiBuilder, vec2};
+use graph_eval::authoring::draw::Subject;
 
 use super::context::EditorContext;
 use super::theme;
 use super::widgets::{choice, icon, named};
 use crate::command::Command;
-use crate::derived::Subject;
-use crate::view::Mode;
+use crate::view::{Mode, port_position};
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
@@ -54,11 +54,11 @@ fn toolbar(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
                 (editor.view.viewer.zoom, editor.view.viewer.pan) = (1.0, egui::Vec2::ZERO);
             }
         }
-        let node = subject.scope.graph.checked().nodes[subject.source.node].as_ref();
         let ports: Vec<(usize, &str)> =
-            node.iter().flat_map(|node| node.ports()).map(|port| port.name).enumerate().collect();
-        if let Some(port) =
-            (ports.len() > 1).then(|| choice(ui, "Port", &ports, subject.source.port, 84.0)).flatten()
+            subject.port().node().ports().map(|port| port.name()).enumerate().collect();
+        if let Some(port) = (ports.len() > 1)
+            .then(|| choice(ui, "Port", &ports, port_position(subject.port()), 84.0))
+            .flatten()
         {
             *editor
                 .view
@@ -68,7 +68,9 @@ fn toolbar(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
                 .map_or(&mut editor.view.port, |pinned| &mut pinned.port) = port;
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(egui::Label::new(RichText::new(subject.name()).heading().strong()).truncate());
+            ui.add(
+                egui::Label::new(RichText::new(subject.port().node().name()).heading().strong()).truncate(),
+            );
         });
     });
 }

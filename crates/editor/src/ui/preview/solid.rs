@@ -4,9 +4,10 @@ use std::f32::consts::FRAC_PI_2;
 
 use eframe::egui::{self, Color32, Response};
 use graph_eval::Type;
-use graph_eval::internal::{Source, Space};
+use graph_eval::authoring::draw::{Space, Subject};
+use graph_eval::authoring::kinds::Role;
 
-use crate::derived::{Look, Orbit, Shape, Shot, Subject};
+use crate::derived::{Look, Orbit, Shape, Shot};
 use crate::ui::context::EditorContext;
 use crate::ui::widgets::{self, WHOLE_TEXTURE};
 
@@ -21,7 +22,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, re
         (Shape::Sphere, Space::Sphere) => Orbit { shape: Shape::Globe, repeats: 1, ..viewer.orbit },
         _ => viewer.orbit,
     };
-    let (look, preview) = (Look::Solid { maps, orbit }, &mut editor.derived.preview);
+    let (look, preview) = (Look::Solid { maps: Box::new(maps), orbit }, &mut editor.derived.preview);
     preview.want(Shot { subject: subject.clone(), look, pixels, z: viewer.z, time: viewer.time });
     if let Some(texture) = preview.texture.as_ref().filter(|_| preview.drawn.picture.is_none()) {
         ui.painter().image(texture.id(), area, WHOLE_TEXTURE, Color32::WHITE);
@@ -34,13 +35,12 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, re
 fn maps(editor: &EditorContext, previewed: &Subject) -> [Option<Subject>; 4] {
     let root = editor.scope.outwards().last().unwrap_or(editor.scope);
     let mut maps = MAPS.map(|name| {
-        let output =
-            root.graph.checked().outputs().find(|output| output.public_name().eq_ignore_ascii_case(name))?;
-        output.wires().next().map(|_| root.subject(Source { node: output.index, port: 0 }))
+        let mut outputs = root.contents().nodes_with(Role::Output);
+        let output = outputs.find(|output| output.public_name().eq_ignore_ascii_case(name))?;
+        output.field("value")?.source().map(|_| root.subject(output.first_port().id()))
     });
     if maps.iter().all(Option::is_none) {
-        let is_height =
-            previewed.scope.signal(previewed.source).is_some_and(|signal| signal.ty == Type::Float);
+        let is_height = previewed.port().signal().is_some_and(|signal| signal.ty == Type::Float);
         maps[usize::from(is_height)] = Some(previewed.clone());
     }
     maps

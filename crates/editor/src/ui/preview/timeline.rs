@@ -13,7 +13,7 @@ const LONGEST_STEP: f32 = 0.25;
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let (viewer, is_animated) = (&mut editor.view.viewer, editor.derived.preview.drawn.is_animated);
-    let loop_seconds = editor.document.graph().document().settings().loop_seconds;
+    let loop_seconds = editor.document.contents().settings().loop_seconds;
     let width = (ui.available_width() - badges::WIDTH - 52.0).max(90.0);
     ui.add_enabled_ui(is_animated, |ui| {
         let (glyph, name) = if viewer.is_playing && is_animated { ("⏸", "Pause") } else { ("▶", "Play") };

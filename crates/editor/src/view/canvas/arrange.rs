@@ -1,13 +1,14 @@
 //! Works out where nodes go, for the edits that add, move and tidy them.
 
 use eframe::egui::{self, Pos2, Rect, Vec2, vec2};
-use graph_eval::internal::{Descriptor, Note};
+use graph_eval::authoring::Scope;
+use graph_eval::authoring::kinds::Descriptor;
+use graph_eval::authoring::values::Note;
 
 use super::card::{HEADER, WIDTH};
 use super::columns::{self, COLUMN_GAP, ROW_GAP};
 use super::notes;
 use super::state::Canvas;
-use crate::derived::Scope;
 use crate::document::{Edit, Join, Slot};
 
 /// A card with a picture and a few pins.
@@ -18,11 +19,8 @@ type Places = Vec<(String, [f32; 2])>;
 impl Canvas {
     /// Where nodes are shown, for those that the file does not place.
     pub(crate) fn unsaved_places(&self, scope: &Scope) -> Places {
-        let document = scope.graph.document();
-        let unplaced =
-            self.board.cards.iter().filter(|card| {
-                document.position(&card.name).is_none() && document.find(&card.name).is_some()
-            });
+        let is_unplaced = |name| scope.contents().find(name).is_some_and(|node| node.position().is_none());
+        let unplaced = self.board.cards.iter().filter(|card| is_unplaced(&card.name));
         unplaced.map(|card| (card.name.clone(), card.at.into())).collect()
     }
 
@@ -40,7 +38,7 @@ impl Canvas {
         let after = |card: usize| {
             cards[card].area().translate(places.get(&card).map_or(Vec2::ZERO, |&at| at - cards[card].at))
         };
-        let frames = scope.graph.document().notes().iter().filter_map(|note| {
+        let frames = scope.contents().notes().iter().filter_map(|note| {
             let inside: Vec<usize> = (0..cards.len())
                 .filter(|&card| notes::area(note).contains(cards[card].area().center()))
                 .collect();

@@ -4,14 +4,15 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use eframe::egui::{Pos2, Rect};
-use egui_graph::NodeId;
 use egui_graph::bezier::Path;
 use egui_graph::edge::EdgeShape;
 use graph_eval::Type;
-use graph_eval::internal::{CheckedNode, FieldKind, Link, Node, Source, Wiring};
+use graph_eval::authoring::kinds::{Role, Wiring};
+use graph_eval::authoring::values::Link;
+use graph_eval::authoring::{FieldView, NodeId, NodeView, PortId, Scope};
 
 use super::card::{Card, Face, Pin};
-use crate::derived::{Motif, Scope};
+use crate::derived::ThumbnailSource;
 use crate::document::Slot;
 
 #[derive(Default)]
@@ -38,29 +39,30 @@ pub struct Wire {
 impl Board {
     /// `opened` names the cards that show all of their inputs.
     pub fn new(scope: &Arc<Scope>, opened: &HashSet<String>) -> Self {
-        let (graph, mut board) = (&scope.graph, Self::default());
-        let nodes = graph.document().nodes();
+        let (contents, mut board) = (scope.contents(), Self::default());
         // The first of each node's outputs that something reads.
-        let mut read: HashMap<usize, usize> = HashMap::new();
-        for (_, source) in graph.checked().written().flat_map(CheckedNode::wires) {
-            read.entry(source.node).and_modify(|port| *port = source.port.min(*port)).or_insert(source.port);
+        let mut read: HashMap<NodeId, PortId> = HashMap::new();
+        for source in contents.nodes().flat_map(NodeView::fields).filter_map(FieldView::source) {
+            let port = source.id();
+            read.entry(port.node()).and_modify(|first| *first = port.min(*first)).or_insert(port);
         }
-        let problems: HashMap<&str, &str> = graph
+        let problems: HashMap<&str, &str> = scope
+            .graph()
             .known_problems()
             .iter()
             .rev()
             .filter_map(|problem| Some((problem.node.as_deref()?, problem.message.as_str())))
             .collect();
         // Of several nodes with one name, only the first can be told apart.
-        for (index, node) in
-            nodes.iter().enumerate().filter(|(index, node)| graph.document().find(&node.name) == Some(*index))
-        {
-            let mut card = card(scope, index, read.get(&index).copied());
-            card.is_open = opened.contains(&node.name);
+        let is_first = |node: &NodeView| contents.find(node.name()).map(NodeView::id) == Some(node.id());
+        for node in contents.nodes().filter(is_first) {
+            let (name, shown) = (node.name(), read.get(&node.id()).copied());
+            let mut card = card(scope, node, shown.unwrap_or(node.first_port().id()));
+            card.is_open = opened.contains(name);
             card.problem = problems
-                .get(node.name.as_str())
-                .map(|message| message.trim_start_matches(&format!("node {:?}: ", node.name)).to_owned());
-            board.by_name.insert(node.name.clone(), board.cards.len());
+                .get(name)
+                .map(|message| message.trim_start_matches(&format!("node {name:?}: ")).to_owned());
+            board.by_name.insert(name.to_owned(), board.cards.len());
             board.cards.push(card);
         }
         for (index, card) in board.cards.iter().enumerate() {
@@ -80,8 +82,8 @@ impl Board {
             }
         }
         let is_wired: HashSet<usize> = board.wires.iter().map(|wire| wire.from.card).collect();
-        for output in graph.checked().outputs() {
-            let unread = board.find(&output.name).filter(|card| !is_wired.contains(card));
+        for output in contents.nodes_with(Role::Output) {
+            let unread = board.find(output.name()).filter(|card| !is_wired.contains(card));
             unread.into_iter().for_each(|card| board.cards[card].outputs.clear());
         }
         board
@@ -100,7 +102,7 @@ impl Board {
         self.cards[end.card].pin_position(end.pin, end.is_input)
     }
 
-    pub fn socket(&self, end: End) -> (NodeId, usize) {
+    pub fn socket(&self, end: End) -> (egui_graph::NodeId, usize) {
         (self.cards[end.card].id, end.pin)
     }
 
@@ -143,73 +145,45 @@ pub fn step_along(from: Pos2, to: Pos2, finest: f32, most_points: f32) -> f32 {
     finest.max(from.distance(to) / most_points)
 }
 
-fn card(scope: &Arc<Scope>, index: usize, read_port: Option<usize>) -> Card {
-    let (written, checked) =
-        (&scope.graph.document().nodes()[index], scope.graph.checked().nodes[index].as_ref());
-    let first = Source { node: index, port: read_port.unwrap_or(0) };
-    let mut card = Card::new(&written.name, &written.kind, Motif::Node(scope.subject(first)));
-    let Some(node) = checked else {
-        let input = |(field, link): (&str, &Link)| Pin {
-            link: Some(link.clone()),
-            ..Pin::plain(field, Type::Float, "")
-        };
-        (card.inputs, card.outputs) =
-            (written.links().map(input).collect(), vec![Pin::plain("value", Type::Float, "")]);
-        card.usual_inputs = card.inputs.len();
-        return card;
-    };
-    let type_of = |source| scope.signal(source).map_or(Type::Float, |signal| signal.ty);
-    let outputs = node
-        .ports()
-        .enumerate()
-        .map(|(port, own)| Pin::plain(own.name, type_of(Source { node: index, port }), own.help));
-    card.outputs = outputs.collect();
-    (card.inputs, card.usual_inputs, card.main_input) = inputs(written, node, type_of);
+/// `shown` is the port whose picture it has.
+fn card(scope: &Arc<Scope>, node: NodeView, shown: PortId) -> Card {
+    let mut card = Card::new(node.name(), node.kind(), ThumbnailSource::Node(scope.subject(shown)));
+    card.outputs = node.ports().map(|port| Pin::plain(port.name(), port.value_type(), port.help())).collect();
     (card.descriptor, card.is_bypassed, card.is_subgraph) =
-        (Some(node.descriptor), node.is_bypassed, node.is_subgraph());
-    card.face = match scope.signal(first) {
-        _ if node.is_reroute() => Face::Knot,
+        (node.descriptor(), node.is_bypassed(), node.role() == Role::Subgraph);
+    match node.descriptor() {
+        Some(_) => add_fields(&mut card, node),
+        None => add_written_wires(&mut card, node),
+    }
+    card.face = match scope.contents().port(shown).signal() {
+        _ if node.role() == Role::Reroute => Face::Knot,
         Some(signal) if !signal.varies_with_position && node.main_input().is_none() => Face::Value(signal.ty),
         _ => Face::Picture,
     };
     card
 }
 
-/// Those that are wired or meant to be come first. Also returns how many they are, and the main one.
-fn inputs(
-    written: &Node,
-    node: &CheckedNode,
-    type_of: impl Fn(Source) -> Type,
-) -> (Vec<Pin>, usize, Option<usize>) {
-    let main = node.main_input();
-    let wirable = node.fields().enumerate().filter(|(_, field)| field.wiring != Wiring::Never);
-    let mut pins: Vec<_> = wirable
-        .map(|(slot, field)| {
-            let link = written
-                .links()
-                .find(|(name, _)| name.eq_ignore_ascii_case(field.name))
-                .map(|(_, link)| link.clone());
-            let arriving = node
-                .wires()
-                .find(|&(wired, _)| wired == slot)
-                .map_or(node.incoming[slot].ty, |(_, source)| type_of(source));
-            let ty = if let FieldKind::Typed(ty) = field.kind { ty } else { arriving };
-            let is_usual = link.is_some() || field.is_picture() || Some(slot) == main;
-            (
-                !is_usual,
-                slot,
-                Pin {
-                    link,
-                    is_resampled: field.wiring == Wiring::Resampled,
-                    ..Pin::plain(field.name, ty, field.help)
-                },
-            )
-        })
-        .collect();
-    pins.sort_by_key(|&(is_spare, ..)| is_spare);
-    let (usual, main) = (
-        pins.partition_point(|&(is_spare, ..)| !is_spare),
-        pins.iter().position(|&(_, slot, _)| Some(slot) == main),
-    );
-    (pins.into_iter().map(|(.., pin)| pin).collect(), usual, main)
+/// Gives a card an input for each field that takes wires. Those that are wired or meant to be come first.
+fn add_fields(card: &mut Card, node: NodeView) {
+    let main = node.main_input().map(FieldView::id);
+    let is_usual =
+        |field: &FieldView| field.link().is_some() || field.spec().is_picture() || Some(field.id()) == main;
+    let (usual, spare): (Vec<_>, Vec<_>) =
+        node.fields().filter(|field| field.takes_wires()).partition(is_usual);
+    let pin = |field: &FieldView| Pin {
+        link: field.link().cloned(),
+        is_resampled: field.spec().wiring == Wiring::Resampled,
+        ..Pin::plain(field.name(), field.value_type(), field.spec().help)
+    };
+    card.inputs = usual.iter().chain(&spare).map(pin).collect();
+    card.usual_inputs = usual.len();
+    card.main_input = usual.iter().position(|field| Some(field.id()) == main);
+}
+
+/// The fields of an unknown kind are not known, so its card has an input for each wire in the file.
+fn add_written_wires(card: &mut Card, node: NodeView) {
+    let pin =
+        |(field, link): (&str, &Link)| Pin { link: Some(link.clone()), ..Pin::plain(field, Type::Float, "") };
+    card.inputs = node.links().map(pin).collect();
+    card.usual_inputs = card.inputs.len();
 }

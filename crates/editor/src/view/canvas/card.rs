@@ -3,9 +3,10 @@
 use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use egui_graph::NodeId;
 use graph_eval::Type;
-use graph_eval::internal::{Descriptor, Link};
+use graph_eval::authoring::kinds::Descriptor;
+use graph_eval::authoring::values::Link;
 
-use crate::derived::Motif;
+use crate::derived::ThumbnailSource;
 
 pub const WIDTH: f32 = 116.0;
 pub const HEADER: f32 = 32.0;
@@ -23,7 +24,7 @@ pub struct Card {
     pub name: String,
     pub kind: String,
     pub descriptor: Option<&'static Descriptor>,
-    pub motif: Motif,
+    pub thumbnail: ThumbnailSource,
     pub face: Face,
     /// Where the area that drags it starts.
     pub at: Pos2,
@@ -62,13 +63,13 @@ impl Pin {
 }
 
 impl Card {
-    pub fn new(name: &str, kind: &str, motif: Motif) -> Self {
+    pub fn new(name: &str, kind: &str, thumbnail: ThumbnailSource) -> Self {
         Self {
             id: NodeId::new(name),
             name: name.to_owned(),
             kind: kind.to_owned(),
             descriptor: None,
-            motif,
+            thumbnail,
             face: Face::Picture,
             at: Pos2::ZERO,
             inputs: Vec::new(),

@@ -1,7 +1,7 @@
 //! Drags that are under way on the canvas.
 
 use eframe::egui::Pos2;
-use graph_eval::internal::Note;
+use graph_eval::authoring::values::Note;
 
 use super::board::{Board, End};
 

@@ -1,7 +1,7 @@
 //! The room that a frame or a note takes on the canvas.
 
 use eframe::egui::{Rect, Vec2, vec2};
-use graph_eval::internal::Note;
+use graph_eval::authoring::values::Note;
 
 pub const TITLE: f32 = 30.0;
 pub const LEAST_SIZE: Vec2 = vec2(90.0, 50.0);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use eframe::egui::emath::TSTransform;
 use eframe::egui::{self, Pos2, Rect, Vec2};
+use graph_eval::authoring::Scope;
 
 use super::board::{Board, End, Wire};
 use super::drag::{NoteDrag, WireDrag};
 use super::{columns, notes};
-use crate::derived::Scope;
 use crate::document::Slot;
 
 /// Text blurs when it is enlarged.
@@ -118,13 +118,8 @@ impl Canvas {
         let mut unplaced = Vec::new();
         let mut bottom = None::<f32>;
         for (index, card) in self.board.cards.iter_mut().enumerate() {
-            match scope
-                .graph
-                .document()
-                .position(&card.name)
-                .map(Pos2::from)
-                .or(self.arranged.get(&card.name).copied())
-            {
+            let saved = scope.contents().find(&card.name).and_then(|node| node.position());
+            match saved.map(Pos2::from).or(self.arranged.get(&card.name).copied()) {
                 Some(at) => {
                     (card.at, bottom) =
                         (at, Some((at.y + card.area().height() + MARGIN).max(bottom.unwrap_or(f32::MIN))))
@@ -144,7 +139,7 @@ impl Canvas {
             .cards
             .iter()
             .map(|card| card.area())
-            .chain(scope.graph.document().notes().iter().map(notes::area));
+            .chain(scope.contents().notes().iter().map(notes::area));
         let bounds = areas.reduce(Rect::union).unwrap_or(Rect::ZERO).expand(MARGIN);
         let zoom = (viewport / bounds.size()).min_elem().clamp(*ZOOM.start(), *ZOOM.end());
         // A lone Output leaves room for what will be wired into it.
