@@ -2,10 +2,12 @@
 
 #![cfg(test)]
 
+mod boundary;
 mod canvas;
 mod driver;
 mod files;
 mod inspector;
+mod picture_keys;
 mod preview;
 mod random_edits;
 mod subgraphs;
