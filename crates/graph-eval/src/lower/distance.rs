@@ -5,7 +5,7 @@
 
 use super::Lowerer;
 use crate::ir::{Builder, Expr, bits_of};
-use crate::node_api::{CheckedNode, Context, Distance, Lowering, Wire};
+use crate::node_api::{CheckedNode, Context, Distance, Lowering, Wire, Wiring};
 
 impl Lowerer<'_> {
     /// Of its nearest and its farthest part. Those of its inputs are known already.
@@ -60,7 +60,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A picture moves nothing far, and counts as 0.
+    /// A picture moves nothing far, and counts as 0 unless the node resamples it.
     fn uniform_inputs<'b>(
         &self,
         node: &CheckedNode,
@@ -70,10 +70,11 @@ impl Lowerer<'_> {
         let mut wires = vec![None; node.inputs.len()];
         for (slot, source) in self.graph.sources_of(node) {
             let signal = node.incoming[slot];
-            wires[slot] = Some(Wire::Pulled(match signal.varies_with_position {
-                true => builder.constant(&[0.0]).widened(signal.ty.components()),
-                false => builder.call(self.functions[&source], &context.arguments()),
-            }));
+            wires[slot] = Some(match (node.field(slot).wiring, signal.varies_with_position) {
+                (Wiring::Resampled, _) => self.resampled(source),
+                (_, true) => Wire::Pulled(builder.constant(&[0.0]).widened(signal.ty.components())),
+                (_, false) => Wire::Pulled(builder.call(self.functions[&source], &context.arguments())),
+            });
         }
         wires
     }

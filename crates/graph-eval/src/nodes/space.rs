@@ -23,10 +23,7 @@ pub(super) const WARP: Descriptor = Descriptor {
         Field::float("strength", "0.1", "How far the full range of `by` pushes."),
     ],
     outputs: &[Port::like(&["source"], "The distorted picture.")],
-    distance: Some(|node, of_source| {
-        let by = node.input_as("by", if node.type_of("by") == Type::Float { Type::Float } else { Type::Vec3 });
-        of_source + ((by - 0.5) * node.input("strength")).abs()
-    }),
+    distance: Some(warped_distance),
     lower: warp,
     ..Descriptor::MOVING
 };
@@ -51,6 +48,16 @@ fn warp<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let pushed = push.named("push").mul_add(strength, context.position.first(push.width()) - strength * 0.5);
     let position = context.position.with_first(pushed).named("warped");
     vec![node.resample("source", Context { position, ..context })]
+}
+
+fn warped_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {
+    // A picture is taken to push as far as a value in 0..1 can.
+    let by = match (node.node.varies("by"), node.type_of("by")) {
+        (true, _) => node.constant(&[0.0]),
+        (false, Type::Float) => node.resample("by", node.context),
+        (false, _) => node.resample_as("by", node.context, Type::Vec3),
+    };
+    of_source + ((by - 0.5) * node.input("strength")).abs()
 }
 
 pub(super) const TWIRL: Descriptor = Descriptor {
