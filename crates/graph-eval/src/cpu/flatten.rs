@@ -284,6 +284,7 @@ impl<'m> Flattener<'m> {
                 (_, Primitive::IfLess | Primitive::IfEqual, [_, _, then, otherwise]) if then == otherwise => {
                     return then;
                 }
+                (_, Primitive::Min | Primitive::Max, [a, b, ..]) if a == b => return a,
                 (_, Primitive::MultiplyAdd, [.., addend, _])
                     if let Some(product) = exact_product(constants) =>
                 {

@@ -37,9 +37,10 @@ fn placed<'b>(
     let Some(span) = node.context.span() else { return outputs(node, distance(offset)) };
     let to_next = (span.abs() * offset.if_less(0.0, 1.0, -1.0)).named("to_next");
     let copies = ("copy", node.constant(&[4.0]), 4);
-    let [least] = node.builder.repeat(copies, [("least", node.constant(&[1e30]))], |copy, [least]| {
+    let [least] = node.builder.repeat(copies, [("least", node.constant(&[0.0]))], |copy, [least]| {
         let is_next = (copy.to_float() * node.constant(&[0.5, 0.25])).fract().step(0.5);
-        [least.min(distance(to_next.mul_add(is_next, offset).named("from_copy")))]
+        let to_copy = distance(to_next.mul_add(is_next, offset).named("from_copy")).named("to_copy");
+        [copy.to_float().if_equal(0.0, to_copy, least.min(to_copy))]
     });
     outputs(node, least)
 }
