@@ -1,5 +1,6 @@
-//! Whole jobs: files, threads, memory, growth and the gallery. Arguments such as `growth` pick among them.
+//! Whole jobs: files, threads, memory, growth, outputs and the gallery. Arguments such as `growth` pick among them.
 
+mod outputs;
 mod peer;
 #[path = "../timing.rs"]
 mod timing;
@@ -27,11 +28,13 @@ fn main() -> Outcome {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("out.png");
     // Memory is first, while the peak is still its own.
-    let jobs: [(&str, Job); 5] = [
+    let jobs: [(&str, Job); 7] = [
         ("memory", memory),
         ("job", whole_job),
         ("threads", threads),
         ("growth", growth),
+        ("shared", outputs::shared_noise),
+        ("outputs", outputs::growth),
         ("gallery", gallery),
     ];
     jobs.into_iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, job)| job(&file))
@@ -157,18 +160,17 @@ fn growth(file: &Path) -> Outcome {
 fn gallery(_: &Path) -> Outcome {
     let mut costs = Vec::new();
     for example in examples() {
-        let (graph, mut cost) = (Graph::example(example.name)?, 0.0);
-        for output in graph.outputs() {
-            let program = graph.compile_for_size(output, [1024, 1024])?;
-            let mut out = vec![0.0; 1024 * 64 * program.value_type().components()];
-            let seconds = (0..3).map(|_| {
-                let start = Instant::now();
-                program.fill_region(0..1024, 480..544, 0.3, black_box(&mut out));
-                start.elapsed().as_secs_f64()
-            });
-            cost += seconds.fold(f64::MAX, f64::min) * 1e9 / (1024.0 * 64.0);
-        }
-        costs.push((cost, example.name));
+        let graph = Graph::example(example.name)?;
+        let set = graph.compile_set(&graph.outputs().collect::<Vec<_>>(), [1024, 1024])?;
+        let mut values: Vec<_> =
+            set.value_types().iter().map(|ty| vec![0.0; 1024 * 64 * ty.components()]).collect();
+        let mut out: Vec<_> = values.iter_mut().map(Vec::as_mut_slice).collect();
+        let seconds = (0..3).map(|_| {
+            let start = Instant::now();
+            set.fill_region(0..1024, 480..544, 0.3, black_box(&mut out));
+            start.elapsed().as_secs_f64()
+        });
+        costs.push((seconds.fold(f64::MAX, f64::min) * 1e9 / (1024.0 * 64.0), example.name));
     }
     costs.sort_by(|a, b| b.0.total_cmp(&a.0));
     costs.iter().for_each(|(cost, name)| println!("gallery {name}: {cost:.0}ns"));

@@ -1,0 +1,50 @@
+//! What more outputs cost, in whole runs of the `noiseloom` program.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::timing::best_seconds;
+use crate::{Outcome, graph_file};
+
+/// Runs it in the folder of `file`.
+fn noiseloom(file: &Path, graph: &Path, verb: &str, flags: &str) {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_noiseloom"));
+    command.current_dir(file.with_file_name("")).arg(verb).arg(graph).args(flags.split_whitespace());
+    let run = command.output().expect("it starts");
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+}
+
+pub fn shared_noise(file: &Path) -> Outcome {
+    for backend in ["cpu", "gpu"] {
+        let flags =
+            ["--output height", ""].map(|outputs| format!("--size 1024 --backend {backend} {outputs}"));
+        let seconds = best_seconds(2, |runner| noiseloom(file, &graph_file("six"), "render", &flags[runner]));
+        let (one, six) = (seconds[0] * 1e3, seconds[1] / seconds[0]);
+        println!("shared {backend}: one={one:.0}ms six_times_as_long={six:.2}");
+    }
+    Ok(())
+}
+
+/// A chain that mixes in one more noise at each link, and has an output there.
+fn tapped_chain(outputs: usize) -> String {
+    let link = |index: usize| {
+        format!(
+            r#""n{index}": Perlin(seed: {index}), "o{index}": Output(value: Link("m{index}")),
+            "m{index}": Mix(a: Link("m{}"), b: Link("n{index}"), factor: 0.1),"#,
+            index - 1
+        )
+    };
+    format!(r#"(nodes: {{"m0": Perlin(), {}}})"#, (1..=outputs).map(link).collect::<String>())
+}
+
+pub fn growth(file: &Path) -> Outcome {
+    let graphs = ["few.ron", "many.ron"].map(|name| file.with_file_name(name));
+    std::fs::write(&graphs[0], tapped_chain(100))?;
+    std::fs::write(&graphs[1], tapped_chain(1000))?;
+    for verb in ["check", "render"] {
+        let seconds = best_seconds(2, |runner| noiseloom(file, &graphs[runner], verb, "--size 256"));
+        let (few, many) = (seconds[0] * 1e3, seconds[1] / seconds[0]);
+        println!("outputs from 100, {verb}: small={few:.0}ms times_as_long={many:.1}");
+    }
+    Ok(())
+}
