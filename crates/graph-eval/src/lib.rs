@@ -72,31 +72,25 @@ pub use types::Type;
 /// What Noiseloom's own programs and tests build on. Like every hidden item, not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::color::{from_hex, from_srgb_bytes, to_hex, to_srgb_bytes};
-    pub use crate::error::suggestion;
+    pub use crate::color::{from_hex, to_srgb_bytes};
     pub use crate::examples::DEFAULT_EXAMPLE;
+    pub use crate::files::Place;
     #[cfg(feature = "files")]
     pub use crate::files::Watcher;
-    pub use crate::files::{Place, canonical_path, has_extension};
-    pub use crate::format::{DECIMAL_COMMA, Document, Link, Node, Note, Value};
+    pub use crate::format::{DECIMAL_COMMA, Document, Link, Value};
     #[cfg(feature = "gpu")]
-    pub use crate::gpu::{Gpu, GpuProgram};
+    pub use crate::gpu::Gpu;
     pub use crate::graph::Inspection;
-    pub use crate::limits::PIXELS_A_SIDE;
-    pub use crate::node_api::{
-        BYPASS, Category, CheckedNode, Descriptor, Field, FieldKind, Input, Literal, Port, Seam, Signal,
-        Source, Stop, Wiring,
-    };
+    pub use crate::node_api::{Category, CheckedNode, Descriptor, Field, FieldKind, Input, Source, Wiring};
     pub use crate::nodes::{REGISTRY, find as find_kind, unknown_kind};
-    pub use crate::passes::Key;
     #[cfg(feature = "signals")]
     pub use crate::save::tidy_up_on_signals;
     #[cfg(feature = "files")]
-    pub use crate::save::{Sources, abandon_unfinished_files, write_text};
+    pub use crate::save::{Sources, write_text};
     pub use crate::seams::{Jump, Repetition, Verdict};
     #[cfg(feature = "files")]
-    pub use crate::shader_file::{check_shader_path, shader_target_of, write_shader};
-    pub use crate::space::{CubeFace, Raster, Space, equirect_directions, image_size, pixel_centers};
+    pub use crate::shader_file::{shader_target_of, write_shader};
+    pub use crate::space::{CubeFace, Raster, Space, equirect_directions, pixel_centers};
     #[cfg(feature = "files")]
-    pub use crate::texture::{CLIP_MARGIN, Depth, Destinations, Encoding};
+    pub use crate::texture::{Depth, Destinations, Encoding};
 }

@@ -61,6 +61,34 @@ pub fn cpu_paths(graph: &Graph) -> Vec<f32> {
     expected
 }
 
+/// Outputs that are compiled together have the bits that each has alone, on a grid and in a batch.
+pub fn together(graph: &Graph, outputs: &[&str]) {
+    let (set, axes) = (graph.compile_set(outputs, graph.size()).unwrap(), axes());
+    let (xs, ys): (Vec<f32>, Vec<f32>) =
+        axes[1].iter().flat_map(|&y| axes[0].iter().map(move |&x| (x, y))).unzip();
+    let blank =
+        || Vec::from_iter(set.value_types().iter().map(|ty| vec![f32::NAN; xs.len() * ty.components()]));
+    let (mut grids, mut batches) = (blank(), blank());
+    set.fill_volume(&axes[0], &axes[1], &[DEPTH], TIME, &mut buffers(&mut grids));
+    set.sample_batch(&[&xs, &ys, &vec![DEPTH; xs.len()]], TIME, &mut buffers(&mut batches));
+    for ((output, grid), batch) in outputs.iter().zip(grids).zip(batches) {
+        let alone = bits(&on_slice(&graph.compile(output).unwrap(), &axes, DEPTH, TIME));
+        assert!(
+            bits(&grid) == alone && bits(&batch) == alone,
+            "{output} among {outputs:?}:\n{}",
+            graph.text()
+        );
+    }
+}
+
+pub fn buffers(all: &mut [Vec<f32>]) -> Vec<&mut [f32]> {
+    all.iter_mut().map(Vec::as_mut_slice).collect()
+}
+
+pub fn bits(values: &[f32]) -> Vec<u32> {
+    values.iter().map(|value| value.to_bits()).collect()
+}
+
 /// The largest magnitude, and at least 1: what tolerances are relative to.
 pub fn range(values: &[f32]) -> f32 {
     values.iter().fold(1.0, |range, value| value.abs().max(range))

@@ -3,7 +3,7 @@
 use graph_eval::{Graph, Program};
 use noise_core::internal::instruction_sets;
 
-use crate::agreement::TIME;
+use crate::agreement::{TIME, bits};
 use crate::support::program;
 
 const NOISES: &[&str] = &[
@@ -31,7 +31,6 @@ fn assert_paths_agree(program: &Program, what: &str) {
         .flat_map(|(y, z)| columns.iter().map(move |&x| [x, y, z]))
         .collect();
     let [xs, ys, zs] = [0, 1, 2].map(|axis| points.iter().map(|point| point[axis]).collect::<Vec<_>>());
-    let bits = |values: &[f32]| values.iter().map(|value| value.to_bits()).collect::<Vec<_>>();
 
     let mut expected = vec![f32::NAN; points.len() * components];
     program.fill_volume(&columns, &rows, &slices, TIME, &mut expected);

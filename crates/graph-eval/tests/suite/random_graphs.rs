@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::agreement::{self, DEPTH, TIME, axes};
 use crate::conformance::assert_seams_are_honest;
-use crate::support::graph;
+use crate::support::{graph, with_nodes};
 use crate::tint;
 
 /// A kind, and a number for each field that decides what it holds.
@@ -88,6 +88,14 @@ proptest! {
         let graph = build(&recipes, settings);
         agreement::optimiser(&graph, &agreement::cpu_paths(&graph));
         tint::assert_naga_accepts(&graph.export(Target::Wgsl, &Options::new("random")).unwrap());
+    }
+
+    #[test]
+    fn outputs_keep_their_bits_together(recipes in recipes(), settings in prop::sample::select(&SETTINGS[..])) {
+        let taps = (0..recipes.len()).map(|index| format!(r#""tap{index}": Output(value: Link("n{index}")),"#));
+        let slope = r#""slope": NormalMap(height: Link("n0")), "normal": Output(value: Link("slope")),"#;
+        let graph = with_nodes(&build(&recipes, settings), &(taps.collect::<String>() + slope));
+        agreement::together(&graph, &graph.outputs().collect::<Vec<_>>());
     }
 
     #[test]

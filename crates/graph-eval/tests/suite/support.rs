@@ -25,6 +25,24 @@ pub fn graph(settings: &str, nodes: &str) -> Graph {
     Graph::parse(&text(settings, nodes)).unwrap_or_else(|error| panic!("{error}\n{nodes}"))
 }
 
+/// `nodes` end in a comma.
+pub fn with_nodes(graph: &Graph, nodes: &str) -> Graph {
+    Graph::parse(&graph.text().replacen("nodes: {", &format!("nodes: {{{nodes}"), 1)).unwrap()
+}
+
+/// A chain of so many noises, each mixed into the last, with an Output at every link.
+pub fn tapped_chain(settings: &str, links: usize) -> String {
+    let link = |index: usize| {
+        format!(
+            r#""n{index}": Perlin(seed: {index}), "o{index}": Output(value: Link("m{index}")),
+            "m{index}": Mix(a: Link("m{}"), b: Link("n{index}"), factor: 0.1),"#,
+            index - 1
+        )
+    };
+    let first = r#""noise": Perlin(), "m0": Transform(source: Link("noise"), rotation: 30),"#;
+    format!("(settings: ({settings}), nodes: {{{first} {}}})", (1..=links).map(link).collect::<String>())
+}
+
 pub fn program(settings: &str, nodes: &str) -> Program {
     graph(settings, nodes).compile("out").unwrap_or_else(|error| panic!("{error}\n{nodes}"))
 }

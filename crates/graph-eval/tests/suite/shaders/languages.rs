@@ -130,12 +130,7 @@ fn kernel_functions() -> Vec<String> {
         .filter(|path| path.extension().is_some_and(|end| end == "wgsl"));
     let text: String = files.map(|path| std::fs::read_to_string(path).unwrap()).collect();
     let names = text.lines().filter_map(|line| line.strip_prefix("fn lib_")?.split('(').next());
-    let plain = |name: &str| {
-        ["$Variant", "$Metric", "$Aspect", "$D"]
-            .iter()
-            .fold(name.to_owned(), |name, word| name.replace(word, ""))
-    };
-    names.map(plain).collect()
+    names.map(str::to_owned).collect()
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::{floats, sandbox};
+use super::{EVERY_TYPE, floats, sandbox, sandbox_of};
 use crate::support::{PROGRAM, Sandbox, text};
 
 /// Only so that a fault fails the test, and does not hang it.
@@ -108,6 +108,11 @@ fn memory_does_not_grow_with_height_frames_or_seeds() {
         let [small, large] = [small, large].map(|count| peak_kib(&sandbox, &format!("{flags}{count}")));
         assert!(large < small + SLACK_KIB, "{flags}: from {small} to {large} KiB");
     }
+
+    let sandbox = sandbox_of(EVERY_TYPE);
+    let [small, large] = [4096, 32_768]
+        .map(|rows| peak_kib(&sandbox, &format!("-o {{output}}.png --size 256 --region 0,0,256,{rows}")));
+    assert!(large < small + 2 * SLACK_KIB, "six outputs: from {small} to {large} KiB");
 }
 
 #[test]
