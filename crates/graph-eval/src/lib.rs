@@ -24,6 +24,8 @@ pub mod authoring;
 mod check;
 #[doc(hidden)]
 mod color;
+#[cfg(feature = "cli")]
+mod compare;
 mod cpu;
 mod error;
 mod examples;
@@ -73,6 +75,8 @@ pub use types::Type;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::color::{from_hex, to_srgb_bytes};
+    #[cfg(feature = "cli")]
+    pub use crate::compare::compare;
     pub use crate::examples::DEFAULT_EXAMPLE;
     pub use crate::files::Place;
     #[cfg(feature = "files")]

@@ -220,6 +220,30 @@ fn no_folder_or_top_level_module_imports_one_that_imports_it() {
 }
 
 #[test]
+fn the_architecture_page_lists_every_module_after_those_that_it_imports() {
+    let page = include_str!("../../../../docs/architecture.md");
+    for (name, heading) in [("graph-eval", "| Module |"), ("editor", "| In `crates/editor/src` |")] {
+        let rows = page.lines().skip_while(|line| !line.starts_with(heading)).skip(2);
+        let first_cells = rows.map_while(|row| row.split('|').nth(1));
+        let order: Vec<&str> = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2)).collect();
+
+        let mut modules = Crate::default();
+        modules
+            .read(Vec::new(), &Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(name).join("src/lib.rs"));
+        let root = ModulePath::new();
+        assert_eq!(
+            BTreeSet::from_iter(order.clone()),
+            modules.0[&root].children.iter().map(String::as_str).collect()
+        );
+        let place = |module: &ModulePath| order.iter().position(|&listed| listed == module[0]);
+        for (module, imported) in modules.imports()[&root].iter().filter(|(module, _)| **module != root) {
+            let later = imported.iter().find(|&other| *other != root && place(other) > place(module));
+            assert_eq!(later, None, "imported by {module:?}");
+        }
+    }
+}
+
+#[test]
 fn a_circle_is_found_however_it_is_written() {
     for (early, is_circle) in [
         ("", false),

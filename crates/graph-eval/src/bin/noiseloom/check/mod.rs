@@ -1,19 +1,20 @@
 //! `noiseloom check`.
 
-mod compare;
 mod describe;
 
 use std::path::Path;
 
-use graph_eval::internal::{Gpu, Place, Source};
+use graph_eval::internal::{Gpu, Place, Raster, Source, compare};
 use graph_eval::{Error, Graph};
 use serde_json::{Value, json};
 
-use self::compare::{AGREEMENT, compare};
 use self::describe::{Output, describe};
 use crate::arguments::Check;
 use crate::loaded::fail;
 use crate::report::{self, Outcome, Reported};
+
+/// The share of pixels that must be within one 8-bit level on both back ends.
+const AGREEMENT: f64 = 0.999;
 
 #[derive(Default)]
 struct Findings {
@@ -73,7 +74,7 @@ fn problems_as_json(error: &Error) -> Vec<Value> {
 fn examine(
     argument: &Path,
     arguments: &Check,
-    mut gpu: Option<&mut Gpu>,
+    gpu: Option<&mut Gpu>,
     findings: &mut Findings,
 ) -> Result<(), Error> {
     let place = Place::of_argument(argument)?;
@@ -96,26 +97,40 @@ fn examine(
 
     let facts =
         verdicts.into_iter().zip(graph.inspect(&outputs, raster)).zip(graph.checked().extruded(&outputs));
+    let mut compiled = Vec::new();
     for ((name, &source), ((verdicts, inspection), extruded)) in names.into_iter().zip(&outputs).zip(facts) {
-        let (verdicts, inspection) = match (verdicts, inspection) {
-            (Ok(verdicts), Ok(inspection)) => (verdicts, inspection),
-            (Err(error), _) | (_, Err(error)) => {
-                findings.errors.push(error);
-                continue;
+        match (verdicts, inspection) {
+            (Ok(verdicts), Ok(inspection)) => {
+                compiled.push(Output { name, source, inspection, verdicts, extruded, agreement: None });
             }
-        };
-        let agreement = gpu.as_deref_mut().map(|gpu| compare(&graph, source, raster, gpu)).transpose()?;
-        if agreement.is_some_and(|share| share < AGREEMENT) {
-            let message =
-                format!("output {name:?} differs between the CPU and the GPU in more than 0.1% of pixels");
-            findings.errors.push(Error::Request(message));
+            (Err(error), _) | (_, Err(error)) => findings.errors.push(error),
         }
-        findings
-            .outputs
-            .push(describe(&graph, &Output { name, source, inspection, verdicts, extruded, agreement }));
     }
+    if let Some(gpu) = gpu {
+        findings.errors.extend(add_agreement(&graph, &mut compiled, raster, gpu));
+    }
+    findings.outputs = compiled.iter().map(|output| describe(&graph, output)).collect();
     if arguments.explain {
         findings.explanation = graph.explain(&outputs, raster);
     }
     Ok(())
+}
+
+/// Gives an error for each output that the GPU draws otherwise than the CPU, or for the first that it cannot draw.
+fn add_agreement(graph: &Graph, outputs: &mut [Output], raster: Raster, gpu: &mut Gpu) -> Vec<Error> {
+    let sources: Vec<Source> = outputs.iter().map(|output| output.source).collect();
+    let shares = match compare(graph, &sources, raster, gpu) {
+        Ok(shares) => shares,
+        Err(error) => return vec![error],
+    };
+    let mut errors = Vec::new();
+    for (Output { name, agreement, .. }, share) in outputs.iter_mut().zip(shares) {
+        *agreement = Some(share);
+        if share < AGREEMENT {
+            let message =
+                format!("output {name:?} differs between the CPU and the GPU in more than 0.1% of pixels");
+            errors.push(Error::Request(message));
+        }
+    }
+    errors
 }
