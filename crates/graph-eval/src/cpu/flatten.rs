@@ -38,12 +38,12 @@ pub(super) struct Reading {
     route: u64,
 }
 
-/// One of the module's entries. It gives up as soon as that is past the limit of operations.
-pub(super) fn flatten(module: &Module, entry: usize, optimise: bool) -> Result<Flattened, Overrun> {
-    let function = &module.functions[module.entries[entry]];
+/// The module's first entry. It gives up as soon as that is past the limit of operations.
+pub(super) fn flatten(module: &Module, optimise: bool) -> Result<Flattened, Overrun> {
+    let function = &module.functions[module.entries[0]];
     let [x, y, z, time] = [0, 1, 2, 3];
     let coordinates = |argument: &Argument| if argument.name == "time" { [time; 4] } else { [x, y, z, z] };
-    let call = (module.entries[entry], function.arguments.iter().map(coordinates).collect());
+    let call = (module.entries[0], function.arguments.iter().map(coordinates).collect());
     let mut flattener = Flattener {
         module,
         optimise,

@@ -37,13 +37,15 @@ pub(crate) struct Tape {
     grid: Option<Schedule>,
     scattered: Schedule,
     pairs: Vec<Pair>,
+    /// How many inputs the pairs give.
+    paired_values: usize,
     /// For each result.
     reads_time: Vec<bool>,
 }
 
-/// Refuses what a [`Tape`] of one of the module's entries would.
-pub(crate) fn check_limits(module: &Module, entry: usize, dimensions: usize) -> Result<(), Overrun> {
-    let Flattened { steps, noises, .. } = flatten(module, entry, true)?;
+/// Refuses what a [`Tape`] of the module would.
+pub(crate) fn check_limits(module: &Module, dimensions: usize) -> Result<(), Overrun> {
+    let Flattened { steps, noises, .. } = flatten(module, true)?;
     reach::check(&steps, &noises, dimensions)
 }
 
@@ -51,14 +53,16 @@ impl Tape {
     /// Compiles the module's first entry, for a picture with so many dimensions. Without `optimise`, only
     /// constants are folded.
     pub(crate) fn new(module: &Module, dimensions: usize, optimise: bool) -> Result<Self, Overrun> {
-        let Flattened { mut steps, calls, noises } = flatten(module, 0, optimise)?;
+        let Flattened { mut steps, calls, noises } = flatten(module, optimise)?;
         reach::check(&steps, &noises, dimensions)?;
         let calls = Some(calls).filter(|_| optimise && steps.steps.len() <= MOST_GRID_STEPS);
         if optimise {
             layers::sum_layers(&mut steps);
         }
-        let pairs = calls.map(|calls| pairs::take_out(module, &mut steps, calls)).unwrap_or_default();
-        Ok(Self { pairs, ..Self::of_steps(steps) })
+        let pairs: Vec<Pair> =
+            calls.map(|calls| pairs::take_out(module, &mut steps, calls)).unwrap_or_default();
+        let paired_values = pairs.iter().map(|pair| 2 * pair.sources()).sum();
+        Ok(Self { pairs, paired_values, ..Self::of_steps(steps) })
     }
 
     fn of_steps(mut steps: Steps) -> Self {
@@ -69,6 +73,7 @@ impl Tape {
             grid: (steps.steps.len() <= MOST_GRID_STEPS).then(|| Schedule::new(&steps, Arrangement::Grid)),
             scattered: Schedule::new(&steps, Arrangement::Scattered),
             pairs: Vec::new(),
+            paired_values: 0,
             reads_time: steps.results.iter().map(reads_time).collect(),
         }
     }

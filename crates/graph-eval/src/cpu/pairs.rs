@@ -1,9 +1,9 @@
 //! Sources that are read the same way to either side of each sample, as under a normal map.
 //!
-//! On a grid, one pixel's right side is often a later pixel's left side. Such a source therefore gets a tape
-//! of its own, which runs once over both sets of coordinates.
+//! On a grid, one pixel's right side is often a later pixel's left side. Such sources therefore get a tape
+//! of their own, which runs once over both sets of coordinates.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use noise_core::internal::Input;
 
@@ -12,8 +12,10 @@ use super::flatten::{Call, Vector};
 use super::step::{COORDINATES, Id, Step, Steps, Work, X, Y, Z};
 use crate::ir::{Module, Primitive};
 
+/// Its values are inputs of the main tape: those of all its sources on one side, and then on the other.
 #[derive(Clone, Debug)]
 pub(super) struct Pair {
+    /// With a result for each source that is read at these two sides.
     pub(super) source: Tape,
     /// x or y.
     pub(super) axis: usize,
@@ -21,21 +23,28 @@ pub(super) struct Pair {
     pub(super) sides: Tape,
 }
 
-/// The two values of a pair for each pixel of a grid.
+/// The values of a pair for each pixel of a grid.
 pub(super) struct Plane {
-    values: Vec<f32>,
+    /// For each source.
+    values: Vec<Vec<f32>>,
     stride: usize,
     /// Where the second side's first pixel is.
     second: usize,
 }
 
 impl Plane {
-    pub(super) fn row(&self, side: usize, row: usize) -> &[f32] {
-        &self.values[side * self.second + row * self.stride..]
+    /// Each of the pair's values, from the start of a row.
+    pub(super) fn row(&self, row: usize) -> impl Iterator<Item = &[f32]> {
+        let starts = [0, self.second].map(|side| side + row * self.stride);
+        starts.into_iter().flat_map(|start| self.values.iter().map(move |values| &values[start..]))
     }
 }
 
 impl Pair {
+    pub(super) fn sources(&self) -> usize {
+        self.source.scattered.results.len()
+    }
+
     pub(super) fn plane(&self, grid: [&[f32]; 2], z: f32, time: f32) -> Plane {
         let [mut both, second] =
             self.shifted(Input::Each(grid[self.axis]), grid[self.axis].len(), Input::Same(time));
@@ -45,8 +54,14 @@ impl Pair {
         both.extend(&second[count - lead..]);
 
         let [columns, rows] = if self.axis == 0 { [&both, grid[1]] } else { [grid[0], &both] };
-        let mut values = vec![0.0; columns.len() * rows.len()];
-        self.source.fill(columns, rows, &[z], time, &mut [&mut values]);
+        let mut values = vec![vec![0.0; columns.len() * rows.len()]; self.sources()];
+        self.source.fill(
+            columns,
+            rows,
+            &[z],
+            time,
+            &mut Vec::from_iter(values.iter_mut().map(Vec::as_mut_slice)),
+        );
         Plane { values, stride: columns.len(), second: lead * [1, columns.len()][self.axis] }
     }
 
@@ -87,14 +102,21 @@ pub(super) fn take_out(module: &Module, steps: &mut Steps, calls: HashMap<Call, 
     taken.into_iter().rev().for_each(|(id, step)| steps.steps[id] = step);
     found.retain(|(sides, _)| sides.iter().any(|side| uses[side.result] > 0));
 
-    let pair = |&([before, after], axis): &([Side; 2], usize)| Pair {
-        source: Tape::of_steps(steps.part(&[before.result], Some((before.coordinate, axis)))),
+    // Sources that are read at the same places share a tape, and so their work.
+    let mut groups = BTreeMap::<_, [Vec<Id>; 2]>::new();
+    for ([before, after], axis) in found {
+        let results = groups.entry((axis, [before.coordinate, after.coordinate])).or_default();
+        results[0].push(before.result);
+        results[1].push(after.result);
+    }
+    let pairs = groups.iter().map(|(&(axis, coordinates), [before, _])| Pair {
+        source: Tape::of_steps(steps.part(before.chunks(1), Some((coordinates[0], axis)))),
         axis,
-        sides: Tape::of_steps(steps.part(&[before.coordinate, after.coordinate], None)),
-    };
-    let pairs = found.iter().map(pair).collect();
-    for (index, side) in found.iter().flat_map(|(sides, _)| sides).enumerate() {
-        steps.steps[side.result] = as_input(COORDINATES + index);
+        sides: Tape::of_steps(steps.part(coordinates.chunks(2), None)),
+    });
+    let pairs = pairs.collect();
+    for (index, &result) in groups.values().flatten().flatten().enumerate() {
+        steps.steps[result] = as_input(COORDINATES + index);
     }
     pairs
 }

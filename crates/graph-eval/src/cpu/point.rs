@@ -16,6 +16,8 @@ const REGISTERS_ON_STACK: usize = 48;
 struct Point<'a> {
     tape: &'a Tape,
     at: &'a [f32; COORDINATES],
+    /// The values of the tape's pairs.
+    paired: &'a [f32],
     /// The registers of the two stages, in turn.
     memory: &'a mut [f32],
     /// The second and third components of the last noise.
@@ -23,13 +25,36 @@ struct Point<'a> {
 }
 
 impl Tape {
-    /// The first result at x, y, z and time. Components that it lacks are 0.
+    /// The only result at x, y, z and time. Components that it lacks are 0.
     pub(crate) fn point(&self, at: [f32; COORDINATES]) -> [f32; 4] {
+        let mut value = [0.0; 4];
+        self.point_into(at, &mut value);
+        value
+    }
+
+    /// Writes the components of all the results in turn.
+    fn point_into(&self, at: [f32; COORDINATES], out: &mut [f32]) {
         let [once, .., per_sample, _] = self.scattered.registers;
-        let run = |memory: &mut [f32]| dispatch!(self.level, simd => Point { tape: self, at: &at, memory, spare: [0.0; 2] }.run(simd));
-        match 2 * once.max(per_sample) {
+        let mut run = |memory: &mut [f32]| {
+            let (paired, memory) = memory.split_at_mut(self.paired_values);
+            self.pairs_at(at, paired);
+            dispatch!(self.level, simd => Point { tape: self, at: &at, paired, memory, spare: [0.0; 2] }.run(simd, out))
+        };
+        match self.paired_values + 2 * once.max(per_sample) {
             ..=REGISTERS_ON_STACK => run(&mut [0.0; REGISTERS_ON_STACK]),
             floats => with_memory(floats, run),
+        }
+    }
+
+    #[inline(always)]
+    fn pairs_at(&self, at: [f32; COORDINATES], mut unfilled: &mut [f32]) {
+        for pair in &self.pairs {
+            for &along in &pair.sides.point(at)[..2] {
+                let mut shifted = at;
+                shifted[pair.axis] = along;
+                pair.source.point_into(shifted, unfilled);
+                unfilled = &mut unfilled[pair.sources()..];
+            }
         }
     }
 }
@@ -49,7 +74,7 @@ impl Point<'_> {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(mut self, simd: S) -> [f32; 4] {
+    fn run<S: Simd>(mut self, simd: S, out: &mut [f32]) {
         let schedule = &self.tape.scattered;
         for stage in [Rate::Once, Rate::Sample] {
             for task in &schedule.stages[stage as usize] {
@@ -69,11 +94,9 @@ impl Point<'_> {
                 };
             }
         }
-        let mut value = [0.0; 4];
-        for (component, &result) in value.iter_mut().zip(&schedule.results[0]) {
+        for (component, &result) in out.iter_mut().zip(schedule.results.iter().flatten()) {
             *component = finite(self.read(result));
         }
-        value
     }
 
     #[inline(never)]
@@ -87,11 +110,7 @@ impl Point<'_> {
                 self.spare = [out[1][0], out[2][0]];
             }
             Work::Component(index) => return self.spare[index - 1],
-            Work::Input(index) => {
-                let (pair, mut at) = (&self.tape.pairs[(index - COORDINATES) / 2], *self.at);
-                at[pair.axis] = pair.sides.point(at)[index % 2];
-                return pair.source.point(at)[0];
-            }
+            Work::Input(index) => return self.paired[index - COORDINATES],
             Work::Constant(_) | Work::Primitive(_) => unreachable!("these are operands, or done in line"),
         }
         out[0][0]

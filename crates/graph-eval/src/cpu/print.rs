@@ -13,10 +13,11 @@ impl Tape {
     /// A register's letter is its rate: `o` once, `c` column, `r` row, `k` row of cells and `s` sample.
     pub(crate) fn listing<'n>(&self, node_name: &impl Fn(usize) -> &'n str) -> String {
         let schedule = self.grid.as_ref().unwrap_or(&self.scattered);
+        let inputs = self.input_names();
         let stage = |heading: &str, tasks: &[Task]| {
             let lines = tasks.iter().map(|task| {
                 let node = task.origin.map(|node| format!("{:?}", node_name(node.into())));
-                listing_line(&format!("  {}", statement(task)), &node.unwrap_or_default())
+                listing_line(&format!("  {}", statement(task, &inputs)), &node.unwrap_or_default())
             });
             if tasks.is_empty() {
                 String::new()
@@ -50,14 +51,25 @@ impl Tape {
         });
         text + &format!("results: {}\n", results.collect::<Vec<_>>().join(", "))
     }
+
+    fn input_names(&self) -> Vec<String> {
+        let mut names = COORDINATE_NAMES.map(str::to_owned).to_vec();
+        for (index, pair) in self.pairs.iter().enumerate() {
+            for side in ["before", "after"] {
+                names.extend(
+                    (0..pair.sources()).map(|result| format!("result {result} of pair {index}, {side}")),
+                );
+            }
+        }
+        names
+    }
 }
 
-fn statement(task: &Task) -> String {
+fn statement(task: &Task, inputs: &[String]) -> String {
     let operands = || operand_list(&task.operands);
     let work = match &task.work {
         Work::Constant(value) => format!("{value:?}"),
-        &Work::Input(axis @ ..COORDINATES) => COORDINATE_NAMES[axis].to_owned(),
-        Work::Input(index) => format!("pair {}, side {}", (index - COORDINATES) / 2, index % 2),
+        &Work::Input(index) => inputs[index].clone(),
         Work::Primitive(primitive) => format!("{primitive:?}({})", operands()),
         &Work::Noise(kernel) => format!("{}({})", kernel_name(kernel), operands()),
         Work::Component(index) => format!("component {index} of {}", operands()),

@@ -30,7 +30,7 @@ impl Tape {
     /// The points go to these `samples` of the buffers.
     fn sample_into(&self, at: [Input; COORDINATES], buffers: &mut [&mut [f32]], samples: Range<usize>) {
         let block = even_block(samples.len(), self.scattered.registers[Rate::Sample as usize]);
-        let mut sides = vec![[0.0; BLOCK]; 2 * self.pairs.len()];
+        let mut paired = vec![0.0; block * self.paired_values];
         Machine::with(self.level, &self.scattered, [LANES, 0, 0, block, 0], |machine| {
             machine.run_stage(Rate::Once, 1, &at);
             for first in samples.clone().step_by(block) {
@@ -40,15 +40,16 @@ impl Tape {
                     machine.run_samples(Samples { len, row: None, inputs: &at }, buffers, first);
                     continue;
                 }
-                for (pair, sides) in self.pairs.iter().zip(sides.chunks_mut(2)) {
-                    for (shifted, values) in pair.shifted(at[pair.axis], len, at[3]).iter().zip(sides) {
+                let mut unfilled = paired.chunks_mut(block).map(|values| &mut values[..len]);
+                for pair in &self.pairs {
+                    for shifted in &pair.shifted(at[pair.axis], len, at[3]) {
                         let mut at = at;
                         at[pair.axis] = Input::Each(shifted);
-                        pair.source.sample(at, &mut [&mut values[..len]]);
+                        pair.source.sample(at, &mut Vec::from_iter(unfilled.by_ref().take(pair.sources())));
                     }
                 }
                 let inputs: Vec<Input> =
-                    at.into_iter().chain(sides.iter().map(|values| Input::Each(values))).collect();
+                    at.into_iter().chain(paired.chunks(block).map(Input::Each)).collect();
                 machine.run_samples(Samples { len, row: None, inputs: &inputs }, buffers, first);
             }
         });
@@ -105,7 +106,7 @@ impl GridRun<'_, '_> {
     /// Fills the buffers from the sample `first` on. It works down one strip of columns at a time.
     fn fill(&mut self, planes: &[Plane], rows: &[f32], slices: &[f32], first: usize) {
         let (columns, [width, height]) = (self.columns, self.strip_size(self.columns.len(), rows.len()));
-        let mut inputs = vec![Input::Same(self.time); COORDINATES + 2 * planes.len()];
+        let mut inputs = vec![Input::Same(self.time); COORDINATES + paired_rows(planes, 0).count()];
         Machine::with(self.level, self.schedule, [LANES, width, height, width, width], |machine| {
             for (left, xs) in (0..).step_by(width).zip(columns.chunks(width)) {
                 for (slice, &z) in slices.iter().enumerate() {
@@ -147,8 +148,10 @@ impl GridRun<'_, '_> {
                 return;
             }
             for row in 0..tile.height {
-                for (index, input) in inputs[COORDINATES..].iter_mut().enumerate() {
-                    *input = Input::Each(&planes[index / 2].row(index % 2, tile.top + row)[tile.left..]);
+                for (input, values) in
+                    inputs[COORDINATES..].iter_mut().zip(paired_rows(planes, tile.top + row))
+                {
+                    *input = Input::Each(&values[tile.left..]);
                 }
                 let samples = Samples { len: tile.width, row: Some(row), inputs };
                 machine.enter_cells(row, samples);
@@ -167,6 +170,10 @@ impl GridRun<'_, '_> {
             if self.schedule.has_phases() { (height.min(PHASE_ROWS), PHASE_ROWS) } else { (height, 1) };
         [even_block(columns, per_column + per_sample * rows_kept + per_cell), height]
     }
+}
+
+fn paired_rows(planes: &[Plane], row: usize) -> impl Iterator<Item = &[f32]> {
+    planes.iter().flat_map(move |plane| plane.row(row))
 }
 
 /// Some rows of a strip.

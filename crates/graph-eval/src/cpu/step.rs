@@ -42,7 +42,7 @@ pub(super) struct Step {
 pub(super) enum Work {
     /// Floats and integers alike are carried as `f32` bits.
     Constant(f32),
-    /// x, y, z or time, and after those the two values of each [`Pair`](super::Pair).
+    /// x, y, z or time, and after those the values of each [`Pair`](super::Pair).
     Input(usize),
     Primitive(Primitive),
     /// Its operands are [`NoiseScalars`]. It gives the first component.
@@ -125,10 +125,14 @@ impl Steps {
         self.steps.len() - 1
     }
 
-    /// The steps that the components of one result need. `input` is a step that becomes a coordinate, and its axis.
-    pub(super) fn part(&self, components: &[Id], input: Option<(Id, usize)>) -> Self {
+    /// The steps that some results need. `input` is a step that becomes a coordinate, and its axis.
+    pub(super) fn part<'r>(
+        &self,
+        results: impl Iterator<Item = &'r [Id]> + Clone,
+        input: Option<(Id, usize)>,
+    ) -> Self {
         let mut moved_to: HashMap<Id, Id> = (0..COORDINATES).map(|axis| (axis, axis)).chain(input).collect();
-        let (mut needed, mut pending) = (BTreeSet::new(), components.to_vec());
+        let (mut needed, mut pending) = (BTreeSet::new(), Vec::from_iter(results.clone().flatten().copied()));
         while let Some(id) = pending.pop() {
             if !moved_to.contains_key(&id) && needed.insert(id) {
                 pending.extend(&self.steps[id].operands);
@@ -139,7 +143,8 @@ impl Steps {
             let operands: Vec<Id> = self.steps[id].operands.iter().map(|operand| moved_to[operand]).collect();
             moved_to.insert(id, part.push(self.steps[id].work.clone(), &operands, self.origins[id]));
         }
-        Self { results: vec![components.iter().map(|component| moved_to[component]).collect()], ..part }
+        let moved = |components: &[Id]| components.iter().map(|component| moved_to[component]).collect();
+        Self { results: results.map(moved).collect(), ..part }
     }
 
     pub(super) fn constant(&self, id: Id) -> Option<f32> {

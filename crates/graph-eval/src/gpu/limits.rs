@@ -6,17 +6,18 @@ use crate::ir::{Module, Op, Overrun};
 const CALL_DEPTH: usize = 256;
 /// Once every call is inlined, as drivers do.
 const INSTRUCTIONS: usize = 200_000;
-const INSTRUCTIONS_A_NOISE: usize = 50;
+pub(super) const INSTRUCTIONS_A_NOISE: usize = 50;
 
 pub(super) fn check(module: &Module) -> Result<(), Overrun> {
-    let outcome = module.check_call_depth(CALL_DEPTH).and_then(|()| check_size(module));
+    let outcome = module.check_call_depth(CALL_DEPTH).and_then(|()| inlined_size(module).map(drop));
     outcome.map_err(|Overrun { node, message }| Overrun {
         node,
         message: format!("on a GPU it is {message}; the CPU can draw it"),
     })
 }
 
-fn check_size(module: &Module) -> Result<(), Overrun> {
+/// Of the first entry.
+pub(super) fn inlined_size(module: &Module) -> Result<usize, Overrun> {
     let mut sizes: Vec<usize> = Vec::with_capacity(module.functions.len());
     for function in &module.functions {
         let mut size = 0;
@@ -34,5 +35,5 @@ fn check_size(module: &Module) -> Result<(), Overrun> {
         }
         sizes.push(size);
     }
-    Ok(())
+    Ok(sizes[module.entries[0]])
 }

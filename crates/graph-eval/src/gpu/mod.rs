@@ -2,6 +2,7 @@
 
 mod limits;
 mod program;
+mod sharing;
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -93,7 +94,8 @@ impl Gpu {
         self.compile_pass(graph, &[source], raster.into())
     }
 
-    /// One pipeline for all the results of a pass.
+    /// One pipeline for all the results of a pass. It refuses a large pass whose halves share little, so that
+    /// the planner cuts it.
     pub(crate) fn compile_pass(
         &mut self,
         graph: &Graph,
@@ -102,6 +104,10 @@ impl Gpu {
     ) -> Result<GpuProgram, Error> {
         let lowered = graph.lower(&[results], raster, Numbers::Uploaded)?;
         limits::check(&lowered.module).map_err(|overrun| graph.refusal(results[0].node, overrun))?;
+        let lower = |half: &[Source]| Some(graph.lower(&[half], raster, Numbers::Uploaded).ok()?.module);
+        if sharing::is_better_halved(&lowered.module, results, lower) {
+            return Err(failed("the outputs share too little to be drawn together"));
+        }
         let components = results.iter().map(|&result| graph.type_of(result).components()).collect();
         let (functions, numbers) = shader::for_upload(&lowered.module);
         let text = functions + include_str!("sample.wgsl");

@@ -2,6 +2,8 @@
 
 use super::Graph;
 use crate::lower::Numbers;
+use crate::node_api::Source;
+use crate::passes::Pass;
 use crate::shader::{Export, Options, Target};
 use crate::space::Raster;
 use crate::{Error, cpu};
@@ -34,12 +36,8 @@ impl Graph {
         if target == Target::Shadertoy {
             outputs = vec![outputs[shown]];
         }
+        self.check_cpu_limits(&outputs, raster)?;
         let module = &self.lower(&outputs.chunks(1).collect::<Vec<_>>(), raster, Numbers::Exported)?.module;
-        // No tape is made of an export, and it has the same limits.
-        for (entry, &output) in outputs.iter().enumerate() {
-            cpu::check_limits(module, entry, self.checked.space_of(output).dimensions())
-                .map_err(|overrun| self.refusal(output.node, overrun))?;
-        }
         let export = Export {
             graph: &self.checked,
             module,
@@ -53,5 +51,16 @@ impl Graph {
             None => Error::Request(overrun.message),
         })?;
         export.text(|| Ok(self.moved_to(None)?.text().to_owned()))
+    }
+
+    /// No tape is made of an export, and it has the same limits.
+    fn check_cpu_limits(&self, outputs: &[Source], raster: Raster) -> Result<(), Error> {
+        self.checked.require(&self.document, outputs.iter().map(|output| output.node))?;
+        let mut passes = self.passes(outputs, raster, |Pass { results, .. }| {
+            let module = self.lower(&[results], raster, Numbers::Exported)?.module;
+            let dimensions = self.checked.space_of(results[0]).dimensions();
+            cpu::check_limits(&module, dimensions).map_err(|overrun| self.refusal(results[0].node, overrun))
+        });
+        passes.try_for_each(|(_, outcome)| outcome)
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Overrun {
 
 impl Function {
     /// For each instruction, the most times that one call runs it.
-    pub(super) fn repeats(&self) -> impl Iterator<Item = u64> {
+    pub(crate) fn repeats(&self) -> impl Iterator<Item = u64> {
         let mut open_loops = Vec::new();
         self.code.iter().map(move |instruction| {
             let times = open_loops.last().copied().unwrap_or(1);

@@ -19,8 +19,8 @@ const BANDS_PER_THREAD: usize = 4;
 /// Bounds the memory of a batch of bands, however many threads there are. Each file adds as much, up to a few.
 const BATCH_FLOATS_A_FILE: usize = 12 << 20;
 const MOST_BUDGETED_FILES: usize = 4;
-/// macOS lets a program have 256 by default.
-const MOST_OPEN_FILES: usize = 64;
+/// More files than this are opened for each write, so that no limit on open files is met.
+const MOST_OPEN_FILES: usize = 8;
 
 /// How it went for each file, or the error that stopped them all.
 type Outcomes = Result<Vec<Result<(), Error>>, Error>;

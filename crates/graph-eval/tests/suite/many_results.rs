@@ -1,9 +1,10 @@
 //! Outputs that are computed together share their work, and keep their bits.
 
-use graph_eval::internal::{Field, FieldKind, Wiring};
+use graph_eval::internal::{Field, FieldKind, Gpu, Wiring, compare};
+use graph_eval::shader::{Options, Target};
 use graph_eval::{Error, Graph, examples};
 
-use crate::agreement::{TIME, bits, buffers, together};
+use crate::agreement::{TIME, bits, buffers, cpu_paths, together};
 use crate::conformance::cases;
 use crate::support::{graph, image, tapped_chain, with_nodes};
 
@@ -111,6 +112,52 @@ fn a_noise_that_six_outputs_share_is_computed_once() {
 }
 
 #[test]
+fn slopes_of_one_noise_share_it() {
+    let slopes = (2..7).map(|index| {
+        format!(
+            r#""m{index}": Math(operation: Power, a: Link("layers"), b: {index}),
+            "s{index}": NormalMap(height: Link("m{index}")), "o{index}": Output(value: Link("s{index}")),"#
+        )
+    });
+    let nodes = r#""noise": Perlin(), "layers": Octaves(source: Link("noise"), count: 5), "it": NormalMap(height: Link("layers"))"#;
+    let alone = graph("size: 64", nodes);
+    let all = with_nodes(&alone, &slopes.collect::<String>());
+    // Once along x, and once along y.
+    assert_eq!([layers(&alone), layers(&all)], [10; 2]);
+    together(&all, &all.outputs().collect::<Vec<_>>());
+}
+
+#[test]
+fn a_node_that_reads_several_slopes_has_the_same_bits_on_every_path() {
+    let nodes = r#""noise": Perlin(), "cells": Cellular(), "bent": Math(operation: Power, a: Link("noise"), b: 2),
+        "a": NormalMap(height: Link("noise")), "b": NormalMap(height: Link("cells")), "c": NormalMap(height: Link("bent")),
+        "it": Mix(a: Link("a"), b: Link("b"), factor: Link("c"))"#;
+    cpu_paths(&graph("size: 64", nodes));
+}
+
+#[test]
+fn the_gpu_keeps_outputs_in_one_shader_only_while_that_saves_work() {
+    let pipelines = |source: &str| {
+        let output = |index: usize| {
+            format!(
+                r#""n{index}": Simplex(seed: {index}), "l{index}": Octaves(source: Link("n{index}"), count: 2),
+                "m{index}": Mix(a: Link("l{index}"), b: {source}), "o{index}": Output(value: Link("m{index}")),"#
+            )
+        };
+        let heavy =
+            r#""cells": Cellular(), "heavy": Octaves(source: Link("cells"), count: 6, lacunarity: 1.2),"#;
+        let graph =
+            Graph::parse(&format!("(nodes: {{{heavy}{}}})", (0..8).map(output).collect::<String>())).unwrap();
+        let mut gpu = Gpu::new().unwrap();
+        let shares = compare(&graph, &graph.all_outputs().unwrap(), [32, 32].into(), &mut gpu).unwrap();
+        assert_eq!(shares, [1.0; 8]);
+        gpu.pipelines_built()
+    };
+    assert_eq!(pipelines(r#"Link("heavy")"#), 1);
+    assert!(pipelines("0.5") > 1);
+}
+
+#[test]
 fn a_set_has_its_outputs_in_the_order_asked_for_though_they_take_two_passes() {
     let nodes = r#""clock": Time(), "drift": Output(value: Link("clock")), "it": Perlin(animate: true)"#;
     let graph = graph("size: (24, 16), loop_seconds: 2", nodes);
@@ -192,6 +239,16 @@ fn checking_takes_work_in_proportion_to_the_outputs() {
         let check =
             || assert_eq!(graph.inspect(&outputs, raster).len(), graph.verdicts(&outputs, raster).len());
         allocation_counter::measure(check).count_total
+    });
+    assert!(many < 12 * few, "{few} and {many}");
+}
+
+#[test]
+fn exporting_takes_work_in_proportion_to_the_outputs() {
+    let [few, many] = [100, 1000].map(|links| {
+        let graph = Graph::parse(&tapped_chain("", links)).unwrap();
+        allocation_counter::measure(|| _ = graph.export(Target::Wgsl, &Options::new("g")).unwrap())
+            .count_total
     });
     assert!(many < 12 * few, "{few} and {many}");
 }

@@ -112,7 +112,8 @@ fn more_outputs_are_written_at_once_than_files_can_be_open() {
     let sandbox = sandbox_of(with_nodes(&graph, decal).text());
     for target in ["png", "exr", "ktx2 --mips"] {
         let run = sandbox.shell(&format!(
-            "ulimit -n 100; noiseloom render g.ron -o all/{{output}}.{target}
+            "ulimit -n 16; noiseloom render g.ron -o all/{{output}}.{target}
+            noiseloom render g.ron $(seq -f '--output o%g' 20) -o some/{{output}}.{target}
             noiseloom render g.ron --output o200 --output decal -o two/{{output}}.{target}
             for file in two/*; do cmp $file all/${{file#two/}}; done"
         ));

@@ -111,15 +111,18 @@ fn examine(
     }
     findings.outputs = compiled.iter().map(|output| describe(&graph, output)).collect();
     if arguments.explain {
-        findings.explanation = graph.explain(&outputs, raster);
+        findings.explanation = graph.explain(&sources(&compiled), raster);
     }
     Ok(())
 }
 
+fn sources(outputs: &[Output]) -> Vec<Source> {
+    outputs.iter().map(|output| output.source).collect()
+}
+
 /// Gives an error for each output that the GPU draws otherwise than the CPU, or for the first that it cannot draw.
 fn add_agreement(graph: &Graph, outputs: &mut [Output], raster: Raster, gpu: &mut Gpu) -> Vec<Error> {
-    let sources: Vec<Source> = outputs.iter().map(|output| output.source).collect();
-    let shares = match compare(graph, &sources, raster, gpu) {
+    let shares = match compare(graph, &sources(outputs), raster, gpu) {
         Ok(shares) => shares,
         Err(error) => return vec![error],
     };
