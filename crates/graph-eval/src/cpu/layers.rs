@@ -1,7 +1,7 @@
 //! Turns each noise, and each chain of noises that a node adds as layers, into one [`Work::Sum`].
 //!
 //! That saves their trips through memory, and on a grid it keeps the sum in registers. For value and Perlin noise it
-//! also changes the rounding, and this is the only pass that does. So for those it goes by the shape of the steps
+//! also changes the rounding, and nothing else in the compiler does. So for those it goes by the shape of the steps
 //! alone, and never by what else reads them: a result then has the same bits whichever others share its tape.
 
 use noise_core::internal::{Kernel, Layer, Pattern};

@@ -1,4 +1,4 @@
-//! The form that the CPU's passes work on.
+//! Steps: the form between the IR and a schedule, which `layers`, `pairs` and `absorb` rewrite.
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;

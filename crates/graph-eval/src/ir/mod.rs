@@ -2,7 +2,7 @@
 //!
 //! A [`Module`] is a list of functions, each of which calls only earlier ones. A function is a flat
 //! list of instructions in static single assignment form, where a counted loop is a pair of
-//! markers. Every pass is therefore one sweep, however deep the graph is.
+//! markers. Whatever walks it is therefore one sweep, however deep the graph is.
 
 pub(crate) mod arithmetic;
 mod builder;

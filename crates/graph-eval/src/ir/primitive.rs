@@ -1,4 +1,4 @@
-/// An operation on single components. `arithmetic.rs` defines each, and WGSL has a built-in for each.
+/// An operation on single components. `arithmetic.rs` defines each, and WGSL has all but `MixSeed` built in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Primitive {
     Add,
@@ -32,6 +32,7 @@ pub(crate) enum Primitive {
     IfEqual,
     AddUint,
     MultiplyUint,
+    /// Scrambles the bits of a `u32`, so that nearby seeds give unrelated pictures.
     MixSeed,
     UintToFloat,
     /// Of a whole number from 0 to 2^24.

@@ -41,7 +41,7 @@ pub struct Descriptor {
     pub(crate) lower: for<'b> fn(&Lowering<'b>) -> Vec<Expr<'b>>,
 }
 
-/// From how far out a node's source reads noise, to how far out that is in the node's own space.
+/// Takes how far from the origin a node's source reads its noises, and adds how far the node itself moves them.
 type MoveDistance = for<'b> fn(&Lowering<'b>, Expr<'b>) -> Expr<'b>;
 
 impl Descriptor {
@@ -65,7 +65,7 @@ impl Descriptor {
     };
 
     /// What the nodes share that show their `source` at another place, time or seed.
-    pub(crate) const MOVING: Self =
+    pub(crate) const RESAMPLING: Self =
         Self { normal_map: |node| node.normal_map_in(&["source"]), ..Self::PLAIN };
 
     /// Whether it is the kind that names a result of the graph.
@@ -78,7 +78,7 @@ impl Descriptor {
     }
 }
 
-/// What a node is to its graph. The passes ask this, and know no kind by name.
+/// What a node is to its graph. The stages ask this, and know no kind by name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// It works out a value, as most nodes do.

@@ -5,7 +5,7 @@ use crate::ir::{Bits, Builder, Expr, Op, Table, Ty, bits_of, finite};
 use crate::space::Space;
 use crate::{Type, color};
 
-/// So many rows of a table take as much memory.
+/// This many rows of a table count as one instruction towards the limit, because they take as much memory.
 const ROWS_AN_INSTRUCTION: usize = 16;
 
 pub(crate) struct Lowering<'b> {

@@ -54,7 +54,7 @@ pub(super) const OCTAVES: Descriptor = Descriptor {
             ]
         })
     },
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 pub(super) const TURBULENCE: Descriptor = Descriptor {

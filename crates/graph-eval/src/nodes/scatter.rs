@@ -50,7 +50,7 @@ pub(super) const SCATTER: Descriptor = Descriptor {
         }
     },
     lower: scatter,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 /// How stamps come together.

@@ -25,7 +25,7 @@ pub(super) const WARP: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The distorted picture.")],
     distance: Some(warped_distance),
     lower: warp,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 /// What the pushes along x, y and z add to the seed.
@@ -73,7 +73,7 @@ pub(super) const TWIRL: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The wound picture.")],
     lower: twirl,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn twirl<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
@@ -115,7 +115,7 @@ pub(super) const SAMPLE_AT: Descriptor = Descriptor {
     flattens_source: |node| !sets_depth(node.type_of("position")),
     distance: Some(sampled_distance),
     lower: sample_at,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn sample_at<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
@@ -161,7 +161,7 @@ pub(super) const RESEED: Descriptor = Descriptor {
         let context = Context { seed: node.context.seed + node.input("seed"), ..node.context };
         vec![node.resample("source", context.variant(node.input("variant")))]
     },
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 pub(super) const TRIPLANAR: Descriptor = Descriptor {
@@ -188,7 +188,7 @@ pub(super) const TRIPLANAR: Descriptor = Descriptor {
     },
     flattens_source: |_| true,
     lower: triplanar,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn triplanar<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {

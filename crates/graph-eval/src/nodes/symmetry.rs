@@ -21,7 +21,7 @@ pub(super) const REPEAT: Descriptor = Descriptor {
     flattens_source: |_| true,
     seams: repeat_seams,
     lower: repeat,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn repeat_seams(node: &CheckedNode, seams: &mut Seams) {
@@ -57,7 +57,7 @@ pub(super) const PIXELATE: Descriptor = Descriptor {
         let middle = count.if_equal(0.0, point, ((point * count).floor() + 0.5).divide(count));
         vec![node.resample("source", node.context.at(middle.named("middle")))]
     },
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 choices!(Axes { X, Y, Both });
@@ -81,7 +81,7 @@ pub(super) const MIRROR: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The symmetric picture.")],
     seams: |node, seams| seams.mend_source(node.choice("axes", Axes::ALL).indices(), node),
     lower: mirror,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn mirror<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
@@ -133,7 +133,7 @@ pub(super) const KALEIDOSCOPE: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The symmetric picture.")],
     seams: round_seams,
     lower: kaleidoscope,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn kaleidoscope<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
@@ -173,5 +173,5 @@ pub(super) const POLAR: Descriptor = Descriptor {
             way.with_first(node.join(&axes.map(|axis| way.first(2).dot(axis))))
         })]
     },
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };

@@ -51,7 +51,7 @@ pub(super) const RETIME: Descriptor = Descriptor {
             Context { time, duration: context.duration.map(|duration| duration * speed), ..context },
         )]
     },
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 pub(super) const SCROLL: Descriptor = Descriptor {
@@ -68,7 +68,7 @@ pub(super) const SCROLL: Descriptor = Descriptor {
     distance: Some(scrolled_distance),
     seams: scroll_seams,
     lower: scroll,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn scroll_seams(node: &CheckedNode, seams: &mut Seams) {

@@ -20,7 +20,7 @@ pub(super) const TRANSFORM: Descriptor = Descriptor {
     distance: Some(transformed_distance),
     seams: transform_seams,
     lower: transform,
-    ..Descriptor::MOVING
+    ..Descriptor::RESAMPLING
 };
 
 fn transform_seams(node: &CheckedNode, seams: &mut Seams) {
