@@ -14,13 +14,14 @@ fn noiseloom(file: &Path, graph: &Path, verb: &str, flags: &str) {
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
 }
 
+/// The five more files cost the same to write however heavy the noise is, so two weights are measured.
 pub fn shared_noise(file: &Path) -> Outcome {
-    for backend in ["cpu", "gpu"] {
-        let flags =
-            ["--output height", ""].map(|outputs| format!("--size 1024 --backend {backend} {outputs}"));
+    for (backend, layers) in [("cpu", 12), ("cpu", 24), ("gpu", 12), ("gpu", 24)] {
+        let flags = ["--output height", ""]
+            .map(|outputs| format!("--size 1024 --set layers.count={layers} --backend {backend} {outputs}"));
         let seconds = best_seconds(2, |runner| noiseloom(file, &graph_file("six"), "render", &flags[runner]));
         let (one, six) = (seconds[0] * 1e3, seconds[1] / seconds[0]);
-        println!("shared {backend}: one={one:.0}ms six_times_as_long={six:.2}");
+        println!("shared {backend}, {layers} layers: one={one:.0}ms six_times_as_long={six:.2}");
     }
     Ok(())
 }

@@ -27,35 +27,59 @@ struct Point<'a> {
 impl Tape {
     /// The only result at x, y, z and time. Components that it lacks are 0.
     pub(crate) fn point(&self, at: [f32; COORDINATES]) -> [f32; 4] {
-        let mut value = [0.0; 4];
-        self.point_into(at, &mut value);
-        value
-    }
-
-    /// Writes the components of all the results in turn.
-    fn point_into(&self, at: [f32; COORDINATES], out: &mut [f32]) {
-        let [once, .., per_sample, _] = self.scattered.registers;
-        let mut run = |memory: &mut [f32]| {
-            let (paired, memory) = memory.split_at_mut(self.paired_values);
-            self.pairs_at(at, paired);
-            dispatch!(self.level, simd => Point { tape: self, at: &at, paired, memory, spare: [0.0; 2] }.run(simd, out))
-        };
-        match self.paired_values + 2 * once.max(per_sample) {
-            ..=REGISTERS_ON_STACK => run(&mut [0.0; REGISTERS_ON_STACK]),
-            floats => with_memory(floats, run),
+        match self.pairs.is_empty() {
+            true => self.run_point(&at, &[], |point| point.first_result()),
+            false => self.point_with_pairs(at),
         }
     }
 
-    #[inline(always)]
-    fn pairs_at(&self, at: [f32; COORDINATES], mut unfilled: &mut [f32]) {
+    #[inline(never)]
+    fn point_with_pairs(&self, at: [f32; COORDINATES]) -> [f32; 4] {
+        with_memory(self.paired_values, |paired| {
+            self.fill_paired(at, paired);
+            self.run_point(&at, paired, |point| point.first_result())
+        })
+    }
+
+    fn fill_paired(&self, at: [f32; COORDINATES], paired: &mut [f32]) {
+        let mut unfilled = paired.iter_mut();
         for pair in &self.pairs {
             for &along in &pair.sides.point(at)[..2] {
                 let mut shifted = at;
                 shifted[pair.axis] = along;
-                pair.source.point_into(shifted, unfilled);
-                unfilled = &mut unfilled[pair.sources()..];
+                pair.source.run_point(&shifted, &[], |point| {
+                    for (result, value) in pair.source.scattered.results.iter().zip(&mut unfilled) {
+                        *value = finite(point.read(result[0]));
+                    }
+                });
             }
         }
+    }
+
+    /// Gives what `read` makes of the registers once every task has run.
+    #[inline(always)]
+    fn run_point<R>(&self, at: &[f32; COORDINATES], paired: &[f32], read: impl FnOnce(&Point) -> R) -> R {
+        let [once, .., per_sample, _] = self.scattered.registers;
+        match 2 * once.max(per_sample) {
+            ..=REGISTERS_ON_STACK => self.run_point_in(&mut [0.0; REGISTERS_ON_STACK], at, paired, read),
+            floats => with_memory(floats, |memory| self.run_point_in(memory, at, paired, read)),
+        }
+    }
+
+    /// As a closure this would not be inlined, which costs a tenth of a simple point's time.
+    #[inline(always)]
+    fn run_point_in<R>(
+        &self,
+        memory: &mut [f32],
+        at: &[f32; COORDINATES],
+        paired: &[f32],
+        read: impl FnOnce(&Point) -> R,
+    ) -> R {
+        dispatch!(self.level, simd => {
+            let mut point = Point { tape: self, at, paired, memory, spare: [0.0; 2] };
+            point.run(simd);
+            read(&point)
+        })
     }
 }
 
@@ -74,7 +98,7 @@ impl Point<'_> {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(mut self, simd: S, out: &mut [f32]) {
+    fn run<S: Simd>(&mut self, simd: S) {
         let schedule = &self.tape.scattered;
         for stage in [Rate::Once, Rate::Sample] {
             for task in &schedule.stages[stage as usize] {
@@ -94,9 +118,15 @@ impl Point<'_> {
                 };
             }
         }
-        for (component, &result) in out.iter_mut().zip(schedule.results.iter().flatten()) {
+    }
+
+    #[inline(always)]
+    fn first_result(&self) -> [f32; 4] {
+        let mut value = [0.0; 4];
+        for (component, &result) in value.iter_mut().zip(&self.tape.scattered.results[0]) {
             *component = finite(self.read(result));
         }
+        value
     }
 
     #[inline(never)]
