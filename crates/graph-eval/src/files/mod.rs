@@ -13,6 +13,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub(crate) use self::cache::FileCache;
 pub(crate) use self::disk::Disk;
+#[cfg(feature = "files")]
 pub use self::disk::canonical_path;
 pub use self::place::{Place, has_extension};
 #[cfg(feature = "files")]
