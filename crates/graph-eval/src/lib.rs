@@ -85,7 +85,7 @@ pub mod internal {
     #[cfg(feature = "gpu")]
     pub use crate::gpu::Gpu;
     pub use crate::graph::Inspection;
-    pub use crate::node_api::{Category, CheckedNode, Descriptor, Field, FieldKind, Input, Source, Wiring};
+    pub use crate::node_api::{Category, Descriptor, Field, FieldKind, Input, Source, Wiring};
     pub use crate::nodes::{REGISTRY, find as find_kind, unknown_kind};
     #[cfg(feature = "signals")]
     pub use crate::save::tidy_up_on_signals;

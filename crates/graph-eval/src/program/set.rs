@@ -5,7 +5,7 @@ use crate::Type;
 
 /// Several outputs of a graph, compiled together so that the work that they share is done once.
 ///
-/// Its methods are those of a [`Program`](super::Program), with a buffer for each output in the order in which they
+/// Its methods work as a [`Program`](super::Program)'s do, with a buffer for each output in the order in which they
 /// were named. Each output gets the bits that its own `Program` would give.
 ///
 /// ```
