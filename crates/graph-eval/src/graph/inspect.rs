@@ -1,6 +1,7 @@
 //! What `noiseloom check` says of each output.
 
 use super::Graph;
+use super::compile::Lowered;
 use crate::Error;
 use crate::ir::Cost;
 use crate::lower::Numbers;
@@ -8,8 +9,10 @@ use crate::node_api::{CheckedNode, Source, Wiring};
 use crate::passes::Pass;
 use crate::space::Raster;
 
-/// Up to this many outputs are examined one by one. More are examined in this many groups, so that the time stays
-/// in proportion to the graph even if each output reads most of it.
+/// The outputs of a graph with no more nodes than this are examined one by one, which gives exact costs.
+const SMALL_GRAPH_NODES: usize = 256;
+/// Those of a larger one are examined in up to this many groups, so that the time stays in proportion to the graph
+/// even if each output reads most of it.
 const MOST_GROUPS: usize = 16;
 
 /// What compiling an output shows.
@@ -28,16 +31,24 @@ impl Graph {
         self.examine(outputs, raster, |Pass { results, .. }| {
             let lowered = self.lower(&[results], raster, Numbers::Folded)?;
             let tape = self.pass_program(&lowered, results, raster, true)?.tape;
-            let shares = lowered.module.costs_by_node(&lowered.costs);
-            let costs = self.checked.gather(
-                results,
-                |node, slot| node.field(slot).wiring != Wiring::Resampled,
-                |node: &CheckedNode| shares.get(&node.index).copied().unwrap_or_default(),
-                |sum, &share| *sum += share,
-            );
+            let costs = self.costs_of(results, &lowered);
             let inspection = |(result, cost)| Inspection { cost, is_animated: tape.reads_time(result) };
             Ok(costs.into_iter().enumerate().map(inspection).collect())
         })
+    }
+
+    /// Where there are several results, the sum over the nodes that each reads.
+    fn costs_of(&self, results: &[Source], lowered: &Lowered) -> Vec<Cost> {
+        if let [_] = results {
+            return vec![lowered.cost()];
+        }
+        let shares = lowered.module.costs_by_node(&lowered.costs);
+        self.checked.gather(
+            results,
+            |node, slot| node.field(slot).wiring != Wiring::Resampled,
+            |node: &CheckedNode| shares.get(&node.index).copied().unwrap_or_default(),
+            |sum, &share| *sum += share,
+        )
     }
 
     /// The IR and the CPU's tape of each pass that gives these outputs. One that is refused is left out.
@@ -62,7 +73,8 @@ impl Graph {
         raster: Raster,
         examine: impl Fn(&Pass) -> Result<Vec<T>, Error>,
     ) -> Vec<Result<T, Error>> {
-        let groups = outputs.chunks(outputs.len().div_ceil(MOST_GROUPS).max(1));
+        let is_small = self.checked.nodes.len() <= SMALL_GRAPH_NODES;
+        let groups = outputs.chunks(if is_small { 1 } else { outputs.len().div_ceil(MOST_GROUPS).max(1) });
         let findings = groups.flat_map(|group| {
             let mut findings = Vec::new();
             for (pass, outcome) in self.passes(group, raster, &examine) {

@@ -7,7 +7,7 @@ use super::{Function, Module, Op};
 use crate::limits;
 
 /// The most work that one sample can take.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cost {
     pub node_evaluations: u64,
     pub loop_iterations: u64,
@@ -73,15 +73,23 @@ impl Module {
         Ok(costs)
     }
 
-    /// Each node's share of the first entry's cost, given the [`costs`](Self::costs).
+    /// What one evaluation of each node costs, with what it resamples and without its other inputs, given the
+    /// [`costs`](Self::costs). A node that is in several functions counts as in the costliest.
     pub(crate) fn costs_by_node(&self, costs: &[Cost]) -> HashMap<usize, Cost> {
-        let entry = &self.functions[self.entries[0]];
         let evaluation = Cost { node_evaluations: 1, loop_iterations: 0 };
-        let mut shares: HashMap<usize, Cost> = entry.nodes.iter().map(|&node| (node, evaluation)).collect();
-        for (node, cost) in entry.spending(costs) {
-            node.into_iter().for_each(|node| *shares.entry(node).or_default() += cost);
+        let mut most: HashMap<usize, Cost> = HashMap::new();
+        for function in &self.functions {
+            let mut own: HashMap<usize, Cost> =
+                function.nodes.iter().map(|&node| (node, evaluation)).collect();
+            // A call that only fetches an input belongs to that input, which is not among the function's nodes.
+            for (node, cost) in function.spending(costs) {
+                node.and_then(|node| own.get_mut(&node)).into_iter().for_each(|own| *own += cost);
+            }
+            for (node, cost) in own {
+                most.entry(node).and_modify(|most| *most = cost.max(*most)).or_insert(cost);
+            }
         }
-        shares
+        most
     }
 
     /// For each function, whether an entry calls it, however indirectly.

@@ -219,7 +219,17 @@ fn a_set_refuses_a_buffer_of_the_wrong_length() {
 #[test]
 fn check_says_of_outputs_in_a_group_what_it_would_of_each_alone() {
     let chain = Graph::parse(&tapped_chain("tile: true", 150)).unwrap();
-    for graph in examples().map(|example| Graph::example(example.name).unwrap()).chain([chain]) {
+    // In a group, the slopes turn the links that other outputs read into functions.
+    let slopes =
+        (3..150).step_by(3).map(|index| format!(r#""s{index}": NormalMap(height: Link("m{index}")),"#));
+    let links = (1..150).map(|index| {
+        let (before, read) = (index - 1, if index % 3 == 0 { "s" } else { "m" });
+        format!(r#""m{index}": Invert(value: Link("m{before}")), "o{index}": Output(value: Link("{read}{index}")),"#)
+    });
+    let first = r#""noise": Perlin(), "m0": Octaves(source: Link("noise")),"#;
+    let sloped =
+        Graph::parse(&format!("(nodes: {{{first}{}}})", links.chain(slopes).collect::<String>())).unwrap();
+    for graph in examples().map(|example| Graph::example(example.name).unwrap()).chain([chain, sloped]) {
         let (outputs, raster) = (graph.all_outputs().unwrap(), graph.size().into());
         let findings = graph.inspect(&outputs, raster).into_iter().zip(graph.verdicts(&outputs, raster));
         for (&output, (inspection, verdicts)) in outputs.iter().zip(findings).take(40) {
