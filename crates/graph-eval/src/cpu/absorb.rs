@@ -18,8 +18,7 @@ pub(super) fn absorb_scaling(steps: &mut Steps) {
             && sum.scale == 1.0
         {
             Arc::make_mut(sum).scale = scale;
-            let unused = Step { work: Work::Constant(0.0), operands: Box::default() };
-            steps.steps[id] = std::mem::replace(&mut steps.steps[scaled], unused);
+            steps.steps[id] = std::mem::replace(&mut steps.steps[scaled], Step::unused());
         }
     }
 }

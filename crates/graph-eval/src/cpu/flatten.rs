@@ -6,6 +6,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use noise_core::internal::Kernel;
 
+use super::known::KnownSteps;
 use super::step::{Id, NoiseScalars, Origin, Steps, Work};
 use crate::ir::{
     Argument, Bits, Function, Instruction, Module, NoiseOperands, Op, Overrun, Primitive, Shortcut, Ty,
@@ -49,7 +50,7 @@ pub(super) fn flatten(module: &Module, optimise: bool) -> Result<Flattened, Over
         optimise,
         out: Steps::new(),
         origin: None,
-        known: HashMap::new(),
+        known: KnownSteps::default(),
         noises: Vec::new(),
     };
     let mut calls = HashMap::new();
@@ -59,22 +60,13 @@ pub(super) fn flatten(module: &Module, optimise: bool) -> Result<Flattened, Over
     Ok(Flattened { steps: Steps { results, ..flattener.out }, calls, noises: flattener.noises })
 }
 
-/// Its ids are narrow because there is a key for every step.
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    Constant(u32),
-    Primitive(Primitive, [u32; 4]),
-    Noise(Box<(Kernel, NoiseScalars<Id>)>),
-    Component(Id, usize),
-}
-
 struct Flattener<'m> {
     module: &'m Module,
     optimise: bool,
     out: Steps,
     /// Of the steps being made.
     origin: Origin,
-    known: HashMap<Key, Id>,
+    known: KnownSteps,
     noises: Vec<(Reading, Id)>,
 }
 
@@ -261,11 +253,10 @@ impl<'m> Flattener<'m> {
             seed: seed[0],
             controls: controls.map_or([zero; 2], |[jitter, smoothness, ..]| [jitter, smoothness]),
         };
-        let first =
-            self.shared(Key::Noise(Box::new((kernel, scalars))), Work::Noise(kernel), &scalars.list());
+        let first = self.shared(Work::Noise(kernel), &scalars.list());
         vector(Ty::Float(kernel.width()), |index| match index {
             0 => first,
-            _ => self.shared(Key::Component(first, index), Work::Component(index), &[first]),
+            _ => self.shared(Work::Component(index), &[first]),
         })
     }
 
@@ -299,11 +290,7 @@ impl<'m> Flattener<'m> {
                 _ => {}
             }
         }
-        self.shared(
-            Key::Primitive(primitive, padded.map(|id| id as u32)),
-            Work::Primitive(primitive),
-            operands,
-        )
+        self.shared(Work::Primitive(primitive), operands)
     }
 
     fn constants(&mut self, bits: Bits, ty: Ty) -> Vector {
@@ -314,15 +301,11 @@ impl<'m> Flattener<'m> {
     }
 
     fn constant(&mut self, bits: u32) -> Id {
-        self.shared(Key::Constant(bits), Work::Constant(f32::from_bits(bits)), &[])
+        self.shared(Work::Constant(f32::from_bits(bits)), &[])
     }
 
-    fn shared(&mut self, key: Key, work: Work, operands: &[Id]) -> Id {
-        self.known.get(&key).copied().unwrap_or_else(|| {
-            let id = self.out.push(work, operands, self.origin);
-            self.known.insert(key, id);
-            id
-        })
+    fn shared(&mut self, work: Work, operands: &[Id]) -> Id {
+        self.known.find_or_push(&mut self.out, work, operands, self.origin)
     }
 }
 

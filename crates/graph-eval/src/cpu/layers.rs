@@ -23,7 +23,7 @@ pub(super) fn sum_layers(steps: &mut Steps) {
             // A sum that is now part of this one would otherwise keep its own copy of the layers.
             let is_absorbed = uses[operand] == 1 && !steps.steps[id].operands.contains(&operand);
             if is_absorbed && matches!(steps.steps[operand].work, Work::Sum(_)) {
-                steps.steps[operand] = Step { work: Work::Constant(0.0), operands: Box::default() };
+                steps.steps[operand] = Step::unused();
             }
         }
     }

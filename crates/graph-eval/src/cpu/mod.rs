@@ -8,6 +8,7 @@
 mod absorb;
 mod arithmetic;
 mod flatten;
+mod known;
 mod layers;
 mod machine;
 mod noises;

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use noise_core::internal::{Kernel, Layer};
+use smallvec::SmallVec;
 
 use crate::ir::Primitive;
 
@@ -35,7 +36,8 @@ pub(super) struct Steps {
 #[derive(Clone, Debug)]
 pub(super) struct Step {
     pub(super) work: Work,
-    pub(super) operands: Box<[Id]>,
+    /// Inline for every primitive: a million small allocations leave a heap that the system cannot take back.
+    pub(super) operands: SmallVec<[Id; 4]>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +56,7 @@ pub(super) enum Work {
 }
 
 /// The operands of a [`Work::Noise`]. Those that its kernel does not take are 0.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub(super) struct NoiseScalars<T> {
     /// x, y, z and time, in cells.
     pub(super) coordinates: [T; COORDINATES],
@@ -99,6 +101,13 @@ pub(super) struct Sum {
 impl Sum {
     pub(super) fn borrowed(&self) -> noise_core::internal::Sum<'_> {
         noise_core::internal::Sum { layers: &self.layers, scale: self.scale }
+    }
+}
+
+impl Step {
+    /// What stands in the place of a step that nothing reads any more.
+    pub(super) fn unused() -> Self {
+        Self { work: Work::Constant(0.0), operands: SmallVec::new() }
     }
 }
 
