@@ -14,14 +14,24 @@ fn noiseloom(file: &Path, graph: &Path, verb: &str, flags: &str) {
     assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
 }
 
-/// The five more files cost the same to write however heavy the noise is, so two weights are measured.
+/// Settings of `six.ron`, lightest first.
+const WEIGHTS: [(&str, &str); 3] = [
+    ("12 layers", "--set layers.count=12"),
+    ("24 layers", "--set layers.count=24"),
+    ("24 finer layers", "--set layers.count=24 --set layers.lacunarity=1.3"),
+];
+
+/// The five more files cost the same to write however heavy the noise is, so several weights are measured.
 pub fn shared_noise(file: &Path) -> Outcome {
-    for (backend, layers) in [("cpu", 12), ("cpu", 24), ("gpu", 12), ("gpu", 24)] {
-        let flags = ["--output height", ""]
-            .map(|outputs| format!("--size 1024 --set layers.count={layers} --backend {backend} {outputs}"));
-        let seconds = best_seconds(2, |runner| noiseloom(file, &graph_file("six"), "render", &flags[runner]));
-        let (one, six) = (seconds[0] * 1e3, seconds[1] / seconds[0]);
-        println!("shared {backend}, {layers} layers: one={one:.0}ms six_times_as_long={six:.2}");
+    for backend in ["cpu", "gpu"] {
+        for (weight, settings) in WEIGHTS {
+            let flags = ["--output height", ""]
+                .map(|outputs| format!("--size 1024 {settings} --backend {backend} {outputs}"));
+            let seconds =
+                best_seconds(2, |runner| noiseloom(file, &graph_file("six"), "render", &flags[runner]));
+            let (one, six) = (seconds[0] * 1e3, seconds[1] / seconds[0]);
+            println!("shared {backend}, {weight}: one={one:.0}ms six_times_as_long={six:.2}");
+        }
     }
     Ok(())
 }
