@@ -4,6 +4,7 @@
 mod timing;
 
 use std::error::Error;
+use std::time::{Duration, Instant};
 
 use graph_eval::Graph;
 use graph_eval::internal::Gpu;
@@ -15,6 +16,8 @@ use crate::timing::{best_seconds, is_wanted};
 
 const SIDE: u32 = 2048;
 const BYTES: u64 = 4 * SIDE as u64 * SIDE as u64;
+/// A real GPU draws one picture in less time than it takes to submit, so a turn draws enough to last this long.
+const TURN: Duration = Duration::from_millis(50);
 
 fn main() -> Result<(), Box<dyn Error>> {
     let gpu = Gpu::new()?;
@@ -63,18 +66,18 @@ fn main() -> Result<(), Box<dyn Error>> {
                 + &include_str!("main.wgsl").replace("SIDE", &SIDE.to_string()).replace("CALL", &call);
             pipeline(device, &text, [&seed, &results])
         });
-        let run = |runner: usize| {
+        let run = |runner: usize, repeats: u32| {
             submit(&|encoder| {
                 let mut pass = encoder.begin_compute_pass(&Default::default());
                 pass.set_pipeline(&passes[runner].0);
                 pass.set_bind_group(0, &passes[runner].1, &[]);
-                pass.dispatch_workgroups(SIDE / 8, SIDE / 8, 1);
+                (0..repeats).for_each(|_| pass.dispatch_workgroups(SIDE / 8, SIDE / 8, 1));
             });
         };
 
         let mut pictures: Vec<Vec<f32>> = Vec::new();
         for runner in 0..2 {
-            run(runner);
+            run(runner, 1);
             submit(&|encoder| {
                 encoder.copy_buffer_to_buffer(&results, 0, &readback, 0, BYTES);
                 encoder.map_buffer_on_submit(&readback, wgpu::MapMode::Read, .., drop);
@@ -88,11 +91,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         );
         assert!(pictures[0].iter().any(|value| (value - pictures[0][0]).abs() > 0.1), "the picture is flat");
 
-        let seconds = best_seconds(2, run);
+        let start = Instant::now();
+        run(1, 1);
+        let repeats = TURN.div_duration_f64(start.elapsed()).ceil() as u32;
+        let seconds = best_seconds(2, |runner| run(runner, repeats));
         println!(
-            "gpu {name}: exported={:.2}ms careful={:.2}ms times_as_long={:.2}",
-            seconds[0] * 1e3,
-            seconds[1] * 1e3,
+            "gpu {name}: exported={:.3}ms careful={:.3}ms times_as_long={:.2}",
+            seconds[0] * 1e3 / f64::from(repeats),
+            seconds[1] * 1e3 / f64::from(repeats),
             seconds[0] / seconds[1]
         );
     }
