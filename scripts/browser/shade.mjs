@@ -4,14 +4,15 @@
 import { answer, open } from "./chromium.mjs";
 import { useShaders } from "./webgl.mjs";
 
-/** @typedef {{ source: string, size: [number, number], time: number }} Shader */
+/** @typedef {{ width: number, values: number[] }} Texture */
+/** @typedef {{ source: string, size: [number, number], time: number, textures: Texture[] }} Shader */
 
 /**
  * Runs in the page.
  * @param {Shader} shader
  * @returns {number[]}
  */
-function draw({ source, size: [width, height], time }) {
+function draw({ source, size: [width, height], time, textures }) {
   const gl = (globalThis.context ??= new OffscreenCanvas(1, 1).getContext("webgl2"));
   if (!gl?.getExtension("EXT_color_buffer_float")) throw new Error("there is no WebGL 2 with float targets");
   const triangle = `#version 300 es
@@ -20,6 +21,20 @@ function draw({ source, size: [width, height], time }) {
   // As Shadertoy names them.
   gl.uniform3f(gl.getUniformLocation(program, "iResolution"), width, height, 1);
   gl.uniform1f(gl.getUniformLocation(program, "iTime"), time);
+
+  for (let uniform = 0; uniform < gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS); uniform++) {
+    const { name } = gl.getActiveUniform(program, uniform);
+    const unit = Number(/input(\d+)/.exec(name)?.[1]);
+    if (Number.isNaN(unit)) continue;
+    const { width, values } = textures[unit];
+    gl.activeTexture(gl.TEXTURE0 + unit);
+    gl.bindTexture(gl.TEXTURE_2D, gl.createTexture());
+    const height = values.length / 4 / width;
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA32F, width, height, 0, gl.RGBA, gl.FLOAT, new Float32Array(values));
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+    gl.uniform1i(gl.getUniformLocation(program, name), unit);
+  }
 
   const target = gl.createRenderbuffer();
   gl.bindRenderbuffer(gl.RENDERBUFFER, target);

@@ -22,6 +22,10 @@ pub enum Action {
     Go(Destination),
     SaveAndGo(Destination),
     UsePath(FileTask, PathBuf),
+    /// An Image node for each file.
+    AddImages(Vec<PathBuf>),
+    /// Does nothing unless the clipboard has a picture.
+    PasteImage,
     /// The path may hold `{output}` and the like.
     ExportTextures(PathBuf, Options),
     ExportShader(PathBuf, Target),

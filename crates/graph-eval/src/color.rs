@@ -30,7 +30,7 @@ pub(crate) fn to_cone_roots(linear: [f32; 3]) -> [f32; 3] {
     LINEAR_TO_CONES.map(|row| libm::cbrt(row.iter().zip(linear).map(|(k, c)| k * f64::from(c)).sum()) as f32)
 }
 
-fn decode_srgb(encoded: f32) -> f32 {
+pub(crate) fn decode_srgb(encoded: f32) -> f32 {
     let encoded = f64::from(encoded);
     (if encoded <= 0.04045 { encoded / 12.92 } else { libm::pow((encoded + 0.055) / 1.055, 2.4) }) as f32
 }

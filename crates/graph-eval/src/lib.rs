@@ -20,6 +20,7 @@
 
 #[doc(hidden)]
 pub mod authoring;
+mod bake;
 #[doc(hidden)]
 mod check;
 #[doc(hidden)]
@@ -30,6 +31,7 @@ mod cpu;
 mod error;
 mod examples;
 mod files;
+mod filters;
 #[doc(hidden)]
 mod format;
 #[cfg(feature = "gpu")]
@@ -47,6 +49,8 @@ mod node_api;
 mod nodes;
 #[doc(hidden)]
 mod passes;
+mod picture;
+mod plane;
 mod program;
 #[cfg(feature = "files")]
 #[doc(hidden)]
@@ -68,6 +72,7 @@ pub use error::{Error, Problem};
 pub use examples::{Example, examples};
 pub use files::Files;
 pub use graph::Graph;
+pub use picture::{Picture, Samples};
 pub use program::{Program, ProgramSet};
 pub use types::Type;
 
@@ -84,7 +89,7 @@ pub mod internal {
     pub use crate::format::{DECIMAL_COMMA, Document, Link, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::Gpu;
-    pub use crate::graph::Inspection;
+    pub use crate::graph::{BakeReport, BakeSummary, Inspection};
     pub use crate::node_api::{Category, Descriptor, Field, FieldKind, Input, Source, Wiring};
     pub use crate::nodes::{REGISTRY, find as find_kind, unknown_kind};
     #[cfg(feature = "signals")]

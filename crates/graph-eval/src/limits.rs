@@ -21,6 +21,15 @@ pub const OCTAVES: u32 = 24;
 pub const PIXELS_A_SIDE: u32 = 65_536;
 #[cfg(feature = "files")]
 pub const FRAMES: u32 = 1_000_000;
+/// Of an image file's picture, and of a bake that is made whole. No filter reaches further either.
+pub const BAKE_PIXELS_A_SIDE: u32 = 16_384;
+/// Of all the bakes that are alive at once.
+pub const BAKE_BYTES: u64 = 4 << 30;
+/// That one output needs, with every variant counted.
+pub const BAKES: usize = 1000;
+/// Filters in a chain, where each reads the one before.
+pub const BAKE_DEPTH: usize = 100;
+pub const IMAGE_FILE_BYTES: usize = 1 << 30;
 /// Per sample.
 pub const NODE_EVALUATIONS: u64 = 1 << 20;
 /// Per sample. Mesa's software driver silently cuts loops short at twice this.

@@ -39,6 +39,7 @@ impl App {
                     Status::Done("Copied as text, which also pastes into another window.".to_owned());
                 self.ask((command == Command::Cut).then_some(Edit::Remove(selection)));
             }
+            Command::Paste if self.paste_image()? => {}
             Command::Paste => self.context.send_viewport_cmd(ViewportCommand::RequestPaste),
             Command::Duplicate => self.ask(Some(Edit::Duplicate(selection))),
             Command::Dissolve => self.ask(Some(Edit::Dissolve(selection))),

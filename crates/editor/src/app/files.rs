@@ -118,8 +118,10 @@ impl App {
         let graph = Arc::clone(self.document.graph());
         self.derived.export = Some(Export::start(move |_| {
             let options = shader::Options::new(path.file_stem().unwrap_or_default().to_string_lossy());
-            write_shader(&path, &graph, target, &graph.export(target, &options)?)?;
-            Ok(format!("Exported {}", path.display()))
+            let text = graph.export(target, &options)?;
+            let textures = write_shader(&path, &graph, (target, graph.size().into()), &text)?;
+            let beside = if textures.is_empty() { "" } else { ", with its textures beside it" };
+            Ok(format!("Exported {}{beside}", path.display()))
         }));
     }
 
@@ -136,15 +138,14 @@ impl App {
         if self.dialog.is_some() || !actions.is_empty() || !self.watch.was_touched() {
             return;
         }
-        let outcome =
-            self.document.reload_subgraphs().and_then(|()| match self.document.changed_on_disk()? {
-                Some(_) if self.document.has_changes() => {
-                    self.dialog = Some(Dialog::Conflict);
-                    Ok(())
-                }
-                Some(_) => self.reconcile(true),
-                None => Ok(()),
-            });
+        let outcome = self.document.reload_files().and_then(|()| match self.document.changed_on_disk()? {
+            Some(_) if self.document.has_changes() => {
+                self.dialog = Some(Dialog::Conflict);
+                Ok(())
+            }
+            Some(_) => self.reconcile(true),
+            None => Ok(()),
+        });
         if let Err(error) = outcome {
             self.status = Status::Refused(format!("The file has changed, and cannot be read: {error}"));
         }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod images;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,7 +10,7 @@ use std::sync::Arc;
 use eframe::egui::{self, ViewportCommand};
 use graph_eval::Error;
 use graph_eval::authoring::Scope;
-use graph_eval::authoring::files::{DEFAULT_EXAMPLE, Place};
+use graph_eval::authoring::files::{DEFAULT_EXAMPLE, Place, is_image};
 
 use crate::action::{Action, Destination};
 use crate::derived::{Derived, Export};
@@ -102,6 +103,8 @@ impl App {
             Action::Leave(destination) | Action::Go(destination) => self.go(destination)?,
             Action::SaveAndGo(destination) => self.save_then(Some(destination))?,
             Action::UsePath(task, path) => self.use_path(task, &path)?,
+            Action::AddImages(paths) => self.add_images(&paths)?,
+            Action::PasteImage => _ = self.paste_image()?,
             Action::ExportTextures(path, options) => self.export_textures(&path, &options)?,
             Action::ExportShader(path, target) => self.export_shader(path, target),
             Action::Reconcile { takes_file } => self.reconcile(takes_file)?,
@@ -184,10 +187,13 @@ impl App {
         if std::mem::take(&mut self.is_asked_to_close) {
             actions.push(Action::Leave(Destination::Quit));
         }
-        if let Some(path) =
-            context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()))
-        {
+        let (images, graphs): (Vec<PathBuf>, Vec<PathBuf>) = context.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).partition(|path| is_image(path))
+        });
+        if let Some(path) = graphs.into_iter().next() {
             actions.push(Action::Leave(Destination::Graph(Place::File(path))));
+        } else if !images.is_empty() {
+            actions.push(Action::AddImages(images));
         }
         let title = format!(
             "{}{} - Noiseloom",

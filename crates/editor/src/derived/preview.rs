@@ -1,5 +1,6 @@
 //! Draws the preview on its own thread, from coarse to fine. The last picture stays up meanwhile.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use eframe::egui::{self, ColorImage, Rangef, Rect, TextureHandle, TextureOptions, Vec2};
@@ -8,12 +9,14 @@ use graph_eval::Error;
 use graph_eval::authoring::draw::{Gpu, PIXELS_A_SIDE, PictureKey, Subject};
 
 use super::material::{Orbit, Stage};
-use super::sampler::{Grid, Sampler};
+use super::sampler::{Compiled, Grid, Sampler};
 use super::worker::{Outbox, Worker};
 use super::{Filter, Picture};
 
 /// Pixels a side of the maps of the 3D view.
 const MAP_SIDE: usize = 512;
+/// The resolutions at which filters are baked first, while those of the graph's own size are yet to be.
+const COARSE_BAKES: [u32; 2] = [256, 1024];
 
 /// Everything that a picture depends on.
 #[derive(Clone, PartialEq)]
@@ -156,10 +159,7 @@ impl Renderer {
         filter: Filter,
         outbox: &Outbox<Shot, Drawn>,
     ) -> Result<(), Error> {
-        let compiled = self.sampler.compile(&shot.subject, PIXELS_A_SIDE)?;
-        for (pass, stride) in
-            self.sampler.strides([&*compiled], shot.pixels.iter().product()).into_iter().enumerate()
-        {
+        for (pass, (compiled, stride, is_coarse)) in self.flat_passes(shot, window)?.into_iter().enumerate() {
             let grid = grid(shot, window, shot.pixels.map(|side| side.div_ceil(stride)));
             // The first pass is always finished, or a drag would show nothing.
             let Some(values) = self.sampler.fill(&compiled, &grid, || pass > 0 && outbox.is_superseded())?
@@ -167,7 +167,7 @@ impl Renderer {
                 break;
             };
             let (picture, image) = Picture::develop(values, window, filter);
-            let (is_animated, is_coarse) = (compiled.program.is_animated(), stride > 1);
+            let is_animated = compiled.program.is_animated();
             outbox.send(Drawn {
                 image: Some(image.into()),
                 picture: Some(picture.into()),
@@ -177,6 +177,21 @@ impl Renderer {
             });
         }
         Ok(())
+    }
+
+    /// From coarse to fine: what to draw with, how many pixels a side a sample stands for, and whether more follows.
+    fn flat_passes(&mut self, shot: &Shot, window: Rect) -> Result<Vec<(Rc<Compiled>, usize, bool)>, Error> {
+        let (finest, pixels) =
+            (self.sampler.compile(&shot.subject, PIXELS_A_SIDE)?, shot.pixels.iter().product());
+        let strides = self.sampler.strides([&*finest], pixels);
+        let ([width, height], mut passes) = (shot.subject.size(), Vec::new());
+        if !finest.bake(&grid(shot, window, shot.pixels), || true)? {
+            for resolution in COARSE_BAKES.into_iter().filter(|coarse| 2 * coarse <= width.min(height)) {
+                passes.push((self.sampler.compile(&shot.subject, resolution)?, strides[0], true));
+            }
+        }
+        passes.extend(strides.into_iter().map(|stride| (Rc::clone(&finest), stride, stride > 1)));
+        Ok(passes)
     }
 
     fn draw_solid(

@@ -41,6 +41,14 @@ pub struct Grid {
 }
 
 impl Compiled {
+    /// Bakes what a grid reads, unless it is told to stop. Returns whether all of that is there.
+    pub fn bake(&self, grid: &Grid, should_stop: impl Fn() -> bool + Sync) -> Result<bool, Error> {
+        // A sphere's grid is of directions, which bake as they are read.
+        let is_baked = self.space == Space::Sphere
+            || self.program.bake([&grid.columns, &grid.rows, &[grid.z]], grid.time, should_stop)?;
+        Ok(is_baked)
+    }
+
     fn work_per_pixel(&self) -> f64 {
         let cost = self.program.cost();
         (cost.node_evaluations + cost.loop_iterations + 4) as f64
@@ -63,8 +71,10 @@ impl Sampler {
         let is_small = subject.graph_node_count() <= MOST_GPU_NODES;
         let on_gpu = self.gpu.as_mut().filter(|_| is_small).map(|gpu| {
             let on_gpu = subject.compile_on(gpu, resolution)?;
-            // Drivers finish compiling on first use, which would spoil the measured pace.
-            on_gpu.sample(&[[0.0; 4]]).map(|_| on_gpu)
+            // Drivers finish compiling on first use, which would spoil the measured pace. But a bake could
+            // not be given up there.
+            let first_use: &[[f32; 4]] = if program.has_bakes() { &[] } else { &[[0.0; 4]] };
+            on_gpu.sample(first_use).map(|_| on_gpu)
         });
         // What only the GPU refuses is drawn on the CPU.
         let on_gpu = on_gpu.filter(|outcome| !matches!(outcome, Err(Error::Invalid(_))));
@@ -86,8 +96,11 @@ impl Sampler {
         &mut self,
         compiled: &Compiled,
         grid: &Grid,
-        should_stop: impl Fn() -> bool,
+        should_stop: impl Fn() -> bool + Sync,
     ) -> Result<Option<Values>, Error> {
+        if !compiled.bake(grid, &should_stop)? {
+            return Ok(None);
+        }
         let (ty, width) = (compiled.program.value_type(), grid.columns.len());
         let (row_work, mut rest) = (compiled.work_per_pixel() * width as f64, &grid.rows[..]);
         let mut numbers = Vec::with_capacity(width * rest.len() * ty.components());

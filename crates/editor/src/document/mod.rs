@@ -84,7 +84,7 @@ impl OpenGraph {
 
     /// Undo brings back what it replaces.
     pub fn reload(&mut self, on_disk: String) -> Result<(), Error> {
-        let graph = Graph::parse_at(&on_disk, self.graph.place().clone())?;
+        let graph = self.graph.with_text(&on_disk)?;
         self.acknowledge(on_disk);
         self.end_gesture();
         self.replace(graph);
@@ -92,9 +92,9 @@ impl OpenGraph {
         Ok(())
     }
 
-    pub fn reload_subgraphs(&mut self) -> Result<(), Error> {
-        let reread = Graph::parse_at(self.graph.text(), self.graph.place().clone())?;
-        if reread.subgraph_files().collect::<BTreeSet<_>>() != self.graph.subgraph_files().collect() {
+    /// Reads its subgraphs and images again.
+    pub fn reload_files(&mut self) -> Result<(), Error> {
+        if let Some(reread) = self.graph.reread()? {
             self.end_gesture();
             self.graph = Arc::new(reread);
         }
@@ -106,15 +106,14 @@ impl OpenGraph {
         check_graph_path(path, &self.graph)
     }
 
-    /// In another folder, the paths of subgraphs change, and those of the undo steps with them.
+    /// In another folder, the paths of subgraphs and images change, and those of the undo steps with them.
     pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
         self.check_save_as(path)?;
         let moved = self.graph.moved_to(Some(path))?;
         write_text(path, moved.text())?;
         if self.path() != Some(path) {
-            let move_text =
-                |text: &str| Graph::parse_at(text, self.graph.place().clone())?.moved_to(Some(path));
-            let may_name_files = |text: &&mut String| text.to_ascii_lowercase().contains("subgraph");
+            let move_text = |text: &str| self.graph.with_text(text)?.moved_to(Some(path));
+            let may_name_files = |text: &&mut String| text.to_ascii_lowercase().contains("file");
             for text in self.undo.iter_mut().chain(&mut self.redo).filter(may_name_files) {
                 if let Ok(moved) = move_text(text) {
                     moved.text().clone_into(text);
@@ -196,7 +195,7 @@ impl OpenGraph {
 
     fn restore(&mut self, text: &str) -> Result<(), Error> {
         self.end_gesture();
-        self.graph = Arc::new(Graph::parse_at(text, self.graph.place().clone())?);
+        self.graph = Arc::new(self.graph.with_text(text)?);
         Ok(())
     }
 }

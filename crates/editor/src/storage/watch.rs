@@ -7,7 +7,7 @@ use graph_eval::authoring::files::Watcher;
 
 use crate::document::OpenGraph;
 
-/// Wakes the window when a graph's file, or that of one of its subgraphs, is written.
+/// Wakes the window when a graph's file, or that of one of its subgraphs or images, is written.
 pub struct Watch {
     watcher: Watcher,
     is_touched: Arc<AtomicBool>,

@@ -2,6 +2,7 @@
 
 use eframe::egui::{self, RichText, vec2};
 use graph_eval::authoring::FieldView;
+use graph_eval::authoring::files::IMAGE_EXTENSIONS;
 use graph_eval::authoring::kinds::{FieldKind, FieldSpec, Role};
 use graph_eval::authoring::values::{FieldValue, Value};
 
@@ -56,7 +57,11 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, field: FieldView, lab
             }
         });
         let can_expose = field.takes_wires() && matches!(current, FieldValue::Literal(_));
-        if optional_icon(ui, can_expose, "⬈", &format!("Turn {label} into a Param")) {
+        if spec.name == "file" && node.descriptor().is_some_and(|kind| kind.shows_file()) {
+            let picked =
+                icon(ui, "🗁", "Browse for an image", false).clicked().then(|| browse(editor)).flatten();
+            picked.into_iter().for_each(|file| editor.edit(Edit::Set(target(), Value::Text(file))));
+        } else if optional_icon(ui, can_expose, "⬈", &format!("Turn {label} into a Param")) {
             editor.edit(Edit::Expose(target()));
         }
         if optional_icon(
@@ -70,6 +75,15 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, field: FieldView, lab
             editor.edit(Edit::Reset(target()));
         }
     });
+}
+
+/// The path of the image that the artist picks, as the graph would write it.
+fn browse(editor: &EditorContext) -> Option<String> {
+    let folder = editor.document.path().and_then(|path| path.parent());
+    let browser =
+        rfd::FileDialog::new().add_filter("Images", IMAGE_EXTENSIONS).add_filter("All files", &["*"]);
+    let path = folder.into_iter().fold(browser, rfd::FileDialog::set_directory).pick_file()?;
+    Some(editor.scope.graph().place().way_to(&path))
 }
 
 /// A Param's `min` and `max` set the range of its value, and their own sliders leave room to widen that.

@@ -1,8 +1,9 @@
 //! Keys to commands, and the list of them.
 
-use eframe::egui::{self, Event, FocusDirection};
+use eframe::egui::{self, Event, FocusDirection, Key};
 
 use super::context::EditorContext;
+use crate::action::Action;
 use crate::command::{Command, MENUS};
 use crate::document::{Edit, Join};
 use crate::view::Palette;
@@ -30,6 +31,9 @@ const POINTER: [(&str, &str); 10] = [
 pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
     let mut is_typing = context.text_edit_focused() || editor.view.palette.is_some();
     let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
+    if pastes_no_text(context, &events) && !is_typing {
+        editor.actions.push(Action::PasteImage);
+    }
     let mut is_letter_taken = false;
     events.retain(|event| {
         if std::mem::take(&mut is_letter_taken) && matches!(event, Event::Text(_)) {
@@ -69,6 +73,22 @@ pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
         false
     });
     context.input_mut(|input| input.events = events);
+}
+
+/// egui swallows the press of Ctrl+V, and says nothing unless the clipboard has text. The key's release is all that
+/// is left of it.
+fn pastes_no_text(context: &egui::Context, events: &[Event]) -> bool {
+    context.data_mut(|data| {
+        let is_press_known = data.get_temp_mut_or_default::<bool>(egui::Id::new("V is down"));
+        events.iter().fold(false, |pastes, event| match event {
+            Event::Key { key: Key::V, pressed: false, .. } => !std::mem::take(is_press_known) || pastes,
+            Event::Key { key: Key::V, .. } | Event::Paste(_) => {
+                *is_press_known = true;
+                pastes
+            }
+            _ => pastes,
+        })
+    })
 }
 
 pub fn list(ui: &mut egui::Ui) {

@@ -114,6 +114,7 @@ pub fn of_category(category: Category) -> Color32 {
         Category::Time => 0x814b91,
         Category::Patterns => 0x32754b,
         Category::Adjust => 0x2f6c83,
+        Category::Filters => 0x7d6b2a,
         Category::Surface => 0x965638,
         Category::Shapes => 0x55733a,
         Category::Math => 0x525b6d,

@@ -95,7 +95,7 @@ fn a_file_changed_on_disk_is_reloaded_or_asked_about() {
 }
 
 #[derive(Debug)]
-struct Dropped(PathBuf);
+pub struct Dropped(pub PathBuf);
 
 impl DroppedFile for Dropped {
     fn path(&self) -> &Path {

@@ -6,6 +6,7 @@ mod boundary;
 mod canvas;
 mod driver;
 mod files;
+mod images;
 mod inspector;
 mod picture_keys;
 mod preview;

@@ -129,3 +129,28 @@ fn an_editor_that_is_stopped_during_an_export_leaves_no_temporary_file() {
         assert!(!has_temporary(), "{ending}");
     }
 }
+
+#[test]
+fn a_pasted_picture_is_saved_beside_the_graph_and_becomes_a_node() {
+    let (desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
+    let [graph, copied] = ["graph.ron", "pasted 1.png"].map(|name| folder.path().join(name));
+    std::fs::write(&graph, CHAIN).unwrap();
+    crate::images::write_png(&copied, 77);
+    let before = std::fs::read(&copied).unwrap();
+    let mut xclip = Command::new("xclip");
+    xclip.args(["-quiet", "-selection", "clipboard", "-target", "image/png"]).arg(&copied);
+    let _clipboard = Running(xclip.env("DISPLAY", &desktop.display).stderr(Stdio::null()).spawn().unwrap());
+
+    let _editor = desktop.start(folder.path());
+    desktop.xdotool(&["mousemove", "560", "640", "key", "v", "ctrl+v"]);
+    desktop.wait_for_title(r"^graph \* - Noiseloom");
+    desktop.xdotool(&["key", "ctrl+s"]);
+    wait_until("the save", || {
+        std::fs::read_to_string(&graph).unwrap().contains(r#"Image(file: "pasted 2.png")"#)
+    });
+    assert!(std::fs::read(&copied).unwrap() == before && !folder.path().join("pasted 3.png").exists());
+    let pasted = std::io::Cursor::new(std::fs::read(folder.path().join("pasted 2.png")).unwrap());
+    let mut pixel = [0; 4];
+    png::Decoder::new(pasted).read_info().unwrap().next_frame(&mut pixel).unwrap();
+    assert_eq!(pixel, [77, 77, 77, 255]);
+}

@@ -1,5 +1,6 @@
-//! Whole jobs: files, threads, memory, growth, outputs and the gallery. Arguments such as `growth` pick among them.
+//! Whole jobs: files, threads, memory, growth, outputs, filters and the gallery. Arguments such as `growth` pick.
 
+mod filters;
 mod outputs;
 mod peer;
 #[path = "../timing.rs"]
@@ -23,18 +24,22 @@ type Outcome = Result<(), Box<dyn Error>>;
 type Job = fn(&Path) -> Outcome;
 
 const SIDE: u32 = 4096;
+/// Of a square with a tenth of the pixels.
+const TENTH_SIDE: u32 = 1295;
 
 fn main() -> Outcome {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("out.png");
     // Memory is first, while the peak is still its own.
-    let jobs: [(&str, Job); 7] = [
+    let jobs: [(&str, Job); 9] = [
         ("memory", memory),
         ("job", whole_job),
         ("threads", threads),
         ("growth", growth),
         ("shared", outputs::shared_noise),
         ("outputs", outputs::growth),
+        ("chain", filters::chain),
+        ("blur", filters::blur),
         ("gallery", gallery),
     ];
     jobs.into_iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, job)| job(&file))
@@ -53,16 +58,22 @@ fn render(name: &str, side: u32, depth: u8, file: &Path) {
 }
 
 fn memory(file: &Path) -> Outcome {
-    render("layers", 16_384, 16, file);
+    report_peak("memory", || render("layers", 16_384, 16, file));
+    Ok(())
+}
+
+fn report_peak(name: &str, job: impl FnOnce()) {
+    // This forgets the peak of earlier jobs.
+    _ = std::fs::write("/proc/self/clear_refs", "5");
+    job();
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     match status
         .lines()
         .find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB")?.trim().parse::<u32>().ok())
     {
-        Some(peak) => println!("memory: peak={}MiB", peak.div_ceil(1024)),
-        None => println!("memory: only Linux reports the peak"),
+        Some(peak) => println!("{name}: peak={}MiB", peak.div_ceil(1024)),
+        None => println!("{name}: only Linux reports the peak"),
     }
-    Ok(())
 }
 
 /// W2 as a PNG. The peer tries its encoder's default filter and ours, and the faster counts.
@@ -133,8 +144,7 @@ fn growth(file: &Path) -> Outcome {
             seconds[1] / seconds[0]
         )
     };
-    // 4096 over the root of ten.
-    report("pixels", best_seconds(2, |runner| render("warp", [1295, SIDE][runner], 16, file)));
+    report("pixels", best_seconds(2, |runner| render("warp", [TENTH_SIDE, SIDE][runner], 16, file)));
     for fewer in [90, 900] {
         let texts = [chain(fewer), chain(10 * fewer)];
         let graphs = [Graph::parse(&texts[0])?, Graph::parse(&texts[1])?];

@@ -61,7 +61,7 @@ fn gallery_row(example: &Example) -> Result<String, Error> {
 fn reference() -> String {
     let mut text = format!(
         "{NOTICE}\n# Nodes\n\nA numeric field takes a value or a wire. A *resampled* one is read at places or times \
-        that the node chooses, and a *uniform* one takes\nonly wires that do not vary with position. \
+        that the node chooses, and a *baked* one at\n[pixels](images.md). A *uniform* one takes only wires that do not vary with position. \
         [File format](format.md) has the types and what they convert to.\n\n| Family | Kinds |\n|---|---|\n"
     );
     let families = || REGISTRY.chunk_by(|a, b| a.category == b.category);
@@ -80,7 +80,7 @@ fn reference() -> String {
 fn entry(kind: &Descriptor) -> String {
     let mut text = format!("\n### {}\n\n![{0}]({})\n\n{}\n\n", kind.kind, node_picture(kind), kind.help);
     text += "| Name | Type | Default | Meaning |\n|---|---|---|---|\n";
-    text.extend(kind.fields.iter().map(field_row));
+    text.extend(kind.fields.iter().map(|field| field_row(kind, field)));
     text.extend(
         kind.outputs
             .iter()
@@ -89,9 +89,10 @@ fn entry(kind: &Descriptor) -> String {
     text
 }
 
-fn field_row(field: &Field) -> String {
+fn field_row(kind: &Descriptor, field: &Field) -> String {
     let ty = field.choices().map_or_else(|| field.type_name(), |choices| choices.join(", "));
     let wiring = match field.wiring {
+        _ if kind.bakes(field) => ", baked",
         Wiring::Resampled => ", resampled",
         Wiring::Uniform => ", uniform",
         Wiring::Never | Wiring::Pulled => "",

@@ -3,7 +3,7 @@ use std::fs::File;
 use std::path::Path;
 
 use graph_eval::internal::{Category, Depth, Descriptor, Encoding, pixel_centers};
-use graph_eval::{Graph, Type};
+use graph_eval::{Graph, Picture, Samples, Type};
 use image::codecs::jpeg::JpegEncoder;
 use image::{RgbImage, imageops};
 
@@ -15,6 +15,7 @@ const FEEDS: &str = r##"
     "hills": Perlin(frequency: 3), "clouds": Octaves(source: Link("hills"), count: 4), "other": Cellular(),
     "ramp": LinearRamp(), "board": Checker(), "star": Star(), "disc": Circle(center: 0.65, radius: 0.25),
     "tinted": CosinePalette(value: Link("hills")), "bumps": NormalMap(height: Link("other")),
+    "stones": Step(value: Link("other", "edge"), edge: 0.12), "dot": Circle(center: 0.2, radius: 0.05),
     "place": Position(), "centered": Math(operation: Subtract, a: Link("place"), b: (0.5, 0.5, 0)),
     "facing": Math(operation: Subtract, a: Link("place"), b: (0.5, 0.5, 0.3))"##;
 
@@ -47,6 +48,22 @@ fn special_fields(kind: &str) -> Option<&'static str> {
         "Blend" => r#"base: Link("tinted"), layer: Link("board"), mode: Overlay"#,
         "HueSaturation" => r#"color: Link("tinted"), hue: 90"#,
         "Curvature" | "Occlusion" => r#"height: Link("other"), radius: 0.06"#,
+        "Image" => r#"file: "picture""#,
+        "Bake" => r#"source: Link("clouds"), resolution: 12"#,
+        "MakeTile" => r#"source: Link("other")"#,
+        "Blur" => r#"source: Link("star"), radius: 0.04"#,
+        "MaskedBlur" => r#"source: Link("board"), mask: Link("ramp"), radius: 0.04"#,
+        "RadialBlur" => r#"source: Link("board"), spin: 20"#,
+        "SlopeBlur" => r#"source: Link("star"), slope: Link("clouds"), distance: 0.2, steps: 32"#,
+        "Sharpen" => r#"source: Link("clouds"), radius: 0.03, amount: 3"#,
+        "HighPass" => r#"source: Link("star"), radius: 0.04"#,
+        "EdgeDetect" => r#"source: Link("star"), radius: 0.01"#,
+        "Distance" => r#"source: Link("dot"), limit: 1"#,
+        "Bevel" => r#"source: Link("star"), distance: 0.15"#,
+        "Grow" => r#"source: Link("star"), distance: 0.08"#,
+        "FloodFill" => r#"source: Link("stones")"#,
+        "NormalToHeight" => r#"normal: Link("bumps")"#,
+        "Shadow" => r#"height: Link("star")"#,
         "Light" => r#"normal: Link("bumps")"#,
         "Subgraph" => r#"source: Link("clouds")"#,
         _ => return None,
@@ -69,7 +86,13 @@ pub fn demonstration(kind: &Descriptor) -> Result<Graph, graph_eval::Error> {
         None => String::new(),
     };
     let node = format!(r#""node": {}({fields}), "picture": Output(value: Link("node"))"#, kind.kind);
-    Graph::parse(&format!("(settings: (size: 96), nodes: {{{FEEDS}, {node}}})"))
+    let mut graph = Graph::parse(&format!("(settings: (size: 96), nodes: {{{FEEDS}, {node}}})"))?;
+    if kind.shows_file() {
+        let mut colors = vec![0.0; 96 * 96 * 4];
+        Graph::example("marble")?.compile_for_size("color", [96; 2])?.fill(0.0, &mut colors);
+        graph.set_image("picture", Picture::new([96; 2], 4, Samples::F32(colors))?);
+    }
+    Ok(graph)
 }
 
 /// The graph's `color`, or else its first output, one second in.

@@ -2,7 +2,7 @@
 //!
 //! A graph knows its own files: see [`Graph::open`](crate::Graph::open), [`parse_at`](crate::Graph::parse_at),
 //! [`place`](crate::Graph::place), [`moved_to`](crate::Graph::moved_to), [`files`](crate::Graph::files) and
-//! [`subgraph_files`](crate::Graph::subgraph_files).
+//! [`reread`](crate::Graph::reread).
 
 pub use crate::examples::DEFAULT_EXAMPLE;
 pub use crate::files::Place;
@@ -15,13 +15,25 @@ pub use crate::files::has_extension;
 pub use crate::save::abandon_unfinished_files;
 #[cfg(feature = "signals")]
 pub use crate::save::tidy_up_on_signals;
+/// Replaces a file with bytes, either wholly or not at all.
+#[cfg(feature = "files")]
+pub use crate::save::write_bytes;
 /// Replaces a file with text, either wholly or not at all.
 #[cfg(feature = "files")]
 pub use crate::save::write_text;
 #[cfg(feature = "files")]
 pub use crate::shader_file::{check_shader_path, shader_target_of, write_shader};
 
-/// Fails if saving a graph at `path` would replace the file of one of its subgraphs.
+/// Those of the files that an Image node reads.
+pub const IMAGE_EXTENSIONS: &[&str] =
+    &["png", "jpg", "jpeg", "exr", "tif", "tiff", "tga", "webp", "hdr", "r16", "raw"];
+
+/// Whether a path is named as an image is.
+pub fn is_image(path: &std::path::Path) -> bool {
+    IMAGE_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+/// Fails if saving a graph at `path` would replace the file of one of its subgraphs or images.
 #[cfg(feature = "files")]
 pub fn check_graph_path(path: &std::path::Path, graph: &crate::Graph) -> Result<(), crate::Error> {
     let mut subgraphs = graph.files();

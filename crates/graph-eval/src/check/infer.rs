@@ -44,6 +44,7 @@ fn outgoing(node: &CheckedNode) -> Vec<Signal> {
     let descriptor = node.descriptor;
     let varies_with_position =
         descriptor.reads_position || node.incoming.iter().any(|signal| signal.varies_with_position);
+    let reads_clock = descriptor.is_clock || node.incoming.iter().any(|signal| signal.reads_clock);
     let signals = descriptor.outputs.iter().enumerate().map(|(index, port)| {
         let mut seams = Seams { port: index, ..node.seams_but("") };
         (descriptor.seams)(node, &mut seams);
@@ -53,7 +54,7 @@ fn outgoing(node: &CheckedNode) -> Vec<Signal> {
             PortType::Chosen(choose) => choose(node),
         };
         let normal_map = (descriptor.normal_map)(node).filter(|_| ty == Type::Vec3);
-        Signal { ty, varies_with_position, seams, normal_map }
+        Signal { ty, varies_with_position, reads_clock, seams, normal_map }
     });
     signals.collect()
 }

@@ -5,6 +5,7 @@ mod gather;
 mod infer;
 mod order;
 mod paste;
+mod pictures;
 mod read;
 mod space;
 mod subgraphs;
@@ -48,7 +49,8 @@ impl Checked {
         let (mut problems, mut size) = (document.problems().to_vec(), Size::of(document));
         let templates: Vec<_> =
             document.nodes().iter().map(|node| loader.load(node, &mut size, &mut problems)).collect();
-        let nodes = read::read_nodes(document, &templates, &mut problems);
+        let mut nodes = read::read_nodes(document, &templates, &mut problems);
+        pictures::load_pictures(document, &mut nodes, loader, &mut problems);
         let order = order::sort(document, &nodes, &mut problems);
 
         let mut checked = Self { nodes, problems, settings: document.settings(), ..Self::default() };
@@ -122,6 +124,14 @@ impl Checked {
             }
         }
         is_reached
+    }
+
+    /// Whether any of the targets is, or reads, a node that works on pixels.
+    pub(crate) fn reads_bakes(&self, targets: &[Source]) -> bool {
+        let mut nodes = self.nodes.iter().zip(self.upstream(targets.iter().map(|target| target.node)));
+        nodes.any(|(node, is_read)| {
+            is_read && node.as_ref().is_some_and(|node| node.descriptor.filter.is_some())
+        })
     }
 
     /// The nodes on a node's wires, and those that stand for its outputs.

@@ -13,6 +13,7 @@ use crate::files::{FileCache, Place};
 use crate::format::{Amount, BACKSLASH, Document, Node};
 use crate::node_api::Interface;
 use crate::nodes::PASS_THROUGH;
+use crate::picture::Picture;
 use crate::subgraph::Reference;
 use crate::{Error, Problem, limits};
 
@@ -68,6 +69,11 @@ impl Size {
 
 fn too_deep() -> String {
     format!("past the limit of {} nested subgraphs", limits::SUBGRAPH_DEPTH)
+}
+
+/// The `\n` of "parts\new.ron" is a line break.
+fn with_backslash_hint(file: &str, reason: String) -> String {
+    if file.contains(char::is_control) { format!("cannot read {file:?}; {BACKSLASH}") } else { reason }
 }
 
 #[derive(Default)]
@@ -147,6 +153,12 @@ impl<'a> Loader<'a> {
         (overrun.is_none() && !template.interface.outlets.is_empty()).then_some(template)
     }
 
+    /// The picture of a file that the innermost graph names.
+    pub(super) fn picture(&mut self, file: &str) -> Result<Picture, String> {
+        let picture = self.files.picture(&self.open[self.open.len() - 1], file);
+        picture.map_err(|reason| with_backslash_hint(file, reason))
+    }
+
     fn is_at_greatest_depth(&self) -> bool {
         self.open.len() > limits::SUBGRAPH_DEPTH
     }
@@ -160,11 +172,7 @@ impl<'a> Loader<'a> {
         };
         let read =
             here.beside(file).and_then(|place| self.files.read(&place).map_err(|error| error.to_string()));
-        // The `\n` of "parts\new.ron" is a line break.
-        let (place, text) = read.map_err(|reason| match file.contains(char::is_control) {
-            true => format!("cannot read {file:?}; {BACKSLASH}"),
-            false => reason,
-        })?;
+        let (place, text) = read.map_err(|reason| with_backslash_hint(file, reason))?;
         if self.open.contains(&place) {
             return Err(format!("{file:?} includes itself, which is a cycle"));
         }

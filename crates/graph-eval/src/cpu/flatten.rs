@@ -1,12 +1,13 @@
 //! Inlines calls, unrolls loops and splits vectors, by running the IR on step ids in place of numbers.
 //! Each octave's frequency, seed and weight thereby becomes a constant.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use noise_core::internal::Kernel;
 
 use super::known::KnownSteps;
+use super::reads::{Read, Sighting};
 use super::step::{Id, NoiseScalars, Origin, Steps, Work};
 use crate::ir::{
     Argument, Bits, Function, Instruction, Module, NoiseOperands, Op, Overrun, Primitive, Shortcut, Ty,
@@ -30,6 +31,7 @@ pub(super) struct Flattened {
     pub(super) calls: HashMap<Call, Vector>,
     /// The steps that are noises.
     pub(super) noises: Vec<(Reading, Id)>,
+    pub(super) sightings: BTreeSet<Sighting>,
 }
 
 /// One way in which a node is read. All the turns of a loop share one.
@@ -52,12 +54,14 @@ pub(super) fn flatten(module: &Module, optimise: bool) -> Result<Flattened, Over
         origin: None,
         known: KnownSteps::default(),
         noises: Vec::new(),
+        sightings: BTreeSet::new(),
     };
     let mut calls = HashMap::new();
     let values = flattener.run(call, &mut calls)?;
     let components = |&result: &Value| values[result.0][..function[result].ty.width()].to_vec();
     let results = function.results.iter().map(components).collect();
-    Ok(Flattened { steps: Steps { results, ..flattener.out }, calls, noises: flattener.noises })
+    let Flattener { out, noises, sightings, .. } = flattener;
+    Ok(Flattened { steps: Steps { results, ..out }, calls, noises, sightings })
 }
 
 struct Flattener<'m> {
@@ -68,6 +72,7 @@ struct Flattener<'m> {
     origin: Origin,
     known: KnownSteps,
     noises: Vec<(Reading, Id)>,
+    sightings: BTreeSet<Sighting>,
 }
 
 /// A call in progress. They are kept on the heap, because a graph may nest thousands.
@@ -225,11 +230,33 @@ impl<'m> Flattener<'m> {
                 vector(ty, |index| joined[index])
             }
             Op::Swizzle(picks) => vector(ty, |index| operands[0][usize::from(picks[index])]),
+            Op::Read => self.read(ty, operands, [operands[2][0], operands[3][0]]),
+            Op::Texture(index) => {
+                let bake_and_time = [index as f32, 0.0].map(|number| self.constant(number.to_bits()));
+                self.read(ty, operands, bake_and_time)
+            }
+            Op::Survey { node, port } => {
+                let bits = |id: Id| self.out.constant(id).unwrap_or_default().to_bits();
+                let ([x, y, z, level], [pace, moment, loses_nothing, _]) =
+                    (operands[1].map(bits), operands[2].map(bits));
+                let numbers = [x, y, z, level, pace, moment];
+                let (seed, loses_nothing) = (bits(operands[0][0]), loses_nothing != 0);
+                self.sightings.insert(Sighting { node, port, seed, numbers, loses_nothing });
+                // x stands in for the picture, so that nothing downstream is taken for a constant.
+                [0; 4]
+            }
             Op::Carry | Op::Exit => operands[0],
             Op::Argument(_) | Op::Noise(_) | Op::Call(_) | Op::Loop { .. } | Op::EndLoop => {
                 unreachable!("`run` handles what needs the frame")
             }
         }
+    }
+
+    fn read(&mut self, ty: Ty, operands: &[Vector], [bake, time]: [Id; 2]) -> Vector {
+        let [[columns, rows], [column_weights, row_weights]] =
+            [operands[0], operands[1]].map(|[x, y, next_x, next_y]| [[x, next_x], [y, next_y]]);
+        let operands = Read { columns, rows, column_weights, row_weights, bake, time }.list();
+        vector(ty, |channel| self.shared(Work::Read(channel), &operands))
     }
 
     fn dot(&mut self, a: Vector, b: Vector, width: usize) -> Id {

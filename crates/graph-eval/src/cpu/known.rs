@@ -42,6 +42,7 @@ enum WorkKey {
     Primitive(Primitive),
     Noise(Kernel),
     Component(usize),
+    Read(usize),
 }
 
 impl WorkKey {
@@ -51,6 +52,7 @@ impl WorkKey {
             Work::Primitive(primitive) => Self::Primitive(primitive),
             Work::Noise(kernel) => Self::Noise(kernel),
             Work::Component(index) => Self::Component(index),
+            Work::Read(channel) => Self::Read(channel),
             Work::Input(_) | Work::Sum(_) => unreachable!("flattening makes neither"),
         }
     }

@@ -7,6 +7,7 @@ use noise_core::internal::{Grid, Input};
 
 use super::arithmetic::{LANES, apply, finite_lanes};
 use super::noises::{coordinates, run_noise};
+use super::reads::{Pixels, Read};
 use super::registers::{Layout, Place, Reader, with_memory};
 use super::schedule::{Operand, RATES, Rate, Schedule, Task};
 use super::step::Work;
@@ -23,6 +24,7 @@ pub(super) struct Samples<'a> {
 pub(super) struct Machine<'a> {
     level: Level,
     schedule: &'a Schedule,
+    pixels: &'a dyn Pixels,
     layout: Layout,
     memory: &'a mut [f32],
     /// The second and third components of the last noise.
@@ -38,6 +40,7 @@ impl Machine<'_> {
     pub(super) fn with(
         level: Level,
         schedule: &Schedule,
+        pixels: &dyn Pixels,
         lengths: [usize; RATES],
         work: impl FnOnce(&mut Machine),
     ) {
@@ -48,6 +51,7 @@ impl Machine<'_> {
             work(&mut Machine {
                 level,
                 schedule,
+                pixels,
                 layout,
                 memory,
                 spare,
@@ -173,6 +177,9 @@ impl Machine<'_> {
             (&Work::Noise(kernel), ..) => {
                 let [second, third] = &mut self.spare;
                 run_noise(self.level, kernel, task, read, [out, second, third]);
+            }
+            (&Work::Read(channel), ..) => {
+                self.pixels.read(channel, &Read::from_list(|index| read(task.operands[index])), out);
             }
             (&Work::Component(index), ..) => out.copy_from_slice(&self.spare[index - 1][..len]),
             (&Work::Input(index), ..) => match inputs[index] {

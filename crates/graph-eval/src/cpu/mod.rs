@@ -16,17 +16,21 @@ mod pairs;
 mod point;
 mod print;
 mod reach;
+mod reads;
 mod registers;
 mod run;
 mod schedule;
 mod step;
 
+use std::collections::BTreeSet;
+
 use fearless_simd::Level;
 
 use self::flatten::{Flattened, flatten};
 use self::pairs::Pair;
+pub(crate) use self::reads::{NoPixels, Pixels, Read, Sighting};
 use self::schedule::{Arrangement, Operand, Rate, Schedule};
-use self::step::{Id, Steps, TIME};
+use self::step::{Id, Steps, TIME, Z};
 use crate::ir::{Module, Overrun};
 
 /// A longer tape has neither pairs nor a schedule for grids, each of which would double its memory.
@@ -40,8 +44,8 @@ pub(crate) struct Tape {
     pairs: Vec<Pair>,
     /// How many inputs the pairs give.
     paired_values: usize,
-    /// For each result.
-    reads_time: Vec<bool>,
+    /// For each result, the coordinates that it depends on.
+    axes: Vec<u8>,
 }
 
 /// Refuses what a [`Tape`] of the module would.
@@ -50,11 +54,16 @@ pub(crate) fn check_limits(module: &Module, dimensions: usize) -> Result<(), Ove
     reach::check(&steps, &noises, dimensions)
 }
 
+/// Each constant context in which the module's first entry reads a bake.
+pub(crate) fn survey(module: &Module) -> Result<BTreeSet<Sighting>, Overrun> {
+    Ok(flatten(module, true)?.sightings)
+}
+
 impl Tape {
     /// Compiles the module's first entry, for a picture with so many dimensions. Without `optimise`, only
     /// constants are folded.
     pub(crate) fn new(module: &Module, dimensions: usize, optimise: bool) -> Result<Self, Overrun> {
-        let Flattened { mut steps, calls, noises } = flatten(module, optimise)?;
+        let Flattened { mut steps, calls, noises, .. } = flatten(module, optimise)?;
         reach::check(&steps, &noises, dimensions)?;
         let calls = Some(calls).filter(|_| optimise && steps.steps.len() <= MOST_GRID_STEPS);
         if optimise {
@@ -68,14 +77,14 @@ impl Tape {
 
     fn of_steps(mut steps: Steps) -> Self {
         absorb::absorb_scaling(&mut steps);
-        let reads_time = |components: &Vec<Id>| components.iter().any(|&id| steps.axes[id] & TIME != 0);
+        let axes = |components: &Vec<Id>| components.iter().fold(0, |axes, &id| axes | steps.axes[id]);
         Self {
             level: Level::new(),
             grid: (steps.steps.len() <= MOST_GRID_STEPS).then(|| Schedule::new(&steps, Arrangement::Grid)),
             scattered: Schedule::new(&steps, Arrangement::Scattered),
             pairs: Vec::new(),
             paired_values: 0,
-            reads_time: steps.results.iter().map(reads_time).collect(),
+            axes: steps.results.iter().map(axes).collect(),
         }
     }
 
@@ -93,7 +102,19 @@ impl Tape {
     }
 
     pub(crate) fn reads_time(&self, result: usize) -> bool {
-        self.reads_time[result]
+        self.axes[result] & TIME != 0
+    }
+
+    pub(crate) fn results(&self) -> usize {
+        self.axes.len()
+    }
+
+    pub(crate) fn is_animated(&self) -> bool {
+        self.axes.iter().any(|axes| axes & TIME != 0)
+    }
+
+    pub(crate) fn reads_z(&self) -> bool {
+        self.axes.iter().any(|axes| axes & Z != 0)
     }
 
     /// How many noise layers each pixel of an image takes from grid kernels, and how many from general ones.

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, HashMap};
 
 use noise_core::internal::Input;
 
-use super::Tape;
 use super::flatten::{Call, Vector};
-use super::step::{COORDINATES, Id, Step, Steps, Work, X, Y, Z};
+use super::step::{BAKE, COORDINATES, Id, Step, Steps, Work, X, Y, Z};
+use super::{NoPixels, Pixels, Tape};
 use crate::ir::{Module, Primitive};
 
 /// Its values are inputs of the main tape: those of all its sources on one side, and then on the other.
@@ -45,7 +45,7 @@ impl Pair {
         self.source.scattered.results.len()
     }
 
-    pub(super) fn plane(&self, grid: [&[f32]; 2], z: f32, time: f32) -> Plane {
+    pub(super) fn plane(&self, grid: [&[f32]; 2], z: f32, time: f32, pixels: &dyn Pixels) -> Plane {
         let [mut both, second] =
             self.shifted(Input::Each(grid[self.axis]), grid[self.axis].len(), Input::Same(time));
         let count = both.len();
@@ -56,10 +56,9 @@ impl Pair {
         let [columns, rows] = if self.axis == 0 { [&both, grid[1]] } else { [grid[0], &both] };
         let mut values = vec![vec![0.0; columns.len() * rows.len()]; self.sources()];
         self.source.fill(
-            columns,
-            rows,
-            &[z],
+            [columns, rows, &[z]],
             time,
+            pixels,
             &mut Vec::from_iter(values.iter_mut().map(Vec::as_mut_slice)),
         );
         Plane { values, stride: columns.len(), second: lead * [1, columns.len()][self.axis] }
@@ -68,7 +67,7 @@ impl Pair {
     /// The first `len` coordinates along the axis, on each side.
     pub(super) fn shifted(&self, along: Input, len: usize, time: Input) -> [Vec<f32>; 2] {
         let mut sides = vec![0.0; 2 * len];
-        self.sides.sample([along, along, Input::Same(0.0), time], &mut [&mut sides]);
+        self.sides.sample([along, along, Input::Same(0.0), time], &NoPixels, &mut [&mut sides]);
         [0, 1].map(|side| sides.iter().skip(side).step_by(2).copied().collect())
     }
 }
@@ -163,7 +162,7 @@ fn centre_of(module: &Module, steps: &Steps, (function, mut arguments): Call) ->
 /// What a step adds to an axis: a constant, or a constant times a step that depends on no other axis.
 fn shift_of(steps: &Steps, id: Id, axis: usize) -> Option<(Option<Id>, f32)> {
     let Step { work: Work::Primitive(primitive), operands } = &steps.steps[id] else { return None };
-    let reads_one_axis = steps.axes[id] & (X | Y | Z) == 1 << axis;
+    let reads_one_axis = steps.axes[id] & (X | Y | Z | BAKE) == 1 << axis;
     match (primitive, &operands[..]) {
         (Primitive::Add, &[along, shift]) if along == axis => Some((None, steps.constant(shift)?)),
         (Primitive::MultiplyAdd, &[span, factor, along]) if along == axis && reads_one_axis => {

@@ -3,11 +3,11 @@
 use fearless_simd::{dispatch, prelude::*};
 use noise_core::internal::Input;
 
-use super::Tape;
 use super::noises::{coordinates, run_noise};
 use super::registers::with_memory;
 use super::schedule::{Operand, Rate, Register, Task};
 use super::step::{COORDINATES, Work};
+use super::{NoPixels, Pixels, Read, Tape};
 use crate::ir::{apply_once, finite};
 
 /// Enough for nearly any graph.
@@ -16,6 +16,7 @@ const REGISTERS_ON_STACK: usize = 48;
 struct Point<'a> {
     tape: &'a Tape,
     at: &'a [f32; COORDINATES],
+    pixels: &'a dyn Pixels,
     /// The values of the tape's pairs.
     paired: &'a [f32],
     /// The registers of the two stages, in turn.
@@ -26,28 +27,28 @@ struct Point<'a> {
 
 impl Tape {
     /// The only result at x, y, z and time. Components that it lacks are 0.
-    pub(crate) fn point(&self, at: [f32; COORDINATES]) -> [f32; 4] {
+    pub(crate) fn point(&self, at: [f32; COORDINATES], pixels: &dyn Pixels) -> [f32; 4] {
         match self.pairs.is_empty() {
-            true => self.run_point(&at, &[], |point| point.first_result()),
-            false => self.point_with_pairs(at),
+            true => self.run_point(&at, pixels, &[], |point| point.first_result()),
+            false => self.point_with_pairs(at, pixels),
         }
     }
 
     #[inline(never)]
-    fn point_with_pairs(&self, at: [f32; COORDINATES]) -> [f32; 4] {
+    fn point_with_pairs(&self, at: [f32; COORDINATES], pixels: &dyn Pixels) -> [f32; 4] {
         with_memory(self.paired_values, |paired| {
-            self.fill_paired(at, paired);
-            self.run_point(&at, paired, |point| point.first_result())
+            self.fill_paired(at, pixels, paired);
+            self.run_point(&at, pixels, paired, |point| point.first_result())
         })
     }
 
-    fn fill_paired(&self, at: [f32; COORDINATES], paired: &mut [f32]) {
+    fn fill_paired(&self, at: [f32; COORDINATES], pixels: &dyn Pixels, paired: &mut [f32]) {
         let mut unfilled = paired.iter_mut();
         for pair in &self.pairs {
-            for &along in &pair.sides.point(at)[..2] {
+            for &along in &pair.sides.point(at, &NoPixels)[..2] {
                 let mut shifted = at;
                 shifted[pair.axis] = along;
-                pair.source.run_point(&shifted, &[], |point| {
+                pair.source.run_point(&shifted, pixels, &[], |point| {
                     for (result, value) in pair.source.scattered.results.iter().zip(&mut unfilled) {
                         *value = finite(point.read(result[0]));
                     }
@@ -58,11 +59,19 @@ impl Tape {
 
     /// Gives what `read` makes of the registers once every task has run.
     #[inline(always)]
-    fn run_point<R>(&self, at: &[f32; COORDINATES], paired: &[f32], read: impl FnOnce(&Point) -> R) -> R {
+    fn run_point<R>(
+        &self,
+        at: &[f32; COORDINATES],
+        pixels: &dyn Pixels,
+        paired: &[f32],
+        read: impl FnOnce(&Point) -> R,
+    ) -> R {
         let [once, .., per_sample, _] = self.scattered.registers;
         match 2 * once.max(per_sample) {
-            ..=REGISTERS_ON_STACK => self.run_point_in(&mut [0.0; REGISTERS_ON_STACK], at, paired, read),
-            floats => with_memory(floats, |memory| self.run_point_in(memory, at, paired, read)),
+            ..=REGISTERS_ON_STACK => {
+                self.run_point_in(&mut [0.0; REGISTERS_ON_STACK], at, pixels, paired, read)
+            }
+            floats => with_memory(floats, |memory| self.run_point_in(memory, at, pixels, paired, read)),
         }
     }
 
@@ -72,11 +81,12 @@ impl Tape {
         &self,
         memory: &mut [f32],
         at: &[f32; COORDINATES],
+        pixels: &dyn Pixels,
         paired: &[f32],
         read: impl FnOnce(&Point) -> R,
     ) -> R {
         dispatch!(self.level, simd => {
-            let mut point = Point { tape: self, at, paired, memory, spare: [0.0; 2] };
+            let mut point = Point { tape: self, at, pixels, paired, memory, spare: [0.0; 2] };
             point.run(simd);
             read(&point)
         })
@@ -138,6 +148,9 @@ impl Point<'_> {
             Work::Noise(kernel) => {
                 run_noise(level, kernel, task, read, out.each_mut().map(|out| &mut out[..]));
                 self.spare = [out[1][0], out[2][0]];
+            }
+            Work::Read(channel) => {
+                self.pixels.read(channel, &Read::from_list(|index| read(task.operands[index])), &mut out[0]);
             }
             Work::Component(index) => return self.spare[index - 1],
             Work::Input(index) => return self.paired[index - COORDINATES],

@@ -73,6 +73,7 @@ fn statement(task: &Task, inputs: &[String]) -> String {
         Work::Primitive(primitive) => format!("{primitive:?}({})", operands()),
         &Work::Noise(kernel) => format!("{}({})", kernel_name(kernel), operands()),
         Work::Component(index) => format!("component {index} of {}", operands()),
+        Work::Read(channel) => format!("channel {channel} of Read({})", operands()),
         Work::Sum(sum) => {
             let (kernel, count) = (sum.layers[0].kernel, sum.layers.len());
             let mut read: Vec<Operand> = Vec::new();

@@ -5,12 +5,12 @@ use std::ops::Range;
 use fearless_simd::Level;
 use noise_core::internal::{BLOCK, Input};
 
-use super::Tape;
 use super::arithmetic::LANES;
 use super::machine::{Machine, Samples};
 use super::pairs::Plane;
 use super::schedule::{Rate, Schedule};
 use super::step::COORDINATES;
+use super::{Pixels, Tape};
 
 /// Past this many floats in registers, blocks narrow to save memory rather than time.
 const MOST_FLOATS: usize = 1 << 22;
@@ -22,16 +22,22 @@ const PHASE_ROWS: usize = 128;
 
 impl Tape {
     /// `at` is x, y, z and time, and time is the same for all points. There is a buffer for each result.
-    pub(crate) fn sample(&self, at: [Input; COORDINATES], buffers: &mut [&mut [f32]]) {
+    pub(crate) fn sample(&self, at: [Input; COORDINATES], pixels: &dyn Pixels, buffers: &mut [&mut [f32]]) {
         let count = buffers[0].len() / self.scattered.results[0].len();
-        self.sample_into(at, buffers, 0..count);
+        self.sample_into(at, pixels, buffers, 0..count);
     }
 
     /// The points go to these `samples` of the buffers.
-    fn sample_into(&self, at: [Input; COORDINATES], buffers: &mut [&mut [f32]], samples: Range<usize>) {
+    fn sample_into(
+        &self,
+        at: [Input; COORDINATES],
+        pixels: &dyn Pixels,
+        buffers: &mut [&mut [f32]],
+        samples: Range<usize>,
+    ) {
         let block = even_block(samples.len(), self.scattered.registers[Rate::Sample as usize]);
         let mut paired = vec![0.0; block * self.paired_values];
-        Machine::with(self.level, &self.scattered, [LANES, 0, 0, block, 0], |machine| {
+        Machine::with(self.level, &self.scattered, pixels, [LANES, 0, 0, block, 0], |machine| {
             machine.run_stage(Rate::Once, 1, &at);
             for first in samples.clone().step_by(block) {
                 let (at, len) =
@@ -45,7 +51,11 @@ impl Tape {
                     for shifted in &pair.shifted(at[pair.axis], len, at[3]) {
                         let mut at = at;
                         at[pair.axis] = Input::Each(shifted);
-                        pair.source.sample(at, &mut Vec::from_iter(unfilled.by_ref().take(pair.sources())));
+                        pair.source.sample(
+                            at,
+                            pixels,
+                            &mut Vec::from_iter(unfilled.by_ref().take(pair.sources())),
+                        );
                     }
                 }
                 let inputs: Vec<Input> =
@@ -59,19 +69,18 @@ impl Tape {
     /// each result.
     pub(crate) fn fill(
         &self,
-        columns: &[f32],
-        rows: &[f32],
-        slices: &[f32],
+        [columns, rows, slices]: [&[f32]; 3],
         time: f32,
+        pixels: &dyn Pixels,
         buffers: &mut [&mut [f32]],
     ) {
         if buffers[0].is_empty() {
             return;
         }
         let Some(schedule) = &self.grid else {
-            return self.fill_by_rows([columns, rows, slices], time, buffers);
+            return self.fill_by_rows([columns, rows, slices], time, pixels, buffers);
         };
-        let mut grid = GridRun { level: self.level, schedule, columns, time, buffers };
+        let mut grid = GridRun { level: self.level, schedule, pixels, columns, time, buffers };
         if self.pairs.is_empty() {
             return grid.fill(&[], rows, slices, 0);
         }
@@ -79,17 +88,28 @@ impl Tape {
         for &z in slices {
             for rows in rows.chunks(height) {
                 let planes: Vec<Plane> =
-                    self.pairs.iter().map(|pair| pair.plane([columns, rows], z, time)).collect();
+                    self.pairs.iter().map(|pair| pair.plane([columns, rows], z, time, pixels)).collect();
                 grid.fill(&planes, rows, &[z], first);
                 first += rows.len() * columns.len();
             }
         }
     }
 
-    fn fill_by_rows(&self, [columns, rows, slices]: [&[f32]; 3], time: f32, buffers: &mut [&mut [f32]]) {
+    fn fill_by_rows(
+        &self,
+        [columns, rows, slices]: [&[f32]; 3],
+        time: f32,
+        pixels: &dyn Pixels,
+        buffers: &mut [&mut [f32]],
+    ) {
         let lines = slices.iter().flat_map(|&z| rows.iter().map(move |&y| [y, z, time].map(Input::Same)));
         for ([y, z, time], first) in lines.zip((0..).step_by(columns.len())) {
-            self.sample_into([Input::Each(columns), y, z, time], buffers, first..first + columns.len());
+            self.sample_into(
+                [Input::Each(columns), y, z, time],
+                pixels,
+                buffers,
+                first..first + columns.len(),
+            );
         }
     }
 }
@@ -97,6 +117,7 @@ impl Tape {
 struct GridRun<'a, 'b> {
     level: Level,
     schedule: &'a Schedule,
+    pixels: &'a dyn Pixels,
     columns: &'a [f32],
     time: f32,
     buffers: &'a mut [&'b mut [f32]],
@@ -107,28 +128,34 @@ impl GridRun<'_, '_> {
     fn fill(&mut self, planes: &[Plane], rows: &[f32], slices: &[f32], first: usize) {
         let (columns, [width, height]) = (self.columns, self.strip_size(self.columns.len(), rows.len()));
         let mut inputs = vec![Input::Same(self.time); COORDINATES + paired_rows(planes, 0).count()];
-        Machine::with(self.level, self.schedule, [LANES, width, height, width, width], |machine| {
-            for (left, xs) in (0..).step_by(width).zip(columns.chunks(width)) {
-                for (slice, &z) in slices.iter().enumerate() {
-                    (inputs[0], inputs[2]) = (Input::Each(xs), Input::Same(z));
-                    machine.run_stage(Rate::Once, 1, &inputs);
-                    machine.run_stage(Rate::Column, xs.len(), &inputs);
-                    for (top, ys) in (0..).step_by(height).zip(rows.chunks(height)) {
-                        inputs[1] = Input::Each(ys);
-                        machine.run_stage(Rate::Row, ys.len(), &inputs);
-                        let tile = Tile {
-                            left,
-                            top,
-                            width: xs.len(),
-                            height: ys.len(),
-                            first: first + (slice * rows.len() + top) * columns.len() + left,
-                            has_new_columns: top == 0 && (slice == 0 || self.schedule.columns_read_z),
-                        };
-                        self.fill_tile(machine, tile, planes, &mut inputs);
+        Machine::with(
+            self.level,
+            self.schedule,
+            self.pixels,
+            [LANES, width, height, width, width],
+            |machine| {
+                for (left, xs) in (0..).step_by(width).zip(columns.chunks(width)) {
+                    for (slice, &z) in slices.iter().enumerate() {
+                        (inputs[0], inputs[2]) = (Input::Each(xs), Input::Same(z));
+                        machine.run_stage(Rate::Once, 1, &inputs);
+                        machine.run_stage(Rate::Column, xs.len(), &inputs);
+                        for (top, ys) in (0..).step_by(height).zip(rows.chunks(height)) {
+                            inputs[1] = Input::Each(ys);
+                            machine.run_stage(Rate::Row, ys.len(), &inputs);
+                            let tile = Tile {
+                                left,
+                                top,
+                                width: xs.len(),
+                                height: ys.len(),
+                                first: first + (slice * rows.len() + top) * columns.len() + left,
+                                has_new_columns: top == 0 && (slice == 0 || self.schedule.columns_read_z),
+                            };
+                            self.fill_tile(machine, tile, planes, &mut inputs);
+                        }
                     }
                 }
-            }
-        });
+            },
+        );
     }
 
     fn fill_tile<'p>(

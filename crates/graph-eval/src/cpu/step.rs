@@ -21,6 +21,8 @@ pub(super) const X: u8 = 1;
 pub(super) const Y: u8 = 2;
 pub(super) const Z: u8 = 4;
 pub(super) const TIME: u8 = 8;
+/// It reads a bake.
+pub(super) const BAKE: u8 = 16;
 
 /// Scalar work in static single assignment form, with no calls and no loops.
 #[derive(Debug)]
@@ -51,6 +53,8 @@ pub(super) enum Work {
     Noise(Kernel),
     /// A further component of its operand, a noise. It comes before any other noise does.
     Component(usize),
+    /// One channel of a bake. Its operands are a [`Read`](super::Read).
+    Read(usize),
     /// Operands: x, y, z and time for each layer.
     Sum(Arc<Sum>),
 }
@@ -127,7 +131,11 @@ impl Steps {
     }
 
     pub(super) fn push(&mut self, work: Work, operands: &[Id], origin: Origin) -> Id {
-        let own = if let Work::Input(axis) = work { 1 << axis } else { 0 };
+        let own = match work {
+            Work::Input(axis) => 1 << axis,
+            Work::Read(_) => BAKE,
+            _ => 0,
+        };
         self.axes.push(operands.iter().fold(own, |axes, &operand| axes | self.axes[operand]));
         self.origins.push(origin);
         self.steps.push(Step { work, operands: operands.into() });

@@ -2,17 +2,23 @@
 
 use std::collections::HashMap;
 use std::fmt;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Files, Place};
-use crate::Error;
+use crate::picture::Picture;
+use crate::{Error, limits};
 
 #[derive(Clone)]
 pub(crate) struct FileCache {
     files: Arc<dyn Files>,
     /// By each spelling met so far: the canonical place, and the text.
     texts: HashMap<Place, (Place, Arc<str>)>,
+    /// By canonical path.
+    pictures: HashMap<PathBuf, Picture>,
+    /// What stands in for files, by the paths as they are written.
+    supplied: HashMap<String, Picture>,
 }
 
 impl fmt::Debug for FileCache {
@@ -23,7 +29,7 @@ impl fmt::Debug for FileCache {
 
 impl FileCache {
     pub(crate) fn new(files: Arc<dyn Files>) -> Self {
-        Self { files, texts: HashMap::new() }
+        Self { files, texts: HashMap::new(), pictures: HashMap::new(), supplied: HashMap::new() }
     }
 
     pub(crate) fn files(&self) -> &dyn Files {
@@ -32,7 +38,7 @@ impl FileCache {
 
     /// For the same files, with none read yet.
     pub(crate) fn emptied(&self) -> Self {
-        Self::new(Arc::clone(&self.files))
+        Self { supplied: self.supplied.clone(), ..Self::new(Arc::clone(&self.files)) }
     }
 
     /// The canonical place and the text. A file is read once, in however many ways its path is spelt.
@@ -50,6 +56,38 @@ impl FileCache {
             self.texts.insert(place.clone(), (canonical, text));
         }
         Ok(self.texts[place].clone())
+    }
+
+    /// The picture that a graph in some place means by `file`, or a message.
+    pub(crate) fn picture(&mut self, from: &Place, file: &str) -> Result<Picture, String> {
+        if let Some(picture) = self.supplied.get(file) {
+            return Ok(picture.clone());
+        }
+        let Place::File(named) = from.beside(file)? else { return Err(format!("{file:?} is a graph")) };
+        let (path, limit) = (self.files.canonical_path(&named), limits::IMAGE_FILE_BYTES);
+        if let Some(picture) = self.pictures.get(&path) {
+            return Ok(picture.clone());
+        }
+        let picture = match self.files.read(&path, limit) {
+            Ok(bytes) if bytes.len() <= limit => Picture::from_file(&named, bytes),
+            Err(error) if error.kind() != io::ErrorKind::FileTooLarge => Err(error.to_string()),
+            _ => Err(format!("it is past the limit of {} GiB", limit >> 30)),
+        };
+        let picture = picture.map_err(|reason| format!("cannot read {}: {reason}", named.display()))?;
+        Ok(self.pictures.entry(path).or_insert(picture).clone())
+    }
+
+    /// Whether `other` has read every file that this one has, and found the same in it.
+    pub(crate) fn is_within(&self, other: &Self) -> bool {
+        let has_picture = |(path, own): (&PathBuf, &Picture)| {
+            other.pictures.get(path).is_some_and(|known| known.hash() == own.hash())
+        };
+        self.texts.iter().all(|(place, text)| other.texts.get(place) == Some(text))
+            && self.pictures.iter().all(has_picture)
+    }
+
+    pub(crate) fn supply(&mut self, file: &str, picture: Picture) {
+        self.supplied.insert(file.to_owned(), picture);
     }
 
     /// The canonical place and the text, if it has been read.

@@ -15,6 +15,7 @@ pub(crate) use self::cache::FileCache;
 pub(crate) use self::disk::Disk;
 #[cfg(feature = "files")]
 pub use self::disk::canonical_path;
+pub(crate) use self::place::as_written;
 pub use self::place::{Place, has_extension};
 #[cfg(feature = "files")]
 pub use self::watch::Watcher;

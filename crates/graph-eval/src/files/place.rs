@@ -54,6 +54,17 @@ impl Place {
         }
     }
 
+    /// How a graph in this place names a file on the disk: from its own folder, if it has one.
+    pub fn way_to(&self, file: &Path) -> String {
+        let file = disk::canonical_path(file);
+        match self {
+            Self::File(own) => {
+                as_written(&pathdiff::diff_paths(&file, own.with_file_name("")).unwrap_or(file))
+            }
+            _ => as_written(&file),
+        }
+    }
+
     /// What a graph in this place means by `file`. Either kind of slash works everywhere.
     pub(crate) fn beside(&self, file: &str) -> Result<Self, String> {
         let path = PathBuf::from(file.replace('\\', "/"));
@@ -70,6 +81,11 @@ impl Place {
             Self::Nowhere => Err(format!("{file:?} is a relative path, and this graph is not in a file yet")),
         }
     }
+}
+
+/// With the slashes that work everywhere.
+pub(crate) fn as_written(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
 }
 
 pub fn has_extension(path: &Path, wanted: &str) -> bool {

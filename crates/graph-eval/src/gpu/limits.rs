@@ -24,7 +24,7 @@ pub(super) fn inlined_size(module: &Module) -> Result<usize, Overrun> {
         for instruction in &function.code {
             size += match instruction.op {
                 Op::Call(callee) => sizes[callee],
-                Op::Noise(_) => INSTRUCTIONS_A_NOISE,
+                Op::Noise(_) | Op::Read => INSTRUCTIONS_A_NOISE,
                 _ => 1,
             };
             if size > INSTRUCTIONS {

@@ -1,6 +1,7 @@
 //! The GPU back end: wgpu compute, in bounded tiles, with numbers as data.
 
 mod limits;
+mod pages;
 mod program;
 mod sharing;
 
@@ -20,7 +21,6 @@ pub struct Gpu {
     device: wgpu::Device,
     queue: wgpu::Queue,
     description: String,
-    bindings: wgpu::BindGroupLayout,
     /// By shader text, the most recently used first.
     pipelines: VecDeque<(String, wgpu::ComputePipeline)>,
     pipelines_built: usize,
@@ -46,24 +46,8 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| unavailable(error.to_string()))?;
 
-        let entries = [true, true, true, false].into_iter().zip(0..).map(|(read_only, binding)| {
-            wgpu::BindGroupLayoutEntry {
-                binding,
-                visibility: wgpu::ShaderStages::COMPUTE,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Storage { read_only },
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            }
-        });
-        let bindings = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: None,
-            entries: &entries.collect::<Vec<_>>(),
-        });
         let description = format!("{} on {:?}", info.name, info.backend);
-        Ok(Self { device, queue, description, bindings, pipelines: VecDeque::new(), pipelines_built: 0 })
+        Ok(Self { device, queue, description, pipelines: VecDeque::new(), pipelines_built: 0 })
     }
 
     /// The adapter and its API.
@@ -110,20 +94,22 @@ impl Gpu {
         }
         let components = results.iter().map(|&result| graph.type_of(result).components()).collect();
         let (functions, numbers) = shader::for_upload(&lowered.module);
-        let text = functions + include_str!("sample.wgsl");
+        let supply = graph.supply(&lowered);
+        let text = functions + include_str!("sample.wgsl") + if supply.is_some() { pages::WGSL } else { "" };
 
         let cached = self
             .pipelines
             .iter()
             .position(|(known, _)| *known == text)
             .and_then(|index| self.pipelines.remove(index));
-        let pipeline = cached.map_or_else(|| self.build(&text), |(_, pipeline)| Ok(pipeline))?;
+        let pipeline =
+            cached.map_or_else(|| self.build(&text, supply.is_some()), |(_, pipeline)| Ok(pipeline))?;
         self.pipelines.push_front((text, pipeline.clone()));
         self.pipelines.truncate(CACHED_PIPELINES);
-        GpuProgram::new(self, pipeline, &numbers, components, lowered.cost())
+        GpuProgram::new(self, pipeline, &numbers, components, lowered.cost(), supply)
     }
 
-    fn build(&mut self, text: &str) -> Result<wgpu::ComputePipeline, Error> {
+    fn build(&mut self, text: &str, has_pages: bool) -> Result<wgpu::ComputePipeline, Error> {
         self.pipelines_built += 1;
         let device = &self.device;
         guarded(device, || {
@@ -132,7 +118,7 @@ impl Gpu {
                 source: wgpu::ShaderSource::Wgsl(text.into()),
             });
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&self.bindings)],
+                bind_group_layouts: &[Some(&bindings(device, has_pages))],
                 ..Default::default()
             });
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -145,6 +131,24 @@ impl Gpu {
             })
         })
     }
+}
+
+/// Those of `sample.wgsl`, and then those of `pages.wgsl`.
+fn bindings(device: &wgpu::Device, has_pages: bool) -> wgpu::BindGroupLayout {
+    let are_read_only =
+        [true, true, true, false].iter().chain(if has_pages { &[true, true, false][..] } else { &[] });
+    let entries = are_read_only.zip(0..).map(|(&read_only, binding)| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Storage { read_only },
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
+        count: None,
+    });
+    let entries = &entries.collect::<Vec<_>>();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries })
 }
 
 /// Turns wgpu's errors, which would otherwise panic, into ours.

@@ -1,10 +1,14 @@
 //! From a checked graph to the IR and to programs, with each refusal placed in the text.
 
+use std::sync::Arc;
+
 use super::Graph;
+use super::bakes::{BakeCompiler, PassBakes};
+use crate::bake::{Stop, Supply, too_large};
 use crate::cpu::Tape;
 use crate::ir::{Cost, Module, Overrun};
-use crate::lower::{Numbers, lower};
-use crate::node_api::Source;
+use crate::lower::{Numbers, Request, lower};
+use crate::node_api::{Bakes, Source};
 use crate::passes::{Pass, Planner};
 use crate::program::PassProgram;
 use crate::space::Raster;
@@ -14,6 +18,8 @@ pub(crate) struct Lowered {
     pub(crate) module: Module,
     /// Of each of the module's functions.
     pub(crate) costs: Vec<Cost>,
+    /// By the places that the module reads them at.
+    pub(crate) bakes: PassBakes,
 }
 
 impl Lowered {
@@ -69,14 +75,54 @@ impl Graph {
         raster: Raster,
         numbers: Numbers,
     ) -> Result<Lowered, Error> {
-        raster.check()?;
+        self.lower_sound(
+            entries,
+            Request { estimates: self.estimates, ..Request::new(raster, numbers) },
+            false,
+        )
+    }
+
+    /// As [`lower`](Self::lower). With `as_textures`, each bake is a texture of an export.
+    pub(super) fn lower_sound(
+        &self,
+        entries: &[&[Source]],
+        request: Request,
+        as_textures: bool,
+    ) -> Result<Lowered, Error> {
+        request.raster.check()?;
         self.checked.require(&self.document, entries.concat().iter().map(|target| target.node))?;
+        BakeCompiler::new(self, request.raster).lower(entries, request, as_textures)
+    }
+
+    /// One run of `lower`, for a request that knows of these bakes.
+    pub(super) fn lower_as(
+        &self,
+        entries: &[&[Source]],
+        request: Request,
+        bakes: PassBakes,
+    ) -> Result<Lowered, Error> {
         let refused = |overrun| self.refusal(entries[0][0].node, overrun);
-        let module = lower(&self.checked, entries, raster, numbers).map_err(refused)?;
+        let mut module = lower(&self.checked, entries, request).map_err(refused)?;
+        if let Bakes::Textures(_) = request.bakes {
+            module.textures = self.describe_textures(&bakes, request.raster);
+        }
         module
             .validate()
             .map_err(|fault| Error::Request(format!("this is a fault in Noiseloom: {fault}")))?;
-        Ok(Lowered { costs: module.costs().map_err(refused)?, module })
+        Ok(Lowered { costs: module.costs().map_err(refused)?, module, bakes })
+    }
+
+    /// What gives a module's tape or shader the pixels that it reads, if it reads any.
+    pub(crate) fn supply(&self, lowered: &Lowered) -> Option<Arc<Supply>> {
+        let bakes: Vec<_> = lowered.bakes.iter().map(|(_, bake)| Arc::clone(bake)).collect();
+        (!bakes.is_empty()).then(|| Arc::new(Supply::new(bakes, &self.cache)))
+    }
+
+    pub(crate) fn error_of(&self, stop: Stop) -> Error {
+        match stop {
+            Stop::Cancelled => Error::Cancelled,
+            Stop::TooLarge { node } => self.refusal(node, Overrun { node: None, message: too_large() }),
+        }
     }
 
     /// A limit that was passed, as a problem of its node or else of the target.
@@ -100,6 +146,7 @@ impl Graph {
             size: raster.size,
             space,
             cost: lowered.cost(),
+            supply: self.supply(lowered),
         })
     }
 }
@@ -109,6 +156,11 @@ impl Graph {
     /// Compiles any output of any node.
     pub fn compile_source(&self, source: Source, raster: impl Into<Raster>) -> Result<Program, Error> {
         self.compile_pass(&[source], raster.into()).map(Program)
+    }
+
+    /// The same graph, whose programs give what an exported shader does: optional filters do without their bakes.
+    pub fn as_exported(&self) -> Self {
+        Self { estimates: true, ..self.clone() }
     }
 
     /// The reference that optimisations are tested against.

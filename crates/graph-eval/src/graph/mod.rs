@@ -1,11 +1,16 @@
 //! The public face of the pipeline: a document, what `check` made of it, and a way into each later stage.
 
+mod bakes;
 mod compile;
+mod curves;
 mod export;
 #[doc(hidden)]
 mod inspect;
+#[doc(hidden)]
+mod inspect_bakes;
 mod overrides;
 mod seams;
+mod textures;
 mod typed_color;
 
 use std::collections::{BTreeSet, HashMap};
@@ -14,6 +19,9 @@ use std::sync::{Arc, OnceLock};
 
 #[doc(hidden)]
 pub use self::inspect::Inspection;
+#[doc(hidden)]
+pub use self::inspect_bakes::{BakeReport, BakeSummary};
+use crate::bake::Cache;
 use crate::check::Checked;
 use crate::error::suggestion;
 use crate::files::{Disk, FileCache, Place};
@@ -21,7 +29,7 @@ use crate::format::Document;
 use crate::node_api::Source;
 use crate::passes::{Key, Keys};
 use crate::space::{Raster, Space};
-use crate::subgraph::{Reference, named_files, relocate};
+use crate::subgraph::{Destination, Reference, named_files, relocate};
 use crate::{Error, Files, Problem, Type, examples, nodes};
 
 /// A graph of nodes, with the text that it was read from.
@@ -33,6 +41,9 @@ pub struct Graph {
     checked: Checked,
     place: Place,
     files: FileCache,
+    cache: Arc<Cache>,
+    /// See [`as_exported`](Self::as_exported).
+    estimates: bool,
     /// The files that it named before [`set`](Self::set) changed a Subgraph node. Its own file still names them.
     former_files: BTreeSet<PathBuf>,
     /// The space that it has unless its settings name one.
@@ -101,6 +112,8 @@ impl Graph {
             checked: Checked::default(),
             place: place.canonical(files.files()),
             files,
+            cache: Arc::default(),
+            estimates: false,
             former_files: BTreeSet::new(),
             implied_space: Space::Flat,
             problems: OnceLock::new(),
@@ -108,6 +121,11 @@ impl Graph {
         };
         graph.check();
         Ok(graph)
+    }
+
+    /// Another graph, which shares this one's bakes.
+    fn beside(&self, text: &str, place: &Place, files: FileCache) -> Result<Self, Error> {
+        Ok(Self { cache: Arc::clone(&self.cache), ..Self::assemble(text, place, files)? })
     }
 
     fn keys(&self) -> &Keys {
@@ -143,16 +161,11 @@ impl Graph {
                 let place = self.place.beside(file).map_err(Error::Request)?;
                 let unread = || Error::Request(format!("cannot read {file:?}"));
                 let (place, text) = self.files.get(&place).ok_or_else(unread)?;
-                return Self::assemble(text, place, self.files.clone());
+                return self.beside(text, place, self.files.clone());
             }
             None => return Err(Error::Request(format!("{:?} is not a subgraph", node.name))),
         };
-        Self::assemble(text, &self.place, self.files.clone())
-    }
-
-    /// The files that its subgraphs were read from, each with the text that it had.
-    pub fn subgraph_files(&self) -> impl Iterator<Item = (&Path, &str)> {
-        self.files.texts()
+        self.with_text(text)
     }
 
     /// Its own file, and every file that it or a subgraph names, even one that is missing or cannot be read.
@@ -171,9 +184,27 @@ impl Graph {
         let files = self.files.files();
         let folder = file.map(|file| files.canonical_path(&files.canonical_path(file).with_file_name("")));
         let mut document = self.document.clone();
-        relocate(&mut document, &self.place, folder.as_deref(), &mut self.files.clone(), 0)?;
+        let mut destination = folder.as_deref().map_or(Destination::Nowhere, Destination::Folder);
+        relocate(&mut document, &self.place, &mut destination, &mut self.files.clone(), 0)?;
         let place = file.map_or(Place::Nowhere, |file| Place::File(file.to_owned()));
-        Self::assemble(document.text(), &place, self.files.emptied())
+        self.beside(document.text(), &place, self.files.emptied())
+    }
+
+    /// Other text in the same place. It finds what this graph has read and baked.
+    pub fn with_text(&self, text: &str) -> Result<Self, Error> {
+        self.beside(text, &self.place, self.files.clone())
+    }
+
+    /// The same text with its subgraphs and images read again, unless they are all as they were.
+    pub fn reread(&self) -> Result<Option<Self>, Error> {
+        let reread = self.beside(self.text(), &self.place, self.files.emptied())?;
+        let is_same = reread.files.is_within(&self.files) && reread.checked.problems == self.checked.problems;
+        Ok((!is_same).then_some(reread))
+    }
+
+    /// How many tiles of bakes it and the graphs that it came from have made.
+    pub fn tiles_baked(&self) -> u64 {
+        self.cache.tiles_made()
     }
 
     /// Puts it in the space that a render's size or projection asks for, unless its settings name one.

@@ -4,12 +4,27 @@ use super::{Graph, typed_color};
 use crate::error::suggestion;
 use crate::format::{DECIMAL_COMMA, Value, stray_character};
 use crate::node_api::{Field, FieldKind, Input, Literal};
-use crate::{Error, Type, nodes};
+use crate::{Error, Picture, Type, nodes};
 
 impl Graph {
     /// Changes a Param, which keeps its type. One number fills a vector, and a colour is linear RGB or RGBA.
     pub fn set_param(&mut self, name: &str, value: &[f32]) -> Result<(), Error> {
         self.set_param_to(name, |_| Ok(Value::vector(value)))
+    }
+
+    /// Gives every Image node whose `file` is written just so these pixels, in place of that file's.
+    ///
+    /// ```
+    /// use graph_eval::{Graph, Picture, Samples};
+    ///
+    /// let mut graph = Graph::parse(r#"(nodes: {"paint": Image(file: "paint"), "out": Output(value: Link("paint"))})"#)?;
+    /// graph.set_image("paint", Picture::new([2, 1], 1, Samples::U8(vec![0, 255]))?);
+    /// assert_eq!(graph.compile("out")?.sample([0.75, 0.5, 0.0], 0.0)[0], 1.0);
+    /// # Ok::<(), graph_eval::Error>(())
+    /// ```
+    pub fn set_image(&mut self, file: &str, picture: Picture) {
+        self.files.supply(file, picture);
+        self.check();
     }
 
     /// Changes the seed in its settings.
@@ -62,7 +77,10 @@ impl Graph {
         let index = self.document().find(node).ok_or_else(|| {
             Error::Request(format!("there is no node `{node}`{}", suggestion(node, names())))
         })?;
-        if self.checked().nodes[index].as_ref().is_some_and(|node| node.is_subgraph()) {
+        if self.checked().nodes[index]
+            .as_ref()
+            .is_some_and(|node| node.is_subgraph() || node.descriptor.shows_file())
+        {
             self.former_files = self.files();
         }
         let kind = &self.document().nodes()[index].kind;

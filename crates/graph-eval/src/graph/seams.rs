@@ -11,6 +11,8 @@ use crate::{Error, Problem};
 
 /// Between coarser pixels, a busy picture changes as much everywhere as at its seam.
 const COARSEST_RESOLUTION: u32 = 1024;
+/// A loop is measured over some hundred frames, each of which may have to be baked.
+const MOVING_BAKE_RESOLUTION: u32 = 128;
 
 #[doc(hidden)]
 impl Graph {
@@ -51,7 +53,7 @@ impl Graph {
         let cases =
             results.iter().flat_map(|&result| repetitions.map(|repetition| unproved(result, repetition)));
         let axes: BTreeSet<usize> = cases.flatten().map(|(axis, _)| axis).collect();
-        let ruler = axes.first().map(|_| self.ruler(results, raster)).transpose()?;
+        let ruler = axes.last().map(|&axis| self.ruler(results, raster, axis == TIME_AXIS)).transpose()?;
         let jumps: HashMap<usize, Vec<Jump>> =
             ruler.iter().flat_map(|ruler| axes.iter().map(|&axis| (axis, ruler.jumps(axis)))).collect();
 
@@ -66,8 +68,12 @@ impl Graph {
         Ok((0..results.len()).map(|index| repetitions.map(|repetition| verdict(index, repetition))).collect())
     }
 
-    fn ruler(&self, results: &[Source], raster: Raster) -> Result<Ruler, Error> {
-        let raster = Raster { resolution: raster.resolution.max(COARSEST_RESOLUTION), ..raster };
+    fn ruler(&self, results: &[Source], raster: Raster, measures_time: bool) -> Result<Ruler, Error> {
+        let resolution = match measures_time && self.checked.reads_bakes(results) {
+            true => MOVING_BAKE_RESOLUTION,
+            false => raster.resolution.max(COARSEST_RESOLUTION),
+        };
+        let raster = Raster { resolution, ..raster };
         let [width, height, depth] = raster.period(self.space());
         Ok(Ruler {
             program: self.compile_pass(results, raster)?,

@@ -75,6 +75,17 @@ pub(crate) enum Op {
     Call(usize),
     /// Its operands are [`NoiseOperands`].
     Noise(Kernel),
+    /// A weighted sum of four pixels of a bake. Operands: two columns and rows as x, y, x and y, their weights in the
+    /// same order, the bake's place among those of the pass, and its time.
+    Read,
+    /// The same in an export, of one of the module's `textures`. It has only the first two operands.
+    Texture(usize),
+    /// Stands for the value of a node's port until its bakes are known. Operands: what tells its variants apart, and
+    /// where it is read.
+    Survey {
+        node: usize,
+        port: usize,
+    },
     /// A variable of the loop that follows. Operand: its first value.
     Carry,
     /// Runs up to the matching `EndLoop` while this counter is below the operand, a float that is at most `limit`.
@@ -148,6 +159,15 @@ pub(crate) struct Table {
     pub(crate) rows: Vec<Bits>,
 }
 
+#[derive(Clone, Debug)]
+pub(crate) struct Texture {
+    pub(crate) name: String,
+    pub(crate) size: [u32; 2],
+    /// It holds only the image's span of an endless picture.
+    pub(crate) is_cropped: bool,
+    pub(crate) node: usize,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Module {
     pub(crate) functions: Vec<Function>,
@@ -157,6 +177,8 @@ pub(crate) struct Module {
     /// Values that a GPU reads from a buffer, so that changing them builds no pipeline.
     pub(crate) numbers: Vec<Bits>,
     pub(crate) tables: Vec<Table>,
+    /// What the functions of an export take after the parameters.
+    pub(crate) textures: Vec<Texture>,
     /// By node index, for an export to name variables after. Empty in any other module.
     pub(crate) node_names: Vec<String>,
 }

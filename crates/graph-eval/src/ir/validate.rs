@@ -57,6 +57,9 @@ impl Module {
                 Op::Noise(kernel) => {
                     NoiseOperands::types(kernel).list() == operands && ty == Ty::Float(kernel.width())
                 }
+                Op::Read => operands == [Ty::Float(4), Ty::Float(4), Ty::SCALAR, Ty::SCALAR],
+                Op::Texture(index) => index < self.textures.len() && operands == [Ty::Float(4); 2],
+                Op::Survey { .. } => operands == [Ty::Uint, Ty::Float(4), Ty::Float(3), Ty::Float(4)],
                 Op::Carry => operands == [ty],
                 Op::Loop { .. } => operands == [Ty::SCALAR] && ty == Ty::Uint,
                 Op::EndLoop => {

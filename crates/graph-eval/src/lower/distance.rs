@@ -5,13 +5,12 @@
 
 use super::Lowerer;
 use crate::ir::{Builder, Expr, bits_of};
-use crate::node_api::{CheckedNode, Context, Distance, Lowering, Wire, Wiring};
+use crate::node_api::{CheckedNode, Context, Distance, Wire, Wiring};
 
-impl Lowerer<'_> {
+impl<'g> Lowerer<'g> {
     /// Of its nearest and its farthest part. Those of its inputs are known already.
-    pub(super) fn distances_of(&self, node: &CheckedNode) -> [Distance; 2] {
-        let pictures =
-            self.graph.sources_of(node).filter(|&(slot, _)| node.incoming[slot].varies_with_position);
+    pub(super) fn distances_of(&self, node: &'g CheckedNode) -> [Distance; 2] {
+        let pictures = self.sources_of(node).filter(|&(slot, _)| node.incoming[slot].varies_with_position);
         let inputs: Vec<[Distance; 2]> = pictures.map(|(_, source)| self.distances[&source.node]).collect();
         let [mut near, mut far] = [0, 1].map(|end| Vec::from_iter(inputs.iter().map(|input| input[end])));
         if node.descriptor.reads_position || near.contains(&Distance::ZERO) {
@@ -29,7 +28,7 @@ impl Lowerer<'_> {
 
     fn distance_of(
         &self,
-        node: &CheckedNode,
+        node: &'g CheckedNode,
         inputs: &[Distance],
         pick: for<'b> fn(Expr<'b>, Expr<'b>) -> Expr<'b>,
     ) -> Distance {
@@ -44,7 +43,7 @@ impl Lowerer<'_> {
         let mut distance = picked.unwrap_or_else(|| Distance::ZERO.at(builder, context));
         if let Some(moved) = node.descriptor.distance {
             let wires = self.uniform_inputs(node, builder, context);
-            distance = moved(&Lowering { builder, context, node, wires, parameter: None }, distance);
+            distance = moved(&self.lowering(builder, context, node, wires), distance);
         }
         match distance.constant() {
             Some(components) => Distance::Constant(bits_of(&components)),
@@ -63,12 +62,12 @@ impl Lowerer<'_> {
     /// A picture moves nothing far, and counts as 0 unless the node resamples it.
     fn uniform_inputs<'b>(
         &self,
-        node: &CheckedNode,
+        node: &'g CheckedNode,
         builder: &'b Builder,
         context: Context<'b>,
     ) -> Vec<Option<Wire<'b>>> {
         let mut wires = vec![None; node.inputs.len()];
-        for (slot, source) in self.graph.sources_of(node) {
+        for (slot, source) in self.sources_of(node) {
             let signal = node.incoming[slot];
             wires[slot] = Some(match (node.field(slot).wiring, signal.varies_with_position) {
                 (Wiring::Resampled, _) => self.resampled(source),

@@ -1,16 +1,20 @@
 //! Checked nodes to the IR.
 
+mod bake;
 mod distance;
 mod plan;
 mod root;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
+use self::bake::Boundary;
+pub(crate) use self::bake::{BakePart, BakeRoot};
 use self::plan::{Placement, Scope, is_leaf};
 use crate::check::Checked;
 use crate::ir::{Builder, Expr, Module, Overrun, Parameter, SharedModule, Ty, bits_of};
 use crate::limits;
-use crate::node_api::{CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring};
+use crate::node_api::{BakeContext, Bakes, CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring};
 use crate::space::{Raster, Space};
 
 /// What becomes of the numbers in a graph.
@@ -24,24 +28,54 @@ pub(crate) enum Numbers {
     Uploaded,
 }
 
+/// By node.
+pub(crate) type Curves = HashMap<usize, Arc<[f32]>>;
+
+/// How to lower.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    pub(crate) raster: Raster,
+    pub(crate) numbers: Numbers,
+    pub(crate) bakes: Bakes<'a>,
+    pub(crate) curves: Option<&'a Curves>,
+    /// Whether optional filters do without their bakes, as in an export, unless another bake reads them.
+    pub(crate) estimates: bool,
+    /// With one, there is one target.
+    pub(crate) root: Option<BakeRoot>,
+}
+
+impl Request<'_> {
+    pub(crate) fn new(raster: Raster, numbers: Numbers) -> Self {
+        Self { raster, numbers, bakes: Bakes::Unknown, curves: None, estimates: false, root: None }
+    }
+
+    pub(crate) fn for_bake(raster: Raster, root: BakeRoot) -> Self {
+        Self { root: Some(root), ..Self::new(raster, Numbers::Folded) }
+    }
+}
+
 /// A module with an entry for each list of targets, which gives them as its results.
 ///
 /// The targets must depend on no problem, and those of one entry must be able to share a pass.
-pub(crate) fn lower(
-    graph: &Checked,
-    entries: &[&[Source]],
-    raster: Raster,
-    numbers: Numbers,
-) -> Result<Module, Overrun> {
+pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) -> Result<Module, Overrun> {
+    let Request { raster, numbers, bakes, curves, estimates, root } = request;
     let needed = graph.nodes.iter().zip(graph.upstream(entries.concat().iter().map(|target| target.node)));
     let makes_period = needed
         .filter_map(|(node, is_needed)| node.as_ref().filter(|_| is_needed))
         .any(|node| node.descriptor.makes_period);
     let mut lowerer = Lowerer {
         graph,
-        has_periods: makes_period || graph.settings.tile,
+        has_periods: makes_period || graph.settings.tile || root.is_some(),
+        has_bakes: graph.reads_bakes(&entries.concat()),
         raster,
         numbers,
+        bakes,
+        curves,
+        estimates,
+        root,
+        boundary: Boundary {
+            baked_node: root.filter(|root| root.part == BakePart::Inputs).map(|_| entries[0][0].node),
+        },
         shared: SharedModule::new(numbers == Numbers::Uploaded),
         functions: HashMap::new(),
         distances: HashMap::new(),
@@ -61,8 +95,14 @@ struct Lowerer<'g> {
     graph: &'g Checked,
     /// Whether contexts carry a period of space.
     has_periods: bool,
+    has_bakes: bool,
     raster: Raster,
     numbers: Numbers,
+    bakes: Bakes<'g>,
+    curves: Option<&'g Curves>,
+    estimates: bool,
+    root: Option<BakeRoot>,
+    boundary: Boundary,
     shared: SharedModule,
     functions: HashMap<Source, usize>,
     /// The nearest and the farthest, for each node whose slope is taken.
@@ -74,6 +114,23 @@ struct Lowerer<'g> {
 impl<'g> Lowerer<'g> {
     fn node(&self, index: usize) -> &'g CheckedNode {
         self.graph.nodes[index].as_ref().expect("an unknown kind is a problem, and was refused")
+    }
+
+    /// What computes the value on each of a node's wires within this pass, by slot.
+    fn sources_of(&self, node: &'g CheckedNode) -> impl Iterator<Item = (usize, Source)> + use<'g> {
+        self.boundary.sources_of(self.graph, node)
+    }
+
+    fn lowering<'b>(
+        &'b self,
+        builder: &'b Builder,
+        context: Context<'b>,
+        node: &'b CheckedNode,
+        wires: Vec<Option<Wire<'b>>>,
+    ) -> Lowering<'b> {
+        let parameter = self.parameters.get(&node.index).copied();
+        let curve = self.curves.and_then(|curves| curves.get(&node.index)).map_or(&[][..], |curve| curve);
+        Lowering { builder, context, node, wires, parameter, bakes: self.bakes, curve }
     }
 
     fn declare_parameters(&mut self) {
@@ -96,8 +153,8 @@ impl<'g> Lowerer<'g> {
 
     /// Builds every function after those that it calls, and returns the entries.
     fn lower_all(&mut self, entries: &[Vec<Source>]) -> Result<Vec<usize>, Overrun> {
-        let is_measured = plan::measured(self.graph, &entries.concat());
-        let placements = plan::plan(self.graph, entries, &is_measured);
+        let is_measured = plan::measured(self.graph, self.boundary, &entries.concat());
+        let placements = plan::plan(self.graph, self.boundary, entries, &is_measured);
         let mut members: HashMap<Scope, Vec<usize>> = HashMap::new();
         for &node in &self.graph.order {
             if is_measured[node] {
@@ -134,14 +191,18 @@ impl<'g> Lowerer<'g> {
             Scope::Function(_) => self.declare_context(&builder),
         };
         let mut body = Body { lowerer: self, builder: &builder, context, lowered: HashMap::new() };
-        for node in members {
+        let root = self.root.filter(|_| matches!(scope, Scope::Entry(_)));
+        for node in members.filter(|&node| root.is_none() || node != first.node) {
             body.lower_node(node);
             if self.shared.size.get() > limits::INSTRUCTIONS {
                 let message = format!("past the limit of {} instructions in one graph", limits::INSTRUCTIONS);
                 return Err(Overrun { node: Some(node), message });
             }
         }
-        let values: Vec<Expr> = results.iter().map(|&result| body.pull(result)).collect();
+        let values: Vec<Expr> = match root {
+            Some(root) => root.part.lower(&body.lowering(first.node)),
+            None => results.iter().map(|&result| body.pull(result)).collect(),
+        };
 
         let node = self.node(first.node);
         let (name, comment) = match scope {
@@ -159,7 +220,8 @@ impl<'g> Lowerer<'g> {
     fn declare_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
         let (loops, is_sphere) =
             (self.graph.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
-        Context::declare(builder, self.has_periods, loops, is_sphere)
+        let context = Context::declare(builder, self.has_periods, loops, is_sphere);
+        Context { bake: self.has_bakes.then(|| BakeContext::declare(builder)), ..context }
     }
 
     /// The wire of a resampled field.
@@ -192,19 +254,23 @@ impl<'b> Body<'b> {
         self.lowered[&source.node][source.port]
     }
 
-    fn lower_node(&mut self, index: usize) {
+    /// A node with the values on its wires.
+    fn lowering(&mut self, index: usize) -> Lowering<'b> {
         let node = self.lowerer.node(index);
         let mut wires = vec![None; node.inputs.len()];
-        for (slot, source) in self.lowerer.graph.sources_of(node) {
+        for (slot, source) in self.lowerer.sources_of(node) {
             wires[slot] = Some(match node.descriptor.fields[slot].wiring {
                 Wiring::Resampled => self.lowerer.resampled(source),
                 _ => Wire::Pulled(self.pull(source)),
             });
         }
         self.builder.node.set(Some(index));
-        let parameter = self.lowerer.parameters.get(&index).copied();
-        let lowering = Lowering { builder: self.builder, context: self.context, node, wires, parameter };
-        let outputs = (node.descriptor.lower)(&lowering);
+        self.lowerer.lowering(self.builder, self.context, node, wires)
+    }
+
+    fn lower_node(&mut self, index: usize) {
+        let node = self.lowerer.node(index);
+        let outputs = (node.descriptor.lower)(&self.lowering(index));
         for (port, output) in outputs.iter().enumerate() {
             output.named(&port_name(node, port));
         }

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Boundary;
 use crate::check::Checked;
 use crate::node_api::{Category, CheckedNode, Source, Wiring};
 
@@ -49,11 +50,11 @@ pub(super) enum Placement {
 }
 
 /// For each node, whether the targets take its slope, and so need its [`Distance`](crate::node_api::Distance).
-pub(super) fn measured(graph: &Checked, targets: &[Source]) -> Vec<bool> {
+pub(super) fn measured(graph: &Checked, boundary: Boundary, targets: &[Source]) -> Vec<bool> {
     let [mut is_needed, mut is_measured] = [0, 1].map(|_| vec![false; graph.nodes.len()]);
     targets.iter().for_each(|target| is_needed[target.node] = true);
     for node in graph.order.iter().rev().filter_map(|&index| graph.nodes[index].as_ref()) {
-        for (slot, source) in graph.sources_of(node) {
+        for (slot, source) in boundary.sources_of(graph, node) {
             let measures =
                 node.descriptor.category == Category::Surface && node.field(slot).wiring == Wiring::Resampled;
             is_needed[source.node] |= is_needed[node.index];
@@ -64,7 +65,12 @@ pub(super) fn measured(graph: &Checked, targets: &[Source]) -> Vec<bool> {
 }
 
 /// A placement for each node. The entries' targets must not depend on a cycle.
-pub(super) fn plan(graph: &Checked, entries: &[Vec<Source>], is_measured: &[bool]) -> Vec<Placement> {
+pub(super) fn plan(
+    graph: &Checked,
+    boundary: Boundary,
+    entries: &[Vec<Source>],
+    is_measured: &[bool],
+) -> Vec<Placement> {
     let mut demands = vec![Demand::default(); graph.nodes.len()];
     let mut placements: Vec<Placement> = graph.nodes.iter().map(|_| Placement::OnDemand).collect();
     for (index, targets) in entries.iter().enumerate() {
@@ -86,7 +92,7 @@ pub(super) fn plan(graph: &Checked, entries: &[Vec<Source>], is_measured: &[bool
         };
         placements[node.index] = placement;
         let has_distance = is_measured[node.index] && node.descriptor.distance.is_some();
-        for (slot, source) in graph.sources_of(node) {
+        for (slot, source) in boundary.sources_of(graph, node) {
             demands[source.node].add(readers, source.port);
             demands[source.node].is_resampled |= node.descriptor.fields[slot].wiring == Wiring::Resampled
                 || (has_distance && !node.incoming[slot].varies_with_position);

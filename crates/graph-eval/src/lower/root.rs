@@ -1,9 +1,9 @@
 //! The context that an output is read in, from the settings and the size that was asked for.
 
-use super::{Lowerer, Numbers};
+use super::{BakeRoot, Lowerer, Numbers};
 use crate::format::Settings;
 use crate::ir::{Builder, Expr, Op, Ty};
-use crate::node_api::{Context, Source, Tangents};
+use crate::node_api::{BakeContext, Context, Source, Tangents, Variant};
 use crate::space::Space;
 
 impl Lowerer<'_> {
@@ -16,15 +16,22 @@ impl Lowerer<'_> {
             _ => builder.number([seed, 0, 0, 0], Ty::Uint),
         };
         let period = if tile { self.raster.period(space) } else { [0.0; 3] };
-        Context {
+        let looped =
+            loop_seconds.filter(|_| self.root.is_none()).map(|seconds| self.looped(time, seconds, result));
+        let time = looped.unwrap_or(time);
+        let own = Variant { seed: 0, pace: 1.0, moment: 0.0, period, level: 0 };
+        let context = Context {
             position,
-            time: loop_seconds.map_or(time, |seconds| self.looped(time, seconds, result)),
+            time,
             seed: seed.mix_seed().named("seed"),
             pixel: builder.floats(&[self.raster.pixel(space); 2]),
             period: self.has_periods.then(|| builder.floats(&period)),
             duration: loop_seconds.map(|seconds| builder.floats(&[seconds])),
             tangents: (space == Space::Sphere).then(|| self.root_tangents(position)),
-        }
+            bake: self.has_bakes.then(|| bake_context(own, time)),
+        };
+        let context = if self.estimates { context.inexact() } else { context };
+        self.root.map_or(context, |root| in_variant(context, root))
     }
 
     /// The same moment in the first loop, if the result is proved to loop. Floats are too coarse for later ones.
@@ -42,5 +49,33 @@ impl Lowerer<'_> {
         let Some(face) = self.raster.face else { return Tangents::of_equirect(position) };
         let axes = [face.right, face.down].map(|axis| position.builder.floats(&axis.map(|part| part as f32)));
         Tangents::of_cube_face(position, axes)
+    }
+}
+
+/// The context in which a bake reads its inputs. Its time is that of the bake.
+fn in_variant(context: Context, BakeRoot { variant, pixel, .. }: BakeRoot) -> Context {
+    let builder = context.time.builder;
+    let time = if variant.pace == 0.0 { builder.floats(&[variant.moment]) } else { context.time };
+    let bake = bake_context(variant, time);
+    Context {
+        time,
+        seed: context.seed + bake.seed,
+        pixel: builder.floats(&pixel),
+        period: Some(bake.period),
+        duration: context.duration.map(|duration| duration * bake.pace),
+        bake: Some(bake),
+        ..context
+    }
+}
+
+fn bake_context(variant: Variant, time: Expr) -> BakeContext {
+    let builder = time.builder;
+    BakeContext {
+        seed: builder.uint(variant.seed),
+        time,
+        pace: builder.constant(&[variant.pace]),
+        period: builder.floats(&variant.period),
+        zoom: builder.constant(&[variant.zoom()]),
+        is_exact: builder.constant(&[1.0]),
     }
 }

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
-use super::{Descriptor, Field, Input, Interface, Port, Role, Seams, Source, Wiring};
+use super::{Descriptor, Field, Input, Interface, Outside, Port, Role, Seams, Source, Wiring};
 use crate::Type;
 use crate::error::suggestion;
+use crate::picture::Picture;
 use crate::space::Space;
 
 /// A node of a known kind, with a valid input for every field.
@@ -35,6 +36,8 @@ pub struct CheckedNode {
     pub(crate) results: Vec<Source>,
     /// A pasted Param keeps its type, whatever it is given.
     pub(crate) declared: Option<Type>,
+    /// What an Image node's file holds.
+    pub(crate) picture: Option<Picture>,
 }
 
 /// What is known of a value without evaluating it.
@@ -42,6 +45,8 @@ pub struct CheckedNode {
 pub struct Signal {
     pub ty: Type,
     pub varies_with_position: bool,
+    /// A value that does not vary with position changes with time only if it does.
+    pub reads_clock: bool,
     pub seams: Seams,
     /// If it is a normal map, the way that its green points.
     pub normal_map: Option<Green>,
@@ -55,7 +60,13 @@ pub enum Green {
 
 impl Signal {
     pub(crate) fn constant(ty: Type) -> Self {
-        Self { ty, varies_with_position: false, seams: Seams::default(), normal_map: None }
+        Self {
+            ty,
+            varies_with_position: false,
+            reads_clock: false,
+            seams: Seams::default(),
+            normal_map: None,
+        }
     }
 }
 
@@ -86,6 +97,7 @@ impl CheckedNode {
             is_bypassed: false,
             results: Vec::new(),
             declared: None,
+            picture: None,
         }
     }
 
@@ -208,9 +220,31 @@ impl CheckedNode {
         if let Input::Whole(number) = self.input(field) { *number } else { 0 }
     }
 
+    pub(crate) fn text(&self, field: &str) -> &str {
+        if let Input::Text(text) = self.input(field) { text } else { "" }
+    }
+
     /// The one of `all` that stands where the chosen name does in the descriptor.
     pub(crate) fn choice<T: Copy>(&self, field: &str, all: &[T]) -> T {
         all[self.whole(field) as usize]
+    }
+
+    /// Whether it has a filter that it may use. An optional one needs a flat picture, and numbers that do not vary.
+    pub(crate) fn can_be_baked(&self) -> bool {
+        let mut inputs = self.fields().zip(&self.incoming);
+        let suits = |(field, signal): (Field, &Signal)| {
+            signal.varies_with_position == (field.wiring == Wiring::Resampled)
+        };
+        self.descriptor
+            .filter
+            .is_some_and(|filter| !filter.is_optional || (self.space == Space::Flat && inputs.all(suits)))
+    }
+
+    /// What lies beyond its pixels. A node with no say in that repeats.
+    pub(crate) fn outside(&self) -> Outside {
+        self.descriptor
+            .field_index("outside")
+            .map_or(Outside::Repeat, |_| self.choice("outside", Outside::ALL))
     }
 
     pub(crate) fn type_of(&self, field: &str) -> Type {
@@ -228,6 +262,12 @@ impl CheckedNode {
 
     pub(crate) fn varies(&self, field: &str) -> bool {
         self.incoming[self.slot(field)].varies_with_position
+    }
+
+    /// Whether these fields are the same everywhere and always.
+    pub(crate) fn are_constant(&self, fields: &[&str]) -> bool {
+        let mut signals = fields.iter().map(|field| self.incoming[self.slot(field)]);
+        signals.all(|signal| !signal.varies_with_position && !signal.reads_clock)
     }
 
     /// A component of a field once it is converted to a vector, unless it is wired.

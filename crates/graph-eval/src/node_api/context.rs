@@ -1,4 +1,4 @@
-use super::Tangents;
+use super::{BakeContext, Tangents};
 use crate::ir::{Builder, Expr, Operand, Ty};
 
 /// What a graph is a function of.
@@ -16,6 +16,8 @@ pub(crate) struct Context<'b> {
     pub(crate) duration: Option<Expr<'b>>,
     /// If the graph is a sphere.
     pub(crate) tangents: Option<Tangents<'b>>,
+    /// If any node has a bake.
+    pub(crate) bake: Option<BakeContext<'b>>,
 }
 
 impl<'b> Context<'b> {
@@ -29,6 +31,7 @@ impl<'b> Context<'b> {
             period: tiles.then(|| builder.argument("period", Ty::Float(3))),
             duration: loops.then(|| builder.argument("duration", Ty::SCALAR)),
             tangents: is_sphere.then(|| Tangents::declare(builder)),
+            bake: None,
         }
     }
 
@@ -41,7 +44,22 @@ impl<'b> Context<'b> {
             .chain(
                 self.tangents.into_iter().flat_map(|Tangents { right, down, radius }| [right, down, radius]),
             )
+            .chain(self.bake.into_iter().flat_map(BakeContext::arguments))
             .collect()
+    }
+
+    /// The same context, in which bakes follow a change too if it `is_constant`.
+    pub(crate) fn rebaked(
+        self,
+        is_constant: bool,
+        change: impl FnOnce(BakeContext<'b>) -> BakeContext<'b>,
+    ) -> Self {
+        if is_constant { Self { bake: self.bake.map(change), ..self } } else { self.inexact() }
+    }
+
+    /// The same context, where bakes have not followed a change.
+    pub(crate) fn inexact(self) -> Self {
+        Self { bake: self.bake.map(BakeContext::inexact), ..self }
     }
 
     /// The same context at another position, of which `leading` may be only x and y.
@@ -56,8 +74,7 @@ impl<'b> Context<'b> {
 
     /// The same context with an unrelated seed for each 256th of `variant`. 0 keeps the seed.
     pub(crate) fn variant(self, variant: Expr<'b>) -> Self {
-        let index = ((variant * (1.0 / 65_536.0)).fract() * 16_777_216.0).floor().clamp(0.0, 16_777_215.0);
-        Self { seed: self.seed + index.named("variant").to_uint().mix_seed(), ..self }
+        Self { seed: self.seed + seed_of_variant(variant), ..self }
     }
 
     /// The x and y of the position.
@@ -72,7 +89,9 @@ impl<'b> Context<'b> {
 
     /// The same context with another period along x and y, if it has any.
     pub(crate) fn with_span(self, span: [f32; 2]) -> Self {
-        Self { period: self.period.map(|period| period.with_first(period.builder.constant(&span))), ..self }
+        let span = self.position.builder.constant(&span);
+        Self { period: self.period.map(|period| period.with_first(span)), ..self }
+            .rebaked(true, |bake| bake.with_span(span))
     }
 
     /// The x and y of the position, from the nearest copy of `center`.
@@ -92,6 +111,12 @@ impl<'b> Context<'b> {
         let pixel = self.pixel * factor.first(factor.width().min(2));
         Self { pixel, period: self.period.map(|period| period * factor), ..self }
     }
+}
+
+/// What [`Context::variant`] adds to the seed.
+pub(crate) fn seed_of_variant(variant: Expr) -> Expr {
+    let index = ((variant * (1.0 / 65_536.0)).fract() * 16_777_216.0).floor().clamp(0.0, 16_777_215.0);
+    index.named("variant").to_uint().mix_seed()
 }
 
 /// The frequency nearest to `frequency` that has a whole number of units in `period`, and that

@@ -1,6 +1,6 @@
 //! What the loader, the compiler, the editor and the reference know about a kind of node.
 
-use super::{CheckedNode, Green, Lowering, Seams};
+use super::{CheckedNode, Cover, Filter, Green, Lowering, Seams};
 use crate::Type;
 use crate::ir::Expr;
 
@@ -25,6 +25,8 @@ pub struct Descriptor {
     pub(crate) role: Role,
     /// Whether the value can change from place to place with nothing wired in.
     pub(crate) reads_position: bool,
+    /// Whether it is a clock, whose value changes with time alone.
+    pub(crate) is_clock: bool,
     /// Whether it gives its source a period even in a graph that does not tile.
     pub(crate) makes_period: bool,
     /// Whether it has no 3D form, and so is the same all along z.
@@ -37,12 +39,20 @@ pub struct Descriptor {
     pub(crate) distance: Option<MoveDistance>,
     /// Amends the seams that the node inherits from its inputs.
     pub(crate) seams: fn(&CheckedNode, &mut Seams),
+    /// Whether it reads its `source` at seeds or times that bakes do not follow, so that all those share one.
+    pub(crate) shares_bakes: fn(&CheckedNode) -> bool,
+    /// For a node that works on pixels. Its resampled fields are baked.
+    pub(crate) filter: Option<Filter>,
+    /// For a node that measures all of its `source`: makes the numbers of [`Lowering::curve`] from the values.
+    pub(crate) curve: Option<MakeCurve>,
     /// Gives one value per output.
     pub(crate) lower: for<'b> fn(&Lowering<'b>) -> Vec<Expr<'b>>,
 }
 
 /// Takes how far from the origin a node's source reads its noises, and adds how far the node itself moves them.
 type MoveDistance = for<'b> fn(&Lowering<'b>, Expr<'b>) -> Expr<'b>;
+
+type MakeCurve = fn(&mut [f32]) -> Vec<f32>;
 
 impl Descriptor {
     /// What most nodes share.
@@ -55,12 +65,16 @@ impl Descriptor {
         outputs: &[],
         role: Role::Compute,
         reads_position: false,
+        is_clock: false,
         makes_period: false,
         is_extruded: false,
         flattens_source: |_| false,
         normal_map: |_| None,
         distance: None,
         seams: |_, _| {},
+        shares_bakes: |_| false,
+        filter: None,
+        curve: None,
         lower: |_| Vec::new(),
     };
 
@@ -71,6 +85,16 @@ impl Descriptor {
     /// Whether it is the kind that names a result of the graph.
     pub fn is_output(&self) -> bool {
         self.role == Role::Output
+    }
+
+    /// Whether a field is evaluated at the pixels of a bake, and not wherever the node is read.
+    pub fn bakes(&self, field: &Field) -> bool {
+        self.filter.is_some_and(|filter| !filter.is_optional) && field.wiring == Wiring::Resampled
+    }
+
+    /// Whether its `file` names an image.
+    pub fn shows_file(&self) -> bool {
+        self.filter.is_some_and(|filter| filter.cover == Cover::File)
     }
 
     pub fn field_index(&self, name: &str) -> Option<usize> {
@@ -107,6 +131,7 @@ pub enum Category {
     Adjust,
     Math,
     Color,
+    Filters,
     Surface,
     Graph,
 }
@@ -268,13 +293,13 @@ impl Port<'static> {
 
 /// Declares an enum whose variants are the choices of a field.
 macro_rules! choices {
-    ($name:ident { $($variant:ident),+ $(,)? }) => {
+    ($visibility:vis $name:ident { $($variant:ident),+ $(,)? }) => {
         #[derive(Clone, Copy, PartialEq)]
-        enum $name { $($variant),+ }
+        $visibility enum $name { $($variant),+ }
 
         impl $name {
-            const ALL: &[Self] = &[$(Self::$variant),+];
-            const KIND: $crate::node_api::FieldKind = $crate::node_api::FieldKind::Choice(&[$(stringify!($variant)),+]);
+            $visibility const ALL: &[Self] = &[$(Self::$variant),+];
+            $visibility const KIND: $crate::node_api::FieldKind = $crate::node_api::FieldKind::Choice(&[$(stringify!($variant)),+]);
         }
     };
 }

@@ -1,6 +1,6 @@
 //! What a node's lowering function is given.
 
-use super::{CheckedNode, Context, FieldKind, Green, Input, Stop, Tangents};
+use super::{Bakes, CheckedNode, Context, FieldKind, Green, Input, Stop, Tangents};
 use crate::ir::{Bits, Builder, Expr, Op, Table, Ty, bits_of, finite};
 use crate::space::Space;
 use crate::{Type, color};
@@ -16,6 +16,9 @@ pub(crate) struct Lowering<'b> {
     pub(crate) wires: Vec<Option<Wire<'b>>>,
     /// A Param's place among the parameters of an export.
     pub(crate) parameter: Option<usize>,
+    pub(crate) bakes: Bakes<'b>,
+    /// What the descriptor's `curve` made of the source.
+    pub(crate) curve: &'b [f32],
 }
 
 #[derive(Clone, Copy)]
@@ -145,6 +148,11 @@ impl<'b> Lowering<'b> {
     /// The type that a field was given, before any conversion.
     pub(crate) fn type_of(&self, field: &str) -> Type {
         self.node.type_of(field)
+    }
+
+    /// Whether these fields are the same everywhere and always, so that a bake can follow what they do.
+    pub(crate) fn are_constant(&self, fields: &[&str]) -> bool {
+        self.node.are_constant(fields)
     }
 
     pub(crate) fn output_type(&self, port: usize) -> Type {

@@ -3,19 +3,25 @@
 //! A kind of node is a [`Descriptor`]. Its functions are given a [`CheckedNode`] to say what is known of its values,
 //! and a [`Lowering`] to say how they are computed.
 
+mod bake_context;
+mod baked;
 mod checked_node;
 mod context;
 mod descriptor;
+mod filter;
 mod input;
 mod interface;
 mod lowering;
 mod seams;
 mod tangents;
 
+pub(crate) use self::bake_context::{BakeContext, Variant};
+pub(crate) use self::baked::{BakeEntry, Baked, Bakes, BakesByPort, Layout, PortBakes};
 pub use self::checked_node::{CheckedNode, Green, Signal};
-pub(crate) use self::context::{Context, fit_to_period};
+pub(crate) use self::context::{Context, fit_to_period, seed_of_variant};
 pub(crate) use self::descriptor::choices;
 pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring};
+pub(crate) use self::filter::{Baking, Cover, Filter, Fit, Interpolation, Outside};
 pub use self::input::{Input, Literal, Source, Stop};
 pub(crate) use self::interface::{Inlet, Interface, Outlet};
 pub(crate) use self::lowering::{Distance, Lowering, Wire};

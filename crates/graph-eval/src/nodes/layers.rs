@@ -44,6 +44,7 @@ pub(super) const OCTAVES: Descriptor = Descriptor {
     help: "Adds ever finer and fainter copies of its source, which turns blobs into clouds, rock and terrain.",
     fields: &[SOURCE, COUNT, LACUNARITY, GAIN, TIME_LACUNARITY, SEED_STEP, SHIFT, NORMALIZE],
     outputs: &[Port::like(&["source"], "The sum of the layers.")],
+    shares_bakes: |_| true,
     lower: |node| {
         sum_layers(node, &[0.0], |layer, memory| {
             // A negative lacunarity stands every other layer on its head.
@@ -188,6 +189,7 @@ fn sum_layers<'b>(
         variables,
         |octave, [sum, total, tint, weights, weight, scale, pace, memory]| {
             let mut layer = context.scaled(scale).turned(|way| way * scale);
+            layer = layer.rebaked(node.are_constant(&["lacunarity"]), |bake| bake.zoomed(scale)).inexact();
             layer.position = context
                 .position
                 .mul_add(scale, octave.to_float() * node.input("shift"))

@@ -2,7 +2,7 @@
 
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{Context, Lowering};
+use crate::node_api::{BakeContext, Context, Lowering};
 use crate::space::Space;
 
 /// The shortest step that is measured over, as a share of its distance from 0. It is 16 to 32 floats long.
@@ -13,6 +13,11 @@ const MANY_GRAINS: f32 = 64.0;
 /// `wanted`, or more where floats that are `distance` from 0 are too coarse for it.
 pub(super) fn measurable<'b>(wanted: Expr<'b>, distance: Expr<'b>) -> Expr<'b> {
     wanted.max(distance * SHORTEST_STEP).named("span")
+}
+
+/// The seconds over which a change in time is measured.
+pub(super) fn moment(time: Expr) -> Expr {
+    measurable(time.builder.constant(&[1.0 / 32.0]), time.abs())
 }
 
 fn in_whole_grains<'b>(span: Expr<'b>, distance: Expr<'b>) -> Expr<'b> {
@@ -49,7 +54,12 @@ pub(super) fn rate<'b>(node: &Lowering<'b>, field: &str, ty: Type, axis: usize, 
         let mut time = context.time;
         let coordinate = place.get_mut(axis).unwrap_or(&mut time);
         *coordinate = span.mul_add(side, *coordinate);
-        node.resample_as(field, Context { position: node.join(&place), time, ..context }, ty)
+        let moved = Context { position: node.join(&place), time, ..context };
+        let moved = moved.rebaked(true, |bake| match axis {
+            3 => BakeContext { time: moment(bake.time).mul_add(side, bake.time), ..bake },
+            _ => bake,
+        });
+        node.resample_as(field, moved, ty)
     });
     (after - before) * span.reciprocal()
 }

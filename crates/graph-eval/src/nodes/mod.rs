@@ -7,8 +7,10 @@ mod cellular;
 mod color;
 mod color_space;
 mod dither;
+mod filters;
 mod gradient_noise;
 mod gullies;
+mod histogram;
 mod interface;
 mod lattice;
 mod layers;
@@ -24,6 +26,7 @@ mod select;
 mod shapes;
 mod space;
 mod surface;
+mod surroundings;
 mod symmetry;
 mod time;
 mod transform;
@@ -31,6 +34,7 @@ mod value_noise;
 mod vectors;
 mod waves;
 
+pub(crate) use self::filters::image::IMAGE;
 pub(crate) use self::interface::{PASS_THROUGH, SUBGRAPH};
 use crate::node_api::Descriptor;
 
@@ -90,6 +94,8 @@ pub static REGISTRY: &[&Descriptor] = &[
     &shapes::OUTLINE,
     &plot::PLOT,
     &adjust::LEVELS,
+    &histogram::AUTO_LEVELS,
+    &histogram::EQUALIZE,
     &adjust::CURVE,
     &adjust::TERRACE,
     &adjust::BIAS_GAIN,
@@ -111,10 +117,26 @@ pub static REGISTRY: &[&Descriptor] = &[
     &color::COSINE_PALETTE,
     &color_space::TO_COLOR_SPACE,
     &color_space::FROM_COLOR_SPACE,
+    &filters::image::IMAGE,
+    &filters::bake::BAKE,
+    &filters::bake::MAKE_TILE,
+    &filters::blur::BLUR,
+    &filters::blur::MASKED_BLUR,
+    &filters::smear::RADIAL_BLUR,
+    &filters::smear::SLOPE_BLUR,
+    &filters::detail::SHARPEN,
+    &filters::detail::HIGH_PASS,
+    &filters::detail::EDGE_DETECT,
+    &filters::distance::DISTANCE,
+    &filters::distance::BEVEL,
+    &filters::distance::GROW,
+    &filters::flood_fill::FLOOD_FILL,
+    &filters::relief::NORMAL_TO_HEIGHT,
+    &filters::relief::SHADOW,
     &surface::NORMAL_MAP,
     &surface::SLOPE,
-    &surface::CURVATURE,
-    &surface::OCCLUSION,
+    &surroundings::CURVATURE,
+    &surroundings::OCCLUSION,
     &light::LIGHT,
     &surface::DERIVATIVE,
     &interface::PARAM,

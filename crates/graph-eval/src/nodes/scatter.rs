@@ -49,6 +49,7 @@ pub(super) const SCATTER: Descriptor = Descriptor {
             seams.cut_into_cells(&[0, 1], node);
         }
     },
+    shares_bakes: |_| true,
     lower: scatter,
     ..Descriptor::RESAMPLING
 };
@@ -126,9 +127,15 @@ fn stamp<'b>(
     let angle = lattice.random(cell, 3).mul_add(2.0, -1.0) * node.input("rotation");
     let turned = lattice.offset_in(cell, node.input("jitter").saturate()).rotate(angle).named("turned");
 
-    let mut inside =
-        node.context.at((turned.divide(size) + 0.5).saturate().named("in_stamp")).with_span([0.0; 2]);
+    let mut inside = node
+        .context
+        .at((turned.divide(size) + 0.5).saturate().named("in_stamp"))
+        .with_span([0.0; 2])
+        .inexact();
     inside.pixel = (inside.pixel * lattice.frequency).divide(largest);
+    inside = inside.rebaked(node.are_constant(&["count", "size"]), |bake| {
+        bake.zoomed(node.input("count").divide(largest))
+    });
     let inside = if node.flag("reseed") { inside.variant(variant) } else { inside };
     let turn = |way: Expr<'b>| way.with_first((way.first(2) * lattice.frequency).rotate(angle));
     let value = resample_turned(node, inside, turn);

@@ -5,7 +5,9 @@ use super::measure::measurable;
 use super::normals::resample_turned;
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring};
+use crate::node_api::{
+    BakeContext, Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring, seed_of_variant,
+};
 
 pub(super) const WARP: Descriptor = Descriptor {
     kind: "Warp",
@@ -31,14 +33,17 @@ pub(super) const WARP: Descriptor = Descriptor {
 /// What the pushes along x, y and z add to the seed.
 const WARP_SEEDS: [u32; 3] = [0, 0x4f1b_bcdc, 0xb5ad_4ece];
 
+fn reseeded<'b>(context: Context<'b>, added: Expr<'b>) -> Context<'b> {
+    Context { seed: context.seed + added, ..context }
+        .rebaked(true, |bake| BakeContext { seed: bake.seed + added, ..bake })
+}
+
 fn warp<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let context = node.context;
     let by = node.resample("by", context);
     let push = match by.width() {
         1 => {
-            let along = |&seed: &u32| {
-                node.resample("by", Context { seed: context.seed + node.builder.uint(seed), ..context })
-            };
+            let along = |&seed: &u32| node.resample("by", reseeded(context, node.builder.uint(seed)));
             node.join(&WARP_SEEDS[..node.space().dimensions()].iter().map(along).collect::<Vec<_>>())
         }
         width => by.first(width.min(3)),
@@ -130,7 +135,7 @@ fn sample_at<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
             [step, -step].map(|step| (target_of(way.mul_add(step, context.position)) - target).divide(step));
         ahead.dot(ahead).if_less(behind.dot(behind), ahead, behind).named("turned")
     };
-    vec![resample_turned(node, context.at(target), turn)]
+    vec![resample_turned(node, context.at(target).inexact(), turn)]
 }
 
 /// Where two places near the origin are read, which also tells how much the position zooms out.
@@ -157,9 +162,14 @@ pub(super) const RESEED: Descriptor = Descriptor {
         Field::float("variant", "0", "Each 256th picks an unrelated picture."),
     ],
     outputs: &[Port::like(&["source"], "The variation.")],
+    shares_bakes: |node| !node.are_constant(&["variant"]),
     lower: |node| {
-        let context = Context { seed: node.context.seed + node.input("seed"), ..node.context };
-        vec![node.resample("source", context.variant(node.input("variant")))]
+        let (context, variant) = (reseeded(node.context, node.input("seed")), node.input("variant"));
+        let varied = context.variant(variant).rebaked(node.are_constant(&["variant"]), |bake| BakeContext {
+            seed: bake.seed + seed_of_variant(variant),
+            ..bake
+        });
+        vec![node.resample("source", varied)]
     },
     ..Descriptor::RESAMPLING
 };
@@ -201,7 +211,8 @@ fn triplanar<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     for (axis, plane) in [[2, 1], [0, 2], [0, 1]].iter().enumerate() {
         let flatten = |vector: Expr<'b>| node.join(&[vector.swizzle(plane), node.constant(&[0.0])]);
         let flat =
-            Context { position: flatten(context.position), period: context.period.map(flatten), ..context };
+            Context { position: flatten(context.position), period: context.period.map(flatten), ..context }
+                .rebaked(true, |bake| BakeContext { period: flatten(bake.period), ..bake });
         let [value, cover] = premultiplied(ty, resample_turned(node, flat, flatten));
         sum = value.mul_add(weights.component(axis), sum).named("sum");
         shown = cover.mul_add(weights.component(axis), shown);

@@ -41,6 +41,9 @@ fn repeat<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let mut cell = outer.at((outer.point() * count).fract().named("in_cell"));
     cell.pixel = outer.pixel * count;
     cell.period = outer.period.map(|period| period.with_first(period.first(2).sign().abs()));
+    let cell = cell
+        .rebaked(true, |bake| bake.with_span(bake.period.first(2).sign()))
+        .rebaked(node.are_constant(&["count"]), |bake| bake.zoomed(node.input("count")));
     vec![resample_turned(node, cell, |way| way.with_first(way.first(2) * count))]
 }
 
@@ -169,7 +172,7 @@ pub(super) const POLAR: Descriptor = Descriptor {
         let outwards = offset.normalized();
         let clockwise = outwards.swizzle(&[1, 0]) * node.constant(&[-1.0, 1.0]);
         let axes = [clockwise, outwards * node.input("radius").sign()];
-        vec![resample_turned(node, node.context.at(polar).with_span([1.0, 0.0]), |way| {
+        vec![resample_turned(node, node.context.at(polar).with_span([1.0, 0.0]).inexact(), |way| {
             way.with_first(node.join(&axes.map(|axis| way.first(2).dot(axis))))
         })]
     },

@@ -1,6 +1,6 @@
 use crate::ir::Expr;
 use crate::node_api::{
-    Category, CheckedNode, Context, Descriptor, Field, Lowering, Port, Seams, fit_to_period,
+    BakeContext, Category, CheckedNode, Context, Descriptor, Field, Lowering, Port, Seams, fit_to_period,
 };
 
 pub(super) const TIME: Descriptor = Descriptor {
@@ -13,6 +13,7 @@ pub(super) const TIME: Descriptor = Descriptor {
         Port::float("value", "Seconds, times the speed. It never comes back, so it breaks a loop."),
         Port::float("wave", "Swings from 0 to 1 and back, `speed` times a second. It fits itself to a loop."),
     ],
+    is_clock: true,
     seams: |node, seams| {
         if seams.port == 0 {
             seams.break_looping(node, "raw time jumps at the end of the loop; its `wave` output does not");
@@ -43,13 +44,18 @@ pub(super) const RETIME: Descriptor = Descriptor {
         .range(0.0, 4.0),
     ],
     outputs: &[Port::like(&["source"], "The source at that time.")],
+    shares_bakes: |node| !node.are_constant(&["speed", "offset"]),
     lower: |node| {
         let (context, speed) = (node.context, node.input("speed"));
         let time = context.time.mul_add(speed, node.input("offset")).named("retimed");
-        vec![node.resample(
-            "source",
-            Context { time, duration: context.duration.map(|duration| duration * speed), ..context },
-        )]
+        let retimed =
+            Context { time, duration: context.duration.map(|duration| duration * speed), ..context };
+        let retimed = retimed.rebaked(node.are_constant(&["speed", "offset"]), |bake| BakeContext {
+            time: bake.time.mul_add(speed, node.input("offset")),
+            pace: bake.pace * speed,
+            ..bake
+        });
+        vec![node.resample("source", retimed)]
     },
     ..Descriptor::RESAMPLING
 };
@@ -96,7 +102,17 @@ fn scroll<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let lap = (period * node.repeats("source")).named("lap");
     let wrapped = part_of_lap(velocity.divide(lap), context.time).mul_add(-lap, context.position);
     let position = lap.if_equal(0.0, velocity.mul_add(-context.time, context.position), wrapped);
-    vec![node.resample("source", Context { period: Some(period), ..context.at(position.named("scrolled")) })]
+    let scrolled = Context { period: Some(period), ..context.at(position.named("scrolled")) };
+    // A bake repeats after 1 where this makes a period, and fits whole copies of itself into that.
+    let scrolled = scrolled.rebaked(true, |bake| {
+        if context.duration.is_none() {
+            return bake;
+        }
+        let moves =
+            if node.are_constant(&["velocity"]) { node.input("velocity") } else { node.constant(&[1.0]) };
+        BakeContext { period: bake.period.if_equal(0.0, moves.sign().abs(), bake.period), ..bake }
+    });
+    vec![node.resample("source", scrolled)]
 }
 
 fn scrolled_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {

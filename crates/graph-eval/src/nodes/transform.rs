@@ -1,6 +1,8 @@
 use super::normals::resample_turned;
 use crate::ir::Expr;
-use crate::node_api::{Category, CheckedNode, Context, Descriptor, Field, Lowering, Port, Seams};
+use crate::node_api::{
+    BakeContext, Category, CheckedNode, Context, Descriptor, Field, Lowering, Port, Seams,
+};
 
 pub(super) const TRANSFORM: Descriptor = Descriptor {
     kind: "Transform",
@@ -57,7 +59,13 @@ fn transform<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         angle.cos().abs().if_less(angle.sin().abs(), size.swizzle(&[1, 0, 2][..size.width()]), size)
     };
     let sizes = Context { pixel: turned(context.pixel), period: context.period.map(turned), ..context };
-    vec![resample_turned(node, Context { position, ..sizes.scaled(zoom) }, |way| way.rotate(angle) * zoom)]
+    let moved = Context { position, ..sizes.scaled(zoom) }
+        .rebaked(node.are_constant(&["rotation"]), |bake| BakeContext { period: turned(bake.period), ..bake })
+        .rebaked(node.are_constant(&["scale"]), |bake| BakeContext {
+            period: bake.period * zoom.abs(),
+            ..bake.zoomed(zoom)
+        });
+    vec![resample_turned(node, moved, |way| way.rotate(angle) * zoom)]
 }
 
 fn transformed_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {

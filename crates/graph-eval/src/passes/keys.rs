@@ -9,11 +9,11 @@ use std::hash::Hasher;
 use siphasher::sip128::{Hasher128, SipHasher13};
 
 use crate::check::Checked;
-use crate::node_api::{CheckedNode, Input, Source};
+use crate::node_api::{CheckedNode, Input, Source, Variant};
 use crate::space::Raster;
 
 /// Equal for equal pictures, on every machine. Each version of Noiseloom has keys of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Key([u8; 16]);
 
 impl fmt::Display for Key {
@@ -48,13 +48,25 @@ impl Keys {
         digest.finish()
     }
 
+    /// The key of one variant of a port's bake.
+    pub(crate) fn of_bake(&self, graph: &Checked, source: Source, raster: Raster, variant: Variant) -> Key {
+        let mut digest = Digest::default();
+        digest.0.write(&self.of_results(graph, &[source], Raster { face: None, ..raster }).0);
+        digest.words([variant.seed]);
+        digest.floats(variant.numbers());
+        digest.finish()
+    }
+
     fn of_node(&self, graph: &Checked, node: &CheckedNode) -> Key {
         let mut digest = Digest::default();
         digest.text(node.descriptor.kind);
         digest.text(node.space.name());
         // A pasted Param has the type that it was declared with, whatever it holds.
         digest.words(node.outgoing.iter().map(|signal| signal.ty as u32));
-        let name_slot = node.name_slot();
+        // A picture counts by its contents, wherever its file is.
+        node.picture.iter().for_each(|picture| digest.0.write(&picture.hash()));
+        let name_slot =
+            if node.picture.is_some() { node.descriptor.field_index("file") } else { node.name_slot() };
         for (slot, input) in node.inputs.iter().enumerate().filter(|&(slot, _)| Some(slot) != name_slot) {
             digest.words([slot as u32, matches!(input, Input::Wire(_)).into()]);
             add_input(&mut digest, input);

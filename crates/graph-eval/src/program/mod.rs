@@ -3,18 +3,22 @@
 mod pass;
 mod set;
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 pub(crate) use self::pass::PassProgram;
 pub use self::set::ProgramSet;
-use crate::Type;
+use crate::bake::{Stop, too_large};
 use crate::ir::Cost;
+use crate::{Error, Type};
 
 /// One output of a graph, compiled for the CPU.
 ///
 /// Every method gives the same bits for the same point, on any processor, and never NaN or infinity.
 /// They run on the calling thread; a `Program` can be shared between threads. Buffers hold
 /// [`components`](Type::components) floats per sample, side by side.
+///
+/// A filter or an image is baked where it is first read, and then kept. With the feature `files`, that uses the
+/// current rayon pool.
 #[derive(Clone, Debug)]
 pub struct Program(pub(crate) PassProgram);
 
@@ -31,9 +35,9 @@ impl Program {
 
     /// The value at one point. Components that its type lacks are 0.
     ///
-    /// After a thread's first few calls, this allocates nothing.
+    /// After a thread's first few calls, this allocates nothing unless it has to bake.
     pub fn sample(&self, [x, y, z]: [f32; 3], time: f32) -> [f32; 4] {
-        self.0.tape.point([x, y, z, time])
+        self.0.sample([x, y, z, time])
     }
 
     /// The values at many points, given as a slice of x, then of y, then of z. Axes left out are 0.
@@ -93,6 +97,27 @@ impl Program {
 
     pub fn is_animated(&self) -> bool {
         self.0.tape.reads_time(0)
+    }
+
+    pub fn has_bakes(&self) -> bool {
+        self.0.supply.is_some()
+    }
+
+    /// Bakes what these columns, rows and slices read, unless it is told to stop. Returns whether all of it is there.
+    pub fn bake(
+        &self,
+        axes: [&[f32]; 3],
+        time: f32,
+        should_stop: impl Fn() -> bool + Sync,
+    ) -> Result<bool, Error> {
+        let Some(supply) = &self.0.supply else { return Ok(true) };
+        let progress = |_| if should_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        match supply.prepare(|pixels| self.0.survey(axes, time, pixels), &progress) {
+            Ok(tiles) => supply.keep_at_hand(&tiles),
+            Err(Stop::Cancelled) => return Ok(false),
+            Err(Stop::TooLarge { .. }) => return Err(Error::Request(too_large())),
+        }
+        Ok(true)
     }
 
     pub fn is_opaque(&self) -> bool {

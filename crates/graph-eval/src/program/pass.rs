@@ -1,16 +1,20 @@
 //! One pass on the CPU, which the public programs and `texture` share.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
+use std::sync::Arc;
 
 use noise_core::internal::Input;
 
 use crate::Type;
-use crate::cpu::Tape;
+use crate::bake::{Supply, sparse};
+use crate::cpu::{NoPixels, Pixels, Tape};
 use crate::ir::Cost;
 use crate::space::{Space, equirect_directions, pixel_centers};
 
 /// How many rows of a sphere's image have their directions worked out at once.
 const EQUIRECT_ROWS: usize = 16;
+/// Samples that read bakes run this many at a time, which bounds the tiles that they can want.
+const SAMPLES_WITH_BAKES: usize = 1 << 16;
 
 /// Its methods take a buffer for each result, and panic on one of the wrong length.
 #[derive(Clone, Debug)]
@@ -22,6 +26,8 @@ pub(crate) struct PassProgram {
     pub(crate) space: Space,
     /// Of all the results together.
     pub(crate) cost: Cost,
+    /// If it reads any bake.
+    pub(crate) supply: Option<Arc<Supply>>,
 }
 
 impl PassProgram {
@@ -34,6 +40,15 @@ impl PassProgram {
         self.types.iter().map(|ty| vec![0.0; samples * ty.components()]).collect()
     }
 
+    /// The only result.
+    #[inline(always)]
+    pub(crate) fn sample(&self, at: [f32; 4]) -> [f32; 4] {
+        match &self.supply {
+            None => self.tape.point(at, &NoPixels),
+            Some(supply) => supply.run(|pixels| self.tape.point(at, pixels)),
+        }
+    }
+
     pub(crate) fn sample_batch(&self, coordinates: &[&[f32]], time: f32, buffers: &mut [&mut [f32]]) {
         assert!(coordinates.len() <= 3, "at most x, y and z");
         let mut at = [0.0, 0.0, 0.0, time].map(Input::Same);
@@ -41,7 +56,12 @@ impl PassProgram {
             self.assert_lengths(axis.len(), buffers, "one value per point");
             *input = Input::Each(axis);
         }
-        self.tape.sample(at, buffers);
+        let Some(supply) = &self.supply else { return self.tape.sample(at, &NoPixels, buffers) };
+        let count = buffers[0].len() / self.types[0].components();
+        for first in (0..count).step_by(SAMPLES_WITH_BAKES) {
+            let mut parts = self.parts(buffers, first..count.min(first + SAMPLES_WITH_BAKES));
+            supply.run(|pixels| self.tape.sample(at.map(|input| input.skip(first)), pixels, &mut parts));
+        }
     }
 
     pub(crate) fn fill_region(
@@ -66,7 +86,38 @@ impl PassProgram {
     ) {
         let voxels = columns.len() * rows.len() * slices.len();
         self.assert_lengths(voxels, buffers, "one value per column, row and slice");
-        self.tape.fill(columns, rows, slices, time, buffers);
+        let Some(supply) = self.supply.as_ref().filter(|_| voxels > 0) else {
+            return self.tape.fill([columns, rows, slices], time, &NoPixels, buffers);
+        };
+        // What is too much to bake at once is baked as each part asks for it.
+        let survey = |pixels: &dyn Pixels| self.survey([columns, rows, slices], time, pixels);
+        let prepared = supply.prepare(survey, &|_| ControlFlow::Continue(())).unwrap_or_default();
+        supply.keep_at_hand(&prepared);
+        let (height, mut first) = ((SAMPLES_WITH_BAKES / columns.len()).max(1), 0);
+        for (z, rows) in slices.iter().flat_map(|&z| rows.chunks(height).map(move |rows| (z, rows))) {
+            let mut parts = self.parts(buffers, first..first + columns.len() * rows.len());
+            supply.run(|pixels| self.tape.fill([columns, rows, &[z]], time, pixels, &mut parts));
+            first += columns.len() * rows.len();
+        }
+    }
+
+    /// Reads the bakes at a few samples of a grid, which is enough to tell what the rest will want.
+    pub(crate) fn survey(&self, axes: [&[f32]; 3], time: f32, pixels: &dyn Pixels) {
+        let [columns, rows, slices] = axes.map(sparse);
+        let height = (SAMPLES_WITH_BAKES / columns.len()).max(1);
+        for (z, rows) in slices.iter().flat_map(|&z| rows.chunks(height).map(move |rows| (z, rows))) {
+            let (mut unused, samples) =
+                (self.buffers(columns.len() * rows.len()), 0..columns.len() * rows.len());
+            self.tape.fill([&columns, rows, &[z]], time, pixels, &mut self.parts(&mut unused, samples));
+        }
+    }
+
+    /// The same for points that lie along a line.
+    #[cfg(feature = "files")]
+    pub(crate) fn survey_points(&self, axes: [&[f32]; 3], time: f32, pixels: &dyn Pixels) {
+        let [xs, ys, zs] = axes.map(sparse);
+        let at = [Input::Each(&xs), Input::Each(&ys), Input::Each(&zs), Input::Same(time)];
+        self.tape.sample(at, pixels, &mut self.parts(&mut self.buffers(xs.len()), 0..xs.len()));
     }
 
     fn fill_equirect(&self, columns: Range<i32>, rows: Range<i32>, time: f32, buffers: &mut [&mut [f32]]) {

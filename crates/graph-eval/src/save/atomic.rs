@@ -96,10 +96,14 @@ impl Drop for Unfinished {
     }
 }
 
-/// Text cannot be rendered again, so it is on the disk before it replaces anything.
 pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
+    write_bytes(path, text.as_bytes())
+}
+
+/// For what cannot be rendered again, and so is on the disk before it replaces anything.
+pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let written = Unfinished::create(path).and_then(|(unfinished, mut file)| {
-        file.write_all(text.as_bytes())?;
+        file.write_all(bytes)?;
         file.sync_all()?;
         unfinished.finish()
     });

@@ -7,7 +7,7 @@ mod signals;
 mod sources;
 
 pub(crate) use self::atomic::{Unfinished, make_folder_for};
-pub use self::atomic::{abandon_unfinished_files, write_text};
+pub use self::atomic::{abandon_unfinished_files, write_bytes, write_text};
 pub(crate) use self::handle::Handle;
 #[cfg(feature = "signals")]
 pub use self::signals::tidy_up_on_signals;

@@ -23,7 +23,8 @@ impl Sources {
         // A path may lead through folders that are yet to be made, and back out of them.
         let id = get_file_id(path).or_else(|_| get_file_id(canonical_path(path)));
         let Some(source) = id.ok().and_then(|id| self.0.get(&id)) else { return Ok(()) };
-        let reason = format!("that would replace the graph in {}; choose another name", source.display());
+        let reason =
+            format!("that would replace the graph or image in {}; choose another name", source.display());
         Err(Error::Write(path.to_owned(), io::Error::other(reason)))
     }
 }

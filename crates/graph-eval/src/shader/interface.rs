@@ -14,6 +14,8 @@ pub(super) struct Interface {
     /// One for each of the module's parameters, of which the seed is first.
     pub(super) members: Vec<String>,
     pub(super) outputs: Vec<Output>,
+    /// The argument for each of the module's textures.
+    pub(super) textures: Vec<String>,
     pub(super) space: Space,
 }
 
@@ -48,9 +50,15 @@ impl Interface {
                 .chain(params.iter().map(|name| names::member(name)))
                 .collect(),
             outputs: outputs.collect(),
+            textures: names::textures(module),
             prefix,
             space,
         }
+    }
+
+    /// What follows `params` in a list: each texture as `write` has it, after a comma.
+    pub(super) fn after_params(&self, write: impl Fn(&str) -> String) -> String {
+        self.textures.iter().map(|name| format!(", {}", write(name))).collect()
     }
 }
 

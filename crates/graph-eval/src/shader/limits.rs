@@ -12,6 +12,8 @@ use crate::ir::{Function, Module, Op, Overrun};
 const STRUCT_MEMBERS: usize = 1023;
 const WGSL_ARRAY_ITEMS: usize = 2047;
 const FUNCTION_VARIABLE_BYTES: usize = 8192;
+const TEXTURES: usize = 16;
+const TEXTURE_SIDE: u32 = 8192;
 
 /// GLSL allows 1,024 in a name, and every language may be compiled by way of it. The rest are left for an
 /// output's name.
@@ -25,11 +27,19 @@ pub(super) fn check(graph: &Checked, target: Target, module: &Module, prefix: &s
     match target {
         Target::Wgsl | Target::Html => {
             check_params(graph, module)?;
+            if target == Target::Html {
+                check_page_textures(module)?;
+            }
             exported_functions(module).try_for_each(check_variables)?;
             check_arrays(module, WGSL_ARRAY_ITEMS)?;
         }
         // Only WebGL has these, and plain GLSL may be meant for a desktop.
         Target::Shadertoy => {
+            if let Some(texture) = module.textures.first() {
+                let message =
+                    "a Shadertoy cannot load a texture of yours, which this needs; export a page instead";
+                return Err(Overrun { node: Some(texture.node), message: message.to_owned() });
+            }
             check_arrays(module, WEBGL_ARRAY_ITEMS)?;
             module.check_call_depth(WEBGL_CALL_DEPTH)?;
         }
@@ -37,6 +47,14 @@ pub(super) fn check(graph: &Checked, target: Target, module: &Module, prefix: &s
         Target::Rust => return Ok(()),
     }
     check_prefix(prefix)
+}
+
+fn check_page_textures(module: &Module) -> Result<(), Overrun> {
+    let too_large =
+        module.textures.iter().find(|texture| texture.size.iter().any(|&side| side > TEXTURE_SIDE));
+    let message = format!("past WebGPU's limit of {TEXTURES} textures, of {TEXTURE_SIDE} pixels a side");
+    let excess = too_large.or(module.textures.get(TEXTURES));
+    excess.map_or(Ok(()), |texture| Err(Overrun { node: Some(texture.node), message }))
 }
 
 fn check_prefix(prefix: &str) -> Result<(), Overrun> {

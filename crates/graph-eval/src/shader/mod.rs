@@ -14,11 +14,14 @@ mod limits;
 mod names;
 mod options;
 mod targets;
+mod texture;
 mod translate;
 mod wgsl;
 
 use self::interface::Interface;
 pub use self::options::{EntryPoint, Options, Target};
+pub(crate) use self::targets::Embedded;
+pub use self::texture::Texture;
 #[cfg(feature = "gpu")]
 pub(crate) use self::wgsl::for_upload;
 use crate::check::Checked;
@@ -42,10 +45,11 @@ impl Export<'_> {
         limits::check(self.graph, self.target, self.module, &names::prefix(&self.options.prefix))
     }
 
-    /// `inlined_graph` gives the graph as RON that names no file, which only a Rust module needs.
+    /// Only a Rust module asks for `embedded`, and only a page for `textures`.
     pub(crate) fn text(
         &self,
-        inlined_graph: impl FnOnce() -> Result<String, Error>,
+        embedded: impl FnOnce() -> Result<Embedded, Error>,
+        textures: impl FnOnce() -> Result<Vec<Texture>, Error>,
     ) -> Result<String, Error> {
         let Self { graph, module, options, .. } = *self;
         let interface = &Interface::new(module, &self.types, &options.prefix, graph.space);
@@ -54,8 +58,10 @@ impl Export<'_> {
             Target::Glsl => targets::glsl(module, interface),
             Target::Hlsl => targets::hlsl(module, interface),
             Target::Shadertoy => targets::shadertoy(module, interface),
-            Target::Html => Ok(targets::page(graph, module, interface, &options.prefix, self.shown)),
-            Target::Rust => Ok(targets::rust(graph, &inlined_graph()?, module, interface)),
+            Target::Html => {
+                Ok(targets::page(graph, module, interface, &textures()?, &options.prefix, self.shown))
+            }
+            Target::Rust => Ok(targets::rust(graph, &embedded()?, module, interface)),
         }
     }
 }
@@ -63,11 +69,8 @@ impl Export<'_> {
 fn wgsl_file(module: &Module, interface: &Interface, entry: Option<EntryPoint>) -> String {
     let mut text = wgsl::Sections::new(module, interface).joined();
     if let Some(entry) = entry {
-        let Interface { prefix, outputs, .. } = interface;
         text += &wgsl::bindings(entry, interface);
-        text.extend(
-            outputs.iter().map(|output| wgsl::entry_point(entry, prefix, &output.function, output.ty)),
-        );
+        text.extend(interface.outputs.iter().map(|output| wgsl::entry_point(entry, interface, output)));
     }
     text.trim_end().to_owned() + "\n"
 }

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use noise_core::Hash;
 
+use crate::ir::Module;
+
 /// The keywords and reserved words of WGSL, GLSL, HLSL and Rust. Exported names depend on this list.
 /// It has `length` because glslang takes a member of that name for the method.
 static RESERVED: LazyLock<HashSet<&str>> =
@@ -13,6 +15,9 @@ static RESERVED: LazyLock<HashSet<&str>> =
 
 /// What the generated code itself refers to, and a variable must not hide.
 const IN_USE: &str = "abs array bitcast clamp dot equal exp2 f32 floor frac fract lerp log2 max min mix numbers params saturate select sign sqrt u32 vec2f vec3f vec4f";
+/// By the functions around an output's, which hand it its textures.
+const TAKEN_BESIDE_TEXTURES: [&str; 9] =
+    ["position", "time", "value", "curve", "encoded", "seed_offset", "result", "texture_2d", "pow"];
 const LONGEST_LOCAL: usize = 48;
 
 /// The scalar types of HLSL, Unity and GLSL's matrices, each of which has sized forms such as `float3x4`.
@@ -85,6 +90,14 @@ pub(super) fn member(identifier: &str) -> String {
 pub(super) fn function(prefix: &str, identifier: &str) -> String {
     let name = format!("{prefix}_{identifier}");
     if is_reserved(&name) { name + "_value" } else { name }
+}
+
+/// An argument for each texture, which any function may take beside its own.
+pub(super) fn textures(module: &Module) -> Vec<String> {
+    let mut namer = Namer::default();
+    let arguments = module.functions.iter().flat_map(|function| &function.arguments);
+    arguments.map(|argument| argument.name).chain(TAKEN_BESIDE_TEXTURES).for_each(|name| namer.reserve(name));
+    module.textures.iter().map(|texture| namer.local(&texture.name)).collect()
 }
 
 /// Text for a line comment. What is escaped could end the comment, or the script element, block

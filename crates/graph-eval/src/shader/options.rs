@@ -34,6 +34,12 @@ impl Target {
         }
     }
 
+    /// Whether its functions are handed their textures. A page and a Rust module hold their own.
+    #[doc(hidden)]
+    pub const fn takes_textures(self) -> bool {
+        matches!(self, Self::Wgsl | Self::Glsl | Self::Hlsl)
+    }
+
     /// The usual end of its file's name, without the dot.
     pub const fn extension(self) -> &'static str {
         match self {

@@ -1,12 +1,12 @@
-//! What a document's Subgraph nodes refer to, read from the text alone. `check` gives those graphs their meaning.
+//! What a document's Subgraph and Image nodes refer to, read from the text alone. `check` gives it a meaning.
 
 mod named_files;
 mod relocate;
 
 pub(crate) use self::named_files::named_files;
-pub(crate) use self::relocate::relocate;
+pub(crate) use self::relocate::{Destination, embedded_name, relocate};
 use crate::format::{Field, Node, Value};
-use crate::nodes::SUBGRAPH;
+use crate::nodes::{IMAGE, SUBGRAPH};
 
 /// What a Subgraph node says of its graph.
 pub(crate) enum Reference<'a> {
@@ -25,5 +25,13 @@ impl<'a> Reference<'a> {
             (_, Some((Value::Other(text), field))) => Self::Inline(text, field),
             _ => Self::Default,
         })
+    }
+}
+
+/// The path that an Image node names. `None` for any other kind of node.
+fn image_file(node: &Node) -> Option<&str> {
+    match &node.field("file").filter(|_| node.kind.eq_ignore_ascii_case(IMAGE.kind))?.value {
+        Value::Text(file) | Value::Word(file) if !file.is_empty() => Some(file),
+        _ => None,
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use super::Reference;
+use super::{Reference, image_file};
 use crate::files::{FileCache, Files, Place};
 use crate::format::Document;
 use crate::limits;
@@ -30,6 +30,11 @@ impl Search<'_> {
     fn visit(&mut self, document: &Document, place: &Place, depth: usize) {
         if depth > limits::SUBGRAPH_DEPTH {
             return;
+        }
+        for file in document.nodes().iter().filter_map(image_file) {
+            if let Ok(Place::File(named)) = place.beside(file) {
+                self.found.insert(named);
+            }
         }
         for reference in document.nodes().iter().filter_map(Reference::of) {
             let (text, place) = match reference {

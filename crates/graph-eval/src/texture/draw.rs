@@ -1,6 +1,6 @@
 //! Draws rows of the files of a group: it picks their frames and slices, and lays out the cells of a sheet.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use super::Plan;
 use super::bleed::{Cutoffs, FirstLevel};
@@ -8,6 +8,7 @@ use super::meter::Meter;
 use super::plan::Job;
 use super::sampler::{Block, Sampler};
 use crate::Error;
+use crate::bake::Tiles;
 
 pub(super) struct Drawer<'a> {
     pub(super) plan: &'a Plan,
@@ -20,6 +21,23 @@ pub(super) struct Drawer<'a> {
 }
 
 impl Drawer<'_> {
+    /// Bakes what a page will read. It stays baked for as long as the result is kept.
+    pub(super) fn bake(&self, page: usize) -> Result<Tiles, Error> {
+        let ([_, rows], [across, down]) = (self.plan.region(), self.plan.request.sheet());
+        let blocks =
+            (0..across as usize * down as usize).map_while(|cell| self.block(page, cell, 0..rows.len()));
+        let progress = |share: f32| {
+            let told =
+                self.meter.set_baked((page as f64 + f64::from(share)) / self.plan.request.pages() as f64);
+            told.map_or(ControlFlow::Break(()), ControlFlow::Continue)
+        };
+        let tiles = self.sampler.bake(blocks, &progress).map_err(|stop| self.plan.graph.error_of(stop))?;
+        if !tiles.is_empty() && progress(1.0).is_break() {
+            return Err(Error::Cancelled);
+        }
+        Ok(tiles)
+    }
+
     /// The values of some rows of a page, for each file.
     pub(super) fn draw(&self, page: usize, rows: Range<usize>) -> Result<Vec<Vec<f32>>, Error> {
         let [cell_width, cell_height] = self.plan.region().map(|side| side.len());

@@ -5,6 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Error;
 
+/// How much of a file's time its bakes are taken to need, if it has any.
+const BAKING: f64 = 0.75;
+
 #[derive(Clone)]
 pub(super) struct Meter<'a> {
     listener: &'a (dyn Fn(f32) -> ControlFlow<()> + Sync),
@@ -22,6 +25,8 @@ struct State {
     files_in_hand: usize,
     /// Of each file in hand.
     samples_done: f64,
+    /// Of the files in hand, if they read bakes.
+    share_baked: Option<f64>,
     is_cancelled: bool,
 }
 
@@ -48,15 +53,24 @@ impl<'a> Meter<'a> {
         self.tell(|state| state.files_in_hand = count)
     }
 
+    /// So much of what the files in hand read has been baked.
+    pub(super) fn set_baked(&self, share: f64) -> Result<(), Error> {
+        self.tell(|state| state.share_baked = Some(share.max(state.share_baked.unwrap_or(0.0))))
+    }
+
     /// Whether they were written, skipped or failed.
     pub(super) fn add_files(&self, count: usize) -> Result<(), Error> {
-        self.tell(|state| (state.files_done, state.samples_done) = (state.files_done + count as u64, 0.0))
+        self.tell(|state| {
+            (state.files_done, state.samples_done, state.share_baked) =
+                (state.files_done + count as u64, 0.0, None);
+        })
     }
 
     fn tell(&self, advance: impl FnOnce(&mut State)) -> Result<(), Error> {
         let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
         advance(&mut state);
-        let share_in_hand = (state.samples_done / self.samples_a_file).min(1.0);
+        let drawn = (state.samples_done / self.samples_a_file).min(1.0);
+        let share_in_hand = state.share_baked.map_or(drawn, |baked| BAKING * baked + (1.0 - BAKING) * drawn);
         let files_done = state.files_done as f64 + share_in_hand * state.files_in_hand as f64;
         state.is_cancelled =
             state.is_cancelled || (self.listener)((files_done / self.files) as f32).is_break();

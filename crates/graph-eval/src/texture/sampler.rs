@@ -6,13 +6,14 @@ use super::Projection;
 use super::average::Averaging;
 use super::meter::Meter;
 use super::pixels::{Pixels, Points};
+use crate::bake::{Progress, Stop, Tiles, sparse};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
 use crate::node_api::Category;
 use crate::node_api::Source;
 use crate::program::PassProgram;
 use crate::space::{CubeFace, Raster, Space};
-use crate::{Error, Graph};
+use crate::{Error, Graph, cpu};
 
 /// Supersampling and projections need several buffers a pixel, so they take this many pixels at a time.
 const BLOCK_PIXELS: usize = 1 << 15;
@@ -85,6 +86,39 @@ impl Sampler {
 
     pub(super) fn program(&self) -> &PassProgram {
         &self.programs[0]
+    }
+
+    /// Bakes what some blocks will read. It stays baked for as long as the result is kept.
+    pub(super) fn bake(
+        &self,
+        blocks: impl Iterator<Item = Block>,
+        progress: Progress,
+    ) -> Result<Tiles, Stop> {
+        let Some(supply) = &self.program().supply else { return Ok(Tiles::new()) };
+        let ends = [self.pixels.offsets().next(), self.pixels.offsets().last()];
+        let survey = |pixels: &dyn cpu::Pixels| {
+            for block in blocks {
+                ends.into_iter().flatten().for_each(|offset| self.survey(&block, offset, pixels));
+            }
+        };
+        supply.prepare(survey, progress)
+    }
+
+    fn survey(
+        &self,
+        Block { columns, rows, layer, time }: &Block,
+        offset: [u32; 3],
+        pixels: &dyn cpu::Pixels,
+    ) {
+        let program = self.program();
+        for row in sparse(&Vec::from_iter(rows.clone())) {
+            match self.pixels.points(columns.clone(), row..row + 1, *layer, offset) {
+                Points::Grid { columns, rows, z } => program.survey([&columns, &rows, &[z]], *time, pixels),
+                Points::Scattered(axes) => {
+                    program.survey_points(axes.each_ref().map(Vec::as_slice), *time, pixels)
+                }
+            }
+        }
     }
 
     /// For each output, row by row.

@@ -1,5 +1,7 @@
 //! Draws the bands of a group's files on all threads, and hands them to the files' sinks in order.
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::io::{self, BufWriter};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -107,13 +109,20 @@ impl Stream<'_> {
         });
 
         // Each batch is written while the next is being made.
-        let mut ready = Vec::new();
+        let (mut ready, mut baked) = (Vec::new(), BTreeMap::new());
         loop {
             let batch: Vec<_> = bands.by_ref().take(batch_bands).collect();
             if batch.is_empty() {
                 ready.into_iter().all(write);
                 return Ok(());
             }
+            for &(page, _) in &batch {
+                if let Entry::Vacant(entry) = baked.entry(page) {
+                    entry.insert(self.drawer.bake(page)?);
+                }
+            }
+            // Only now, since the next page may read what the last one did.
+            baked.retain(|&page, _| page >= batch[0].0);
             let mut next = Ok(Vec::new());
             let make = || batch.into_par_iter().map(|(page, rows)| self.packets::<S>(page, rows)).collect();
             let goes_on = rayon::in_place_scope(|scope| {

@@ -13,7 +13,7 @@ pub struct AwkwardParams {
     pub _3d: f32,
 }
 
-#[allow(clippy::approx_constant)]
+#[allow(clippy::approx_constant, clippy::derivable_impls)]
 impl Default for AwkwardParams {
     fn default() -> Self {
         Self {

@@ -19,7 +19,7 @@ pub struct EveryTypeParams {
     pub pack: [f32; 4],
 }
 
-#[allow(clippy::approx_constant)]
+#[allow(clippy::approx_constant, clippy::derivable_impls)]
 impl Default for EveryTypeParams {
     fn default() -> Self {
         Self {

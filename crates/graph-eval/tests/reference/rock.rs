@@ -11,7 +11,7 @@ pub struct RockParams {
     pub detail: f32,
 }
 
-#[allow(clippy::approx_constant)]
+#[allow(clippy::approx_constant, clippy::derivable_impls)]
 impl Default for RockParams {
     fn default() -> Self {
         Self {

@@ -1,8 +1,8 @@
 //! Holds every node in the registry to the agreement table. A new node joins by being registered.
 
-use graph_eval::Graph;
 use graph_eval::internal::{Category, Descriptor, Field, FieldKind, Input, REGISTRY, Wiring};
 use graph_eval::shader::{Options, Target};
+use graph_eval::{Graph, Picture, Samples};
 
 use crate::agreement::{self, DEPTH, TIME, axes, largest_difference, on_grid, on_slice};
 use crate::support::{gpu, graph};
@@ -16,6 +16,9 @@ const MORE_SETTINGS: [&str; 4] = [
     "size: 64, space: Volume, tile: true",
     "size: 64, space: Sphere",
 ];
+/// What a filter is tried in instead, since it bakes all that lies between the samples.
+const MORE_FILTER_SETTINGS: [&str; 4] =
+    ["size: 200", "size: (300, 219), tile: true", MORE_SETTINGS[2], MORE_SETTINGS[3]];
 
 /// Smooth inputs for the node under test, which tile and loop.
 const FEEDS: &str = r#"
@@ -39,6 +42,7 @@ fn base(descriptor: &Descriptor) -> Fields {
             Some(index) == first && (field.kind == FieldKind::Any || ["value", "x"].contains(&field.name));
         match field.name {
             "animate" => Some((field.name, "true".to_owned())),
+            "file" if descriptor.shows_file() => Some((field.name, r#""picture""#.to_owned())),
             "b" => Some((field.name, r#"Link("high")"#.to_owned())),
             _ if is_main_input || field.wiring == Wiring::Resampled => {
                 Some((field.name, r#"Link("f0")"#.to_owned()))
@@ -113,18 +117,51 @@ pub fn cases(values: fn(&Field) -> Vec<String>) -> Vec<Graph> {
                 if index > 0 && port.name == "color" && change.is_some() {
                     continue;
                 }
-                let nodes = format!(
-                    r#"{FEEDS}, "node": {}({}), "it": Output(value: Link("node", "{}"))"#,
-                    descriptor.kind,
-                    fields.join(", "),
-                    port.name
-                );
-                let more = MORE_SETTINGS.iter().filter(|_| change.is_none());
-                graphs.extend(SETTINGS.iter().chain(more).map(|settings| graph(settings, &nodes)));
+                let more = if descriptor.category == Category::Filters {
+                    MORE_FILTER_SETTINGS
+                } else {
+                    MORE_SETTINGS
+                };
+                let all = SETTINGS.into_iter().chain(more.into_iter().filter(|_| change.is_none()));
+                graphs.extend(all.map(|settings| case(settings, descriptor, &fields.join(", "), port.name)));
             }
         }
     }
     graphs
+}
+
+fn case(settings: &str, kind: &Descriptor, fields: &str, port: &str) -> Graph {
+    // A filter needs a flat picture.
+    let is_projected = kind.category == Category::Filters && settings.contains("space");
+    let reader = if is_projected { "Triplanar(normal: (1, 2, 3), source" } else { "Output(value" };
+    let mut graph = graph(
+        settings,
+        &format!(r#"{FEEDS}, "node": {}({fields}), "it": {reader}: Link("node", "{port}"))"#, kind.kind),
+    );
+    if kind.shows_file() {
+        let samples =
+            Samples::U8((0..7 * 5 * 4_u32).map(|index| (128 + index * index % 127) as u8).collect());
+        graph.set_image("picture", Picture::new([7, 5], 4, samples).unwrap());
+    }
+    graph
+}
+
+fn category(graph: &Graph) -> Category {
+    graph.checked().written().find(|node| node.name == "node").unwrap().descriptor.category
+}
+
+/// Whether a refusal is that of a number which leaves nothing to see, or too much to bake.
+pub fn is_past_a_limit(refusal: &str) -> bool {
+    ["limit of 8388608 cells", "reaches past the limit of 16384 pixels"]
+        .iter()
+        .any(|limit| refusal.contains(limit))
+}
+
+/// `None` if it has a bake that moves, which no shader can hold.
+pub fn shader(graph: &Graph, target: Target, prefix: &str) -> Option<String> {
+    let export = graph.export(target, &Options::new(prefix));
+    let moves = |error: &graph_eval::Error| error.to_string().contains("it changes with time");
+    export.inspect_err(|error| assert!(moves(error), "{error}: {}", graph.text())).ok()
 }
 
 #[test]
@@ -161,7 +198,8 @@ fn the_gpu_agrees_on_every_node() {
     for graph in cases(ordinary_values) {
         let is_loose = ["Power", "Exp", "Asin", "Acos", "Atan", "space: Srgb"]
             .iter()
-            .any(|word| graph.text().contains(word));
+            .any(|word| graph.text().contains(word))
+            || category(&graph) == Category::Filters;
         let program = graph.compile("out").unwrap();
         for z in [0.0, DEPTH] {
             let gpu = agreement::on_gpu_slice(&graph, "out", &axes(), z, TIME);
@@ -180,16 +218,14 @@ fn brief(graph: &Graph) -> String {
 
 /// What a node does to a rounding error by dividing by a pixel, against a pixel of 1/64.
 fn rounding_gain(graph: &Graph) -> f32 {
-    let node = graph.checked().written().find(|node| node.name == "node").unwrap();
-    let divides = node.descriptor.category == Category::Surface;
-    if divides { graph.size()[1] as f32 / 64.0 } else { 1.0 }
+    if category(graph) == Category::Surface { graph.size()[1] as f32 / 64.0 } else { 1.0 }
 }
 
-/// Those that are not refused for an offset that leaves nothing to see.
+/// Those that are not refused for being past a limit.
 fn extreme_cases() -> impl Iterator<Item = Graph> {
     cases(extreme_values).into_iter().filter(|graph| {
         let refusal = graph.compile("out").err().map(|error| error.to_string());
-        refusal.inspect(|refusal| assert!(refusal.contains("limit of 8388608 cells"), "{refusal}")).is_none()
+        refusal.inspect(|refusal| assert!(is_past_a_limit(refusal), "{refusal}")).is_none()
     })
 }
 
@@ -213,13 +249,12 @@ fn extreme_values_give_finite_and_identical_results() {
 #[test]
 fn every_node_exports_valid_wgsl() {
     let graphs = cases(ordinary_values).into_iter().chain(extreme_cases());
-    let mut shaders: Vec<String> = graphs
-        .map(|graph| {
-            graph
-                .export(Target::Wgsl, &Options::new("test"))
-                .unwrap_or_else(|error| panic!("{error}: {}", brief(&graph)))
-        })
-        .collect();
+    let exports = graphs.filter_map(|graph| {
+        let wgsl = shader(&graph, Target::Wgsl, "test");
+        assert!(wgsl.is_some() || graph.text().contains(r#"Link("uniform")"#), "{}", brief(&graph));
+        wgsl
+    });
+    let mut shaders: Vec<String> = exports.collect();
     shaders.sort();
     shaders.dedup();
     tint::assert_valid(&shaders);

@@ -67,7 +67,7 @@ fn exported_examples_give_the_cpus_values_with_changed_parameters() {
                 .set_param(name, &value.iter().map(|component| component * 0.8).collect::<Vec<_>>())
                 .unwrap();
         }
-        assert_export_matches(&text, &changes, &graph);
+        assert_export_matches(&text, &changes, &graph.as_exported());
     }
 }
 

@@ -22,12 +22,12 @@ fn module(text: &str) -> wgpu::ShaderModule {
     })
 }
 
-fn bind(layout: &wgpu::BindGroupLayout, resources: &[wgpu::BindingResource]) -> wgpu::BindGroup {
+fn bind(layout: &wgpu::BindGroupLayout, resources: &[Option<wgpu::BindingResource>]) -> wgpu::BindGroup {
     let entries: Vec<_> = resources
         .iter()
         .cloned()
         .zip(0..)
-        .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+        .filter_map(|(resource, binding)| Some(wgpu::BindGroupEntry { binding, resource: resource? }))
         .collect();
     DEVICE.0.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
 }
@@ -36,7 +36,7 @@ fn dispatch(
     encoder: &mut wgpu::CommandEncoder,
     text: &str,
     entry: &str,
-    resources: &[wgpu::BindingResource],
+    resources: &[Option<wgpu::BindingResource>],
     groups: [u32; 2],
 ) {
     let pipeline = DEVICE.0.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -85,7 +85,7 @@ pub fn evaluate(library: &str, statements: &str, points: &[[f32; 4]]) -> Vec<[f3
     );
     let storage = buffer(bytemuck::cast_slice(points), Usage::STORAGE | Usage::COPY_SRC);
     read_back(points.len(), |encoder, readback| {
-        dispatch(encoder, &text, "main", &[storage.as_entire_binding()], [points.len() as u32, 1]);
+        dispatch(encoder, &text, "main", &[Some(storage.as_entire_binding())], [points.len() as u32, 1]);
         encoder.copy_buffer_to_buffer(&storage, 0, readback, 0, None);
     })
 }
@@ -96,36 +96,68 @@ pub fn draw(
     vertex: Option<&str>,
     entry: &str,
     params: &[u32],
+    size: [u32; 2],
+    time: f32,
+) -> Vec<[f32; 4]> {
+    draw_with(text, vertex, entry, (params, &[]), size, time)
+}
+
+/// RGBA, top row first.
+pub struct Texture {
+    pub width: usize,
+    pub pixels: Vec<[f32; 4]>,
+}
+
+fn upload(Texture { width, pixels }: &Texture) -> wgpu::Texture {
+    let descriptor = wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d {
+            width: *width as u32,
+            height: (pixels.len() / width) as u32,
+            depth_or_array_layers: 1,
+        },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba32Float,
+        usage: wgpu::TextureUsages::STORAGE_BINDING
+            | wgpu::TextureUsages::TEXTURE_BINDING
+            | wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::COPY_SRC,
+        view_formats: &[],
+    };
+    DEVICE.0.create_texture_with_data(
+        &DEVICE.1,
+        &descriptor,
+        Default::default(),
+        bytemuck::cast_slice(pixels),
+    )
+}
+
+/// As [`draw`], for an export that reads textures.
+pub fn draw_with(
+    text: &str,
+    vertex: Option<&str>,
+    entry: &str,
+    (params, textures): (&[u32], &[Texture]),
     [width, height]: [u32; 2],
     time: f32,
 ) -> Vec<[f32; 4]> {
-    let format = wgpu::TextureFormat::Rgba32Float;
-    let usage = wgpu::TextureUsages::STORAGE_BINDING
-        | wgpu::TextureUsages::RENDER_ATTACHMENT
-        | wgpu::TextureUsages::COPY_SRC;
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-    let dimension = wgpu::TextureDimension::D2;
-    let descriptor = wgpu::TextureDescriptor {
-        label: None,
-        size,
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension,
-        format,
-        usage,
-        view_formats: &[],
-    };
-    let texture = DEVICE.0.create_texture(&descriptor);
-    let view = texture.create_view(&Default::default());
+    let texture =
+        upload(&Texture { width: width as usize, pixels: vec![[0.0; 4]; (width * height) as usize] });
+    let (view, size) = (texture.create_view(&Default::default()), texture.size());
+    let inputs =
+        Vec::from_iter(textures.iter().map(|texture| upload(texture).create_view(&Default::default())));
     let params = buffer(bytemuck::cast_slice(params), Usage::UNIFORM);
     let frame = buffer(bytemuck::cast_slice(&[width as f32, height as f32, time, 0.0]), Usage::UNIFORM);
-    let resources =
-        [params.as_entire_binding(), frame.as_entire_binding(), wgpu::BindingResource::TextureView(&view)];
+    let target = vertex.is_none().then_some(wgpu::BindingResource::TextureView(&view));
+    let mut resources = vec![Some(params.as_entire_binding()), Some(frame.as_entire_binding()), target];
+    resources.extend(inputs.iter().map(|view| Some(wgpu::BindingResource::TextureView(view))));
 
     read_back((width * height) as usize, |encoder, buffer| {
         match vertex {
             None => dispatch(encoder, text, entry, &resources, [width.div_ceil(8), height.div_ceil(8)]),
-            Some(vertex) => draw_triangle(encoder, text, [vertex, entry], &resources[..2], &view),
+            Some(vertex) => draw_triangle(encoder, text, [vertex, entry], &resources, &view),
         }
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 16), ..Default::default() };
         encoder.copy_texture_to_buffer(
@@ -140,7 +172,7 @@ fn draw_triangle(
     encoder: &mut wgpu::CommandEncoder,
     text: &str,
     [vertex, fragment]: [&str; 2],
-    resources: &[wgpu::BindingResource],
+    resources: &[Option<wgpu::BindingResource>],
     view: &wgpu::TextureView,
 ) {
     let module = &module(text);

@@ -224,9 +224,10 @@ fn surface_nodes_tell_ridges_from_hollows_and_sun_from_shade() {
     assert_gives(r#"Derivative(source: Link("p"))"#, "y", [0.3; 2], &[0.0, 1.0, 0.0]);
     assert_gives(r#"Curvature(height: Link("x"))"#, "value", [0.3; 2], &[0.5]);
     assert_gives(r#"Occlusion(height: Link("dome"))"#, "value", [0.5; 2], &[1.0]);
+    // The size is odd, so that the tip is a pixel of the bake.
     let at_center = |node: &str| {
         program(
-            "size: 256",
+            "size: 1023",
             &format!(r#""peak": RadialRamp(), "pit": Invert(value: Link("peak")), "it": {node}"#),
         )
         .sample([0.5, 0.5, 0.0], 0.0)[0]

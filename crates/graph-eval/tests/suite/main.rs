@@ -5,6 +5,7 @@
 mod agreement;
 mod as_typed;
 mod bad_input;
+mod bakes;
 mod command_line;
 mod conformance;
 mod editing;

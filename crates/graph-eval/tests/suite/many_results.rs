@@ -5,7 +5,7 @@ use graph_eval::shader::{Options, Target};
 use graph_eval::{Error, Graph, examples};
 
 use crate::agreement::{TIME, bits, buffers, cpu_paths, together};
-use crate::conformance::cases;
+use crate::conformance::{cases, is_past_a_limit};
 use crate::support::{graph, image, tapped_chain, with_nodes};
 
 /// The layers of noise in the tapes that give all the outputs.
@@ -65,7 +65,10 @@ fn every_node_has_the_same_bits_whatever_else_reads_its_inputs() {
                 }
                 compared += 1;
             }
-            Err(refusal) => assert!(refusal.to_string().contains("limit of 8388608 cells"), "{refusal}"),
+            Err(refusal) => {
+                let refusal = refusal.to_string();
+                assert!(is_past_a_limit(&refusal) || refusal.contains("varies along z"), "{refusal}");
+            }
         }
     }
     assert!(compared > 1000 && different.is_empty(), "{}", different.join("\n"));

@@ -27,7 +27,7 @@ pub fn graph(settings: &str, nodes: &str) -> Graph {
 
 /// `nodes` end in a comma.
 pub fn with_nodes(graph: &Graph, nodes: &str) -> Graph {
-    Graph::parse(&graph.text().replacen("nodes: {", &format!("nodes: {{{nodes}"), 1)).unwrap()
+    graph.with_text(&graph.text().replacen("nodes: {", &format!("nodes: {{{nodes}"), 1)).unwrap()
 }
 
 /// A chain of so many noises, each mixed into the last, with an Output at every link.

@@ -30,11 +30,26 @@ pub fn run(arguments: &Export) -> Outcome {
     });
     let text = loaded.graph.export_for(raster, target, &options).map_err(|error| loaded.fail(&error))?;
 
+    // A Rust module is the graph itself, and a Shadertoy may leave out an output that cannot be exported.
+    let remarks = (target != Target::Rust).then(|| loaded.graph.export_remarks(raster).ok());
+    let (textures, estimated) = remarks.flatten().unwrap_or_default();
+    for node in estimated {
+        report::note(format!(
+            "{node:?} has a fine grain in a shader; a Bake after it exports the smooth picture"
+        ));
+    }
+
     let Some(path) = arguments.path.as_ref().map(|path| PathBuf::from(path.replace("{graph}", &loaded.name)))
     else {
+        if target.takes_textures() && textures > 0 {
+            report::note("this shader reads textures, which only an export with -o writes");
+        }
         return report::print(&text);
     };
-    write_shader(&path, &loaded.graph, target, &text).map_err(report::error)
+    let textures =
+        write_shader(&path, &loaded.graph, (target, raster), &text).map_err(|error| loaded.fail(&error))?;
+    textures.iter().for_each(|path| report::note(format!("wrote {}", path.display())));
+    Ok(())
 }
 
 fn target(arguments: &Export) -> Target {

@@ -1,11 +1,15 @@
 //! How a Shadertoy and a page show a value: with the levels of an 8-bit render.
 
 use crate::Type;
-use crate::shader::interface::Output;
-use crate::shader::wgsl::rgba;
+use crate::shader::interface::{Interface, Output};
+use crate::shader::wgsl::{rgba, texture_argument};
 
 /// WGSL for `{function}_Display(position, time, params)`, which gives an encoded, premultiplied colour.
-pub(super) fn display(params: &str, Output { function, ty, .. }: &Output) -> String {
+pub(super) fn display(interface: &Interface, Output { function, ty, .. }: &Output) -> String {
+    let (params, [declared, passed]) = (
+        &interface.params,
+        [interface.after_params(texture_argument), interface.after_params(str::to_owned)],
+    );
     let (comment, body) = match ty {
         Type::Color => (
             "As sRGB, multiplied by alpha.",
@@ -21,8 +25,8 @@ pub(super) fn display(params: &str, Output { function, ty, .. }: &Output) -> Str
     };
     format!(
         "// {comment}
-fn {function}_Display(position: vec3f, time: f32, params: {params}) -> vec4f {{
-    let value = saturate({function}(position, time, params));
+fn {function}_Display(position: vec3f, time: f32, params: {params}{declared}) -> vec4f {{
+    let value = saturate({function}(position, time, params{passed}));
     {body}
 }}
 

@@ -25,7 +25,7 @@ pub(in crate::shader) fn shadertoy(module: &Module, interface: &Interface) -> Re
     let Interface { prefix, params, outputs, space, .. } = interface;
     let translator = &mut Translator::new(Language::Glsl, interface);
     let library = library(translator, module, interface)?;
-    let display = translator.translate(&display(params, &outputs[0]))?;
+    let display = translator.translate(&display(interface, &outputs[0]))?;
     let position = match space {
         Space::Sphere => {
             "vec2 angles = (pixel / iResolution.xy - 0.5) * vec2(6.2831853, -3.1415927);
@@ -47,5 +47,5 @@ pub(in crate::shader) fn shadertoy(module: &Module, interface: &Interface) -> Re
 }
 
 fn library(translator: &mut Translator, module: &Module, interface: &Interface) -> Result<String, Error> {
-    Ok(header(translator, interface) + PRECISION + &declarations(translator, module, interface)?)
+    Ok(header(translator, module, interface) + PRECISION + &declarations(translator, module, interface)?)
 }

@@ -17,7 +17,7 @@ pub(in crate::shader) fn hlsl(module: &Module, interface: &Interface) -> Result<
     let guard = format!("{}_NOISELOOM_INCLUDED", interface.prefix.to_uppercase());
     Ok(format!(
         "{}#ifndef {guard}\n#define {guard}\n\n{}{}#endif\n",
-        header(translator, interface),
+        header(translator, module, interface),
         declarations(translator, module, interface)?,
         shader_graph_nodes(translator, module, interface),
     ))
@@ -28,7 +28,7 @@ pub(in crate::shader) fn hlsl(module: &Module, interface: &Interface) -> Result<
 fn shader_graph_nodes(translator: &Translator, module: &Module, interface: &Interface) -> String {
     let Interface { prefix, params, members, outputs, .. } = interface;
     // The position, the time, each member and the result.
-    let ports = members.len() + 3;
+    let ports = members.len() + interface.textures.len() + 3;
     if ports > MOST_PORTS_A_NODE || ports * outputs.len() > MOST_PORTS_IN_ALL {
         return format!(
             "// There are no functions for Unity's Shader Graph: they would be past the limit of \
@@ -40,6 +40,7 @@ fn shader_graph_nodes(translator: &Translator, module: &Module, interface: &Inte
     let functions = outputs.iter().map(|output| output.function.as_str());
     functions
         .chain([&defaults, "position", "time", "seed_offset", "result"])
+        .chain(interface.textures.iter().map(String::as_str))
         .for_each(|name| namer.reserve(name));
 
     let (mut inputs, mut assignments) = (String::new(), String::new());
@@ -48,6 +49,8 @@ fn shader_graph_nodes(translator: &Translator, module: &Module, interface: &Inte
         inputs += &format!("{} {input}, ", translator.float_type(parameter.ty.width()));
         assignments += &format!("    params.{member} = {input};\n");
     }
+    inputs.extend(interface.textures.iter().map(|name| format!("UnityTexture2D {name}, ")));
+    let textures = interface.after_params(|name| format!("{name}.tex"));
     let nodes = outputs.iter().map(|output| {
         let (function, result) = (&output.function, translator.float_type(output.ty.components()));
         format!(
@@ -55,11 +58,15 @@ fn shader_graph_nodes(translator: &Translator, module: &Module, interface: &Inte
 void {function}_Node_float(float3 position, float time, float seed_offset, {inputs}out {result} result) {{
     {params} params = {defaults}();
     params.seed += uint(int(seed_offset));
-{assignments}    result = {function}(position, time, params);
+{assignments}    result = {function}(position, time, params{textures});
 }}
 
 "
         )
     });
-    nodes.collect()
+    match interface.textures.is_empty() {
+        true => nodes.collect(),
+        // Only Unity has the type.
+        false => format!("#ifdef UNITY_TEXTURE_INCLUDED\n{}#endif\n\n", nodes.collect::<String>()),
+    }
 }

@@ -9,21 +9,26 @@ mod rust;
 pub(super) use self::glsl::{glsl, shadertoy};
 pub(super) use self::hlsl::hlsl;
 pub(super) use self::page::page;
+pub(crate) use self::rust::Embedded;
 pub(super) use self::rust::rust;
 use super::interface::Interface;
 use super::translate::Translator;
-use super::wgsl::{HEADER, Sections};
+use super::wgsl::{HEADER, Sections, texture_notes};
 use crate::Error;
 use crate::ir::Module;
 
 /// The opening comment. It lists the outputs, because they must be defined last.
-fn header(translator: &Translator, interface: &Interface) -> String {
+fn header(translator: &Translator, module: &Module, interface: &Interface) -> String {
     let (position, params) = (translator.float_type(3), &interface.params);
+    let textures = interface.after_params(|name| format!("{} {name}", translator.texture_type()));
     let signatures = interface.outputs.iter().map(|output| {
         let result = translator.float_type(output.ty.components());
-        format!("//   {result} {}({position} position, float time, {params} params)\n", output.function)
+        format!(
+            "//   {result} {}({position} position, float time, {params} params{textures})\n",
+            output.function
+        )
     });
-    format!("{HEADER}//\n{}\n", signatures.collect::<String>())
+    format!("{HEADER}{}//\n{}\n", texture_notes(module, interface), signatures.collect::<String>())
 }
 
 /// Everything that the WGSL export declares, with callees first.
@@ -32,7 +37,7 @@ fn declarations(
     module: &Module,
     interface: &Interface,
 ) -> Result<String, Error> {
-    let Sections { params, kernels, helpers, outputs } = Sections::new(module, interface);
+    let Sections { params, kernels, helpers, outputs, .. } = Sections::new(module, interface);
     let params = translator.translate(&params)?;
     let functions = translator.translate(&(kernels + &helpers + &outputs))?;
     Ok(params + &translator.stand_ins() + &functions)

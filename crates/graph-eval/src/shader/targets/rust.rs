@@ -6,18 +6,25 @@ use std::collections::HashSet;
 
 use heck::ToUpperCamelCase;
 
-use crate::Type;
 use crate::check::Checked;
 use crate::ir::{Module, Parameter, Ty};
 use crate::shader::interface::{Interface, Layout, Output};
 use crate::shader::wgsl::HEADER;
+use crate::{Picture, Samples, Type};
 
 /// A raw string cannot have more.
 const MOST_HASHES: usize = 255;
 
+/// A graph as RON that names no file.
+pub(crate) struct Embedded {
+    pub(crate) text: String,
+    /// By what its Image nodes call them.
+    pub(crate) pictures: Vec<(String, Picture)>,
+}
+
 pub(in crate::shader) fn rust(
     graph: &Checked,
-    inlined_graph: &str,
+    embedded: &Embedded,
     module: &Module,
     interface: &Interface,
 ) -> String {
@@ -29,10 +36,11 @@ pub(in crate::shader) fn rust(
 {}
 /// The graph as RON, with its subgraphs inline.
 pub const {constant}: &str = {};
-",
+{}",
         parameter_struct(graph, module, interface),
-        sampler(module, interface, &constant),
-        string_literal(inlined_graph),
+        sampler(module, interface, embedded, &constant),
+        string_literal(&embedded.text),
+        samples(embedded, &constant),
     )
 }
 
@@ -78,7 +86,7 @@ fn parameter_struct(
 pub struct {params} {{
 {fields}}}
 
-#[allow(clippy::approx_constant)]
+#[allow(clippy::approx_constant, clippy::derivable_impls)]
 impl Default for {params} {{
     fn default() -> Self {{
         Self {{
@@ -98,7 +106,7 @@ impl {params} {{
     )
 }
 
-fn sampler(module: &Module, interface: &Interface, constant: &str) -> String {
+fn sampler(module: &Module, interface: &Interface, embedded: &Embedded, constant: &str) -> String {
     let Interface { prefix, params, members, outputs, .. } = interface;
     let name = format!("{}Sampler", prefix.to_upper_camel_case());
     // No output depends on a Param that repeats a name, and `set_param` would reach the first instead.
@@ -111,6 +119,7 @@ fn sampler(module: &Module, interface: &Interface, constant: &str) -> String {
             _ => format!("        graph.set_param({name:?}, &params.{member})?;\n"),
         })
         .collect();
+    let changes = changes + &images(embedded, constant);
     let each = |write: fn(&Output) -> String| outputs.iter().map(write).collect::<String>();
     let fields = each(|Output { member, .. }| {
         format!(
@@ -138,6 +147,47 @@ impl {name} {{
 {methods}}}
 "
     )
+}
+
+/// Each picture that can be read, with the name of the constant that holds its samples.
+fn pictures<'a>(
+    embedded: &'a Embedded,
+    constant: &'a str,
+) -> impl Iterator<Item = (&'a str, &'a Picture, &'a Samples, String)> {
+    (1..).zip(&embedded.pictures).filter_map(move |(number, (name, picture))| {
+        Some((name.as_str(), picture, picture.samples().ok()?, format!("{constant}_IMAGE_{number}")))
+    })
+}
+
+/// Statements that hand the graph its pictures.
+fn images(embedded: &Embedded, constant: &str) -> String {
+    let statements = pictures(embedded, constant).map(|(name, picture, samples, bytes)| {
+        let decoded =
+            |ty: &str| format!("{bytes}.as_chunks().0.iter().copied().map({ty}::from_le_bytes).collect()");
+        let samples = match samples {
+            Samples::U8(_) => format!("U8({bytes}.to_vec())"),
+            Samples::U16(_) => format!("U16({})", decoded("u16")),
+            Samples::F32(_) => format!("F32({})", decoded("f32")),
+        };
+        format!(
+            "        let samples = graph_eval::Samples::{samples};
+        graph.set_image({name:?}, graph_eval::Picture::new({:?}, {}, samples)?);
+",
+            picture.size(),
+            picture.channels()
+        )
+    });
+    statements.collect()
+}
+
+fn samples(embedded: &Embedded, constant: &str) -> String {
+    let mut text = String::new();
+    for (_, _, samples, name) in pictures(embedded, constant) {
+        text += &format!("\nstatic {name}: &[u8] = b\"");
+        samples.little_endian_bytes(|bytes| text.extend(bytes.escape_ascii().map(char::from)));
+        text += "\";\n";
+    }
+    text
 }
 
 fn method(Output { member, function, ty, .. }: &Output) -> String {

@@ -4,6 +4,8 @@ use super::Language::{Glsl, Hlsl};
 use super::Translator;
 use super::term::{Form, Kind, Term, Ty};
 
+const PIXEL: Ty = Ty { kind: Kind::Float, width: 4 };
+
 impl Translator {
     pub(super) fn call(&mut self, name: &str, arguments: Vec<Term>) -> Option<Term> {
         if let Some((parameters, result)) = self.functions.get(name) {
@@ -51,6 +53,10 @@ impl Translator {
             ("select", [otherwise, then, condition], _) => self.select(condition, then, otherwise),
             ("min" | "max", [a, b], _) => Term::call(name, [a, b.narrowed()], ty),
             ("saturate", [value], Glsl) => Term::new(format!("clamp({value}, 0.0, 1.0)"), Form::Atom, ty),
+            ("textureLoad", _, Glsl) => named("texelFetch", PIXEL),
+            ("textureLoad", [texture, at, level], Hlsl) => {
+                Term::new(format!("{texture}.Load(int3({at}, {level}))"), Form::Atom, PIXEL)
+            }
             ("fract", _, Hlsl) => named("frac", ty),
             ("mix", _, Hlsl) => named("lerp", ty),
             // HLSL's gives integers.

@@ -71,6 +71,13 @@ impl Translator {
         Ty { kind: Kind::Float, width }.spelled(self.language)
     }
 
+    pub(super) fn texture_type(&self) -> &'static str {
+        match self.language {
+            Language::Glsl => "highp sampler2D",
+            Language::Hlsl => "Texture2D<float4>",
+        }
+    }
+
     /// Declarations, each of which uses only earlier ones.
     pub(super) fn translate(&mut self, wgsl: &str) -> Translated {
         let (tokens, mut text) = (&mut Tokens::new(wgsl), String::new());
@@ -88,12 +95,20 @@ impl Translator {
 
     fn ty(&self, tokens: &mut Tokens) -> Translated<Ty> {
         let name = tokens.take();
+        if name == "texture_2d" {
+            ["<", "f32", ">"].into_iter().try_for_each(|token| tokens.expect(token))?;
+            return Ok(Ty::scalar(Kind::Texture));
+        }
         let structure = (name == self.params).then_some(Ty::scalar(Kind::Struct));
         Ty::named(name).or(structure).ok_or_else(|| tokens.fault(&format!("unknown type `{name}`")))
     }
 
     fn spelled(&self, ty: Ty) -> String {
-        if ty.kind == Kind::Struct { self.params.clone() } else { ty.spelled(self.language) }
+        match ty.kind {
+            Kind::Struct => self.params.clone(),
+            Kind::Texture => self.texture_type().to_owned(),
+            _ => ty.spelled(self.language),
+        }
     }
 
     /// A list of `name: type` between these brackets.

@@ -14,6 +14,7 @@ pub(super) enum Kind {
     Whole,
     /// The parameter struct.
     Struct,
+    Texture,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,13 +44,13 @@ impl Ty {
         Some(Self { kind, width })
     }
 
-    /// Of any type but the struct.
+    /// Of a scalar or a vector.
     pub(super) fn spelled(self, language: Language) -> String {
         let (scalar, letter) = match self.kind {
             Kind::Bool => ("bool", "b"),
             Kind::Int | Kind::Whole => ("int", "i"),
             Kind::Uint => ("uint", "u"),
-            Kind::Float | Kind::Struct => ("float", ""),
+            Kind::Float | Kind::Struct | Kind::Texture => ("float", ""),
         };
         match (self.width, language) {
             (1, _) => scalar.to_owned(),

@@ -2,13 +2,18 @@
 
 use crate::Type;
 use crate::shader::EntryPoint;
-use crate::shader::interface::Interface;
+use crate::shader::interface::{Interface, Output};
 use crate::space::Space;
 
-pub(in crate::shader) fn bindings(
-    entry: EntryPoint,
-    Interface { prefix, params, space, .. }: &Interface,
-) -> String {
+/// The same in both stages.
+const FIRST_TEXTURE_BINDING: usize = 3;
+
+pub(in crate::shader) fn bindings(entry: EntryPoint, interface: &Interface) -> String {
+    let Interface { prefix, params, space, .. } = interface;
+    let textures = (FIRST_TEXTURE_BINDING..).zip(&interface.textures).map(|(binding, name)| {
+        format!("@group(0) @binding({binding}) var {prefix}_Bound_{name}: texture_2d<f32>;\n")
+    });
+    let textures: String = textures.collect();
     let shared = format!(
         "struct {prefix}_Frame {{
     // Of the whole image, in pixels.
@@ -19,7 +24,7 @@ pub(in crate::shader) fn bindings(
 
 @group(0) @binding(0) var<uniform> {prefix}_BoundParams: {params};
 @group(0) @binding(1) var<uniform> {prefix}_BoundFrame: {prefix}_Frame;
-"
+{textures}"
     );
     let own = match entry {
         EntryPoint::Compute => {
@@ -63,10 +68,17 @@ pub(crate) fn rgba(ty: Type) -> &'static str {
     }
 }
 
-pub(crate) fn entry_point(entry: EntryPoint, prefix: &str, output: &str, ty: Type) -> String {
+/// What follows the bound parameters in a call.
+pub(in crate::shader) fn bound_textures(interface: &Interface) -> String {
+    interface.after_params(|name| format!("{}_Bound_{name}", interface.prefix))
+}
+
+pub(in crate::shader) fn entry_point(entry: EntryPoint, interface: &Interface, output: &Output) -> String {
+    let (prefix, textures, &Output { function: ref output, ty, .. }) =
+        (&interface.prefix, bound_textures(interface), output);
     let sample = |pixel: &str| {
         format!(
-            "let value = {output}({prefix}_PixelPosition({pixel}), {prefix}_BoundFrame.time, {prefix}_BoundParams);"
+            "let value = {output}({prefix}_PixelPosition({pixel}), {prefix}_BoundFrame.time, {prefix}_BoundParams{textures});"
         )
     };
     let rgba = rgba(ty);

@@ -5,12 +5,14 @@ mod entry;
 mod expression;
 mod sections;
 
+use std::collections::BTreeSet;
+
 use noise_core::internal::WgslLibrary;
 
 use self::body::Body;
-pub(super) use self::entry::{bindings, entry_point, rgba};
+pub(super) use self::entry::{bindings, bound_textures, entry_point, rgba};
 use self::expression::{Expression, type_name};
-pub(super) use self::sections::{HEADER, Sections};
+pub(super) use self::sections::{HEADER, Sections, texture_notes};
 use super::interface::Interface;
 use super::names::{self, Namer};
 use crate::ir::{Function, Instruction, Module, Op, Primitive, Ty};
@@ -50,11 +52,19 @@ struct Writer<'m> {
     interface: Option<&'m Interface>,
     library: WgslLibrary,
     namer: Namer,
-    /// For each function written: its name, and whether it takes the parameter struct.
-    functions: Vec<(String, bool)>,
+    /// One for each of the module's, which is empty unless it is called.
+    functions: Vec<Signature>,
     tables: Vec<Option<String>>,
     /// The tables and functions that entries need, other than the library's.
     definitions: String,
+}
+
+/// What a function is called, and what it takes after its own arguments.
+#[derive(Clone, Default)]
+struct Signature {
+    name: String,
+    takes_params: bool,
+    textures: BTreeSet<usize>,
 }
 
 impl<'m> Writer<'m> {
@@ -69,6 +79,11 @@ impl<'m> Writer<'m> {
             tables: vec![None; module.tables.len()],
             definitions: String::new(),
         };
+        if !module.textures.is_empty() {
+            writer.namer.helper(prefix, "read texture");
+            writer.definitions += &include_str!("read_texture.wgsl").replace("graph_", &format!("{prefix}_"));
+            writer.definitions.push('\n');
+        }
         for (function, is_called) in module.functions.iter().zip(module.called_functions()) {
             let written = if is_called { writer.define(function) } else { Default::default() };
             writer.functions.push(written);
@@ -76,45 +91,65 @@ impl<'m> Writer<'m> {
         writer
     }
 
-    fn define(&mut self, function: &'m Function) -> (String, bool) {
+    fn define(&mut self, function: &'m Function) -> Signature {
         let wanted = match (function.nodes.len(), function.ty().width()) {
             (0, 1) => function.name.clone(),
             (0, width) => format!("{} vec{width}", function.name),
             _ => format!("sample {}", function.name),
         };
-        let name = self.namer.helper(self.prefix, &wanted);
-        let takes_params = function.code.iter().any(|instruction| match instruction.op {
-            Op::Call(callee) => self.functions[callee].1,
-            op => matches!(op, Op::Parameter(_)),
-        });
+        let mut signature =
+            Signature { name: self.namer.helper(self.prefix, &wanted), ..Signature::default() };
+        for instruction in &function.code {
+            match instruction.op {
+                Op::Call(callee) => {
+                    signature.takes_params |= self.functions[callee].takes_params;
+                    signature.textures.extend(&self.functions[callee].textures);
+                }
+                Op::Parameter(_) => signature.takes_params = true,
+                Op::Texture(index) => _ = signature.textures.insert(index),
+                _ => {}
+            }
+        }
         let arguments: Vec<_> =
             function.arguments.iter().map(|argument| (argument.name, argument.ty)).collect();
-        let text = self.function(function, &name, &arguments, takes_params);
+        let text = self.function(function, &signature, &arguments);
         if !function.comment.is_empty() {
             self.definitions += &format!("// {}\n", names::comment(&function.comment));
         }
         self.definitions += &text;
-        (name, takes_params)
+        signature
     }
 
     fn entry(&mut self, index: usize, name: &str) -> String {
         let function = &self.module.functions[self.module.entries[index]];
-        self.function(function, name, &ENTRY_ARGUMENTS, true)
+        let textures = (0..self.module.textures.len()).collect();
+        self.function(
+            function,
+            &Signature { name: name.to_owned(), takes_params: true, textures },
+            &ENTRY_ARGUMENTS,
+        )
+    }
+
+    fn texture_names(&self) -> &'m [String] {
+        self.interface.map_or(&[], |interface| &interface.textures)
     }
 
     fn function(
         &mut self,
         function: &'m Function,
-        name: &str,
+        Signature { name, takes_params, textures }: &Signature,
         arguments: &[(&str, Ty)],
-        takes_params: bool,
     ) -> String {
-        let (body, results) =
-            Body::write(self, function, &arguments.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+        let textures: Vec<&str> =
+            textures.iter().map(|&index| self.texture_names()[index].as_str()).collect();
+        let taken: Vec<&str> =
+            arguments.iter().map(|(name, _)| *name).chain(textures.iter().copied()).collect();
+        let (body, results) = Body::write(self, function, &taken);
         let params =
-            self.interface.filter(|_| takes_params).map(|interface| format!("params: {}", interface.params));
-        let arguments: Vec<String> =
-            arguments.iter().map(|&(name, ty)| format!("{name}: {}", type_name(ty))).chain(params).collect();
+            self.interface.filter(|_| *takes_params).map(|interface| format!("params: {}", interface.params));
+        let arguments =
+            arguments.iter().map(|&(name, ty)| format!("{name}: {}", type_name(ty))).chain(params);
+        let arguments: Vec<String> = arguments.chain(textures.into_iter().map(texture_argument)).collect();
         format!(
             "fn {name}({}) -> {} {{\n{body}    return {};\n}}\n\n",
             arguments.join(", "),
@@ -146,10 +181,25 @@ impl<'m> Writer<'m> {
             Op::Join => Expression::call(type_name(ty), operands, ty),
             Op::Swizzle(picks) => operands[0].swizzle(&picks[..ty.width()]),
             Op::Call(callee) => {
-                let (name, takes_params) = &self.functions[callee];
+                let Signature { name, takes_params, textures } = &self.functions[callee];
                 let params = takes_params.then(|| "params".to_owned());
-                Expression::call(name, operands.iter().map(Expression::to_string).chain(params), ty)
+                let textures = textures.iter().map(|&index| self.texture_names()[index].clone());
+                Expression::call(
+                    name,
+                    operands.iter().map(Expression::to_string).chain(params).chain(textures),
+                    ty,
+                )
             }
+            Op::Read => channels(Expression::call("graph_Read", operands, Ty::Float(4)), ty),
+            Op::Texture(index) => {
+                let arguments =
+                    [self.texture_names()[index].clone(), operands[0].to_string(), operands[1].to_string()];
+                channels(
+                    Expression::call(&format!("{}_ReadTexture", self.prefix), arguments, Ty::Float(4)),
+                    ty,
+                )
+            }
+            Op::Survey { .. } => unreachable!("a survey is never written out"),
             Op::Noise(kernel) => Expression::call(&self.library.kernel(kernel), operands, ty),
             Op::Argument(_) | Op::Carry | Op::Loop { .. } | Op::EndLoop | Op::Exit => {
                 unreachable!("`Body` writes these")
@@ -174,6 +224,15 @@ impl<'m> Writer<'m> {
             name
         })
     }
+}
+
+pub(super) fn texture_argument(name: &str) -> String {
+    format!("{name}: texture_2d<f32>")
+}
+
+/// As many of a pixel's four as the type has.
+fn channels(pixel: Expression, ty: Ty) -> Expression {
+    if ty == pixel.ty { pixel } else { pixel.swizzle(&[0, 1, 2][..ty.width()]) }
 }
 
 fn uploaded(index: &str, ty: Ty) -> Expression {

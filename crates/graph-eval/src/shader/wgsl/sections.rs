@@ -5,6 +5,7 @@ use super::expression::{Expression, type_name};
 use crate::Type;
 use crate::ir::Module;
 use crate::shader::interface::{Interface, Layout};
+use crate::shader::names;
 
 pub(crate) const HEADER: &str = "\
 // Exported by Noiseloom. Position (0, 0) is the top left corner, y runs down, and the image's
@@ -13,6 +14,8 @@ pub(crate) const HEADER: &str = "\
 
 /// Each uses only those above it, and ends in a blank line.
 pub(crate) struct Sections {
+    /// A comment on the textures, if there are any.
+    pub(crate) notes: String,
     /// The struct and its defaults.
     pub(crate) params: String,
     pub(crate) kernels: String,
@@ -30,6 +33,7 @@ impl Sections {
             outputs += &writer.entry(index, &output.function);
         }
         Self {
+            notes: texture_notes(module, interface),
             params: parameter_struct(module, interface),
             kernels: writer.library.text().to_owned(),
             helpers: writer.definitions,
@@ -39,8 +43,25 @@ impl Sections {
 
     /// With what a reader looks for first.
     pub(crate) fn joined(&self) -> String {
-        let Self { params, kernels, helpers, outputs } = self;
-        format!("{HEADER}\n{params}{outputs}{helpers}{kernels}")
+        let Self { notes, params, kernels, helpers, outputs } = self;
+        format!("{HEADER}{notes}\n{params}{outputs}{helpers}{kernels}")
+    }
+}
+
+/// Lines for the opening comment.
+pub(in crate::shader) fn texture_notes(module: &Module, interface: &Interface) -> String {
+    let lines = module.textures.iter().zip(&interface.textures).map(|(texture, argument)| {
+        let ([width, height], name) = (texture.size, names::comment(&texture.name));
+        let extent =
+            if texture.is_cropped { " It holds the image's span, and mirrors beyond it." } else { "" };
+        format!("//   {argument}: {width} x {height}, in the file that ends in \"-{name}.exr\".{extent}\n")
+    });
+    match lines.collect::<String>() {
+        lines if lines.is_empty() => lines,
+        lines => format!(
+            "//\n// Load these textures as they are: full size, top row first, with no sRGB and no compression.\n\
+             // The seed and the Params that lead into them are fixed at the values that they were baked with.\n{lines}"
+        ),
     }
 }
 

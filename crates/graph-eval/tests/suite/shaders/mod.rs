@@ -5,10 +5,10 @@ mod languages;
 mod limits;
 mod manual;
 mod names;
-mod pictures;
+pub mod pictures;
 mod probe;
 mod rust;
-mod tools;
+pub mod tools;
 mod uniforms;
 
 use graph_eval::Graph;

@@ -96,6 +96,12 @@ fn assert_shows(view: &Value, graph: &Graph, output: &str, time: f32) {
     );
 }
 
+#[track_caller]
+pub fn assert_page_shows(graph: &Graph, output: &str) {
+    let [views] = visit([(&export(graph, Target::Html, "page"), json!({"steps": []}))]);
+    assert_shows(&views[0], graph, output, 0.0);
+}
+
 #[test]
 fn a_page_draws_the_picture_and_each_control_changes_it() {
     let mut graph = every_type();

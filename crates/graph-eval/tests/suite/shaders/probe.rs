@@ -71,7 +71,7 @@ impl Probe {
     fn compare(&self, target: Target, image: &[[f32; 4]]) -> Vec<Comparison> {
         assert_eq!(image.len(), self.outputs.len() * COLUMNS * ROWS);
         let comparisons = self.outputs.iter().zip(image.chunks(COLUMNS * ROWS)).map(|(output, band)| {
-            let program = self.expected.compile(output).unwrap();
+            let program = self.expected.as_exported().compile(output).unwrap();
             let components = program.value_type().components();
             let points =
                 (0..band.len()).map(|index| position((index % COLUMNS) as i32, (index / COLUMNS) as i32));

@@ -6,6 +6,7 @@ use std::process::Command;
 use graph_eval::shader::Target;
 use serde_json::{Value, json};
 
+use crate::harness::Texture;
 use crate::support::Sandbox;
 
 /// Standard output, or all that it printed if it failed.
@@ -56,7 +57,9 @@ pub fn assert_valid(target: Target, library: &str) {
 /// A pixel shader as GLSL ES, by way of SPIR-V.
 pub fn compile_hlsl(source: &str) -> String {
     let folder = &Sandbox::new();
-    glslang(folder, "shader.hlsl", source, FROM_HLSL).unwrap_or_else(|complaint| panic!("{complaint}"));
+    // SPIR-V takes a texture as an argument only once the optimiser has inlined the call.
+    let arguments = if source.contains("Texture2D") { &FROM_HLSL.replace("-Od", "") } else { FROM_HLSL };
+    glslang(folder, "shader.hlsl", source, arguments).unwrap_or_else(|complaint| panic!("{complaint}"));
     let arguments = ["shader.spv", "--es", "--version", "300"];
     run(Command::new("spirv-cross").args(arguments).current_dir(folder.path())).unwrap()
 }
@@ -73,7 +76,22 @@ pub fn browse(script: &str, job: &Value) -> Value {
 
 /// The pixels that fragment shaders give in WebGL 2 at these sizes, bottom row first.
 pub fn shade(shaders: impl IntoIterator<Item = (String, [usize; 2])>, time: f32) -> Vec<Vec<[f32; 4]>> {
-    let job = shaders.into_iter().map(|(source, size)| json!({"source": source, "size": size, "time": time}));
+    shade_with(shaders, &[], time)
+}
+
+/// As [`shade`]. Each texture goes to the sampler whose name has "input" and its index in it.
+pub fn shade_with(
+    shaders: impl IntoIterator<Item = (String, [usize; 2])>,
+    textures: &[Texture],
+    time: f32,
+) -> Vec<Vec<[f32; 4]>> {
+    let textures = Value::from_iter(
+        textures
+            .iter()
+            .map(|texture| json!({"width": texture.width, "values": texture.pixels.as_flattened()})),
+    );
+    let job = (shaders.into_iter())
+        .map(|(source, size)| json!({"source": source, "size": size, "time": time, "textures": textures}));
     let images: Vec<Vec<u32>> = serde_json::from_value(browse("shade", &job.collect())).unwrap();
     images.iter().map(|bits| bytemuck::cast_slice(bits).to_vec()).collect()
 }

@@ -1,5 +1,6 @@
 //! `noiseloom check`.
 
+mod bakes;
 mod describe;
 
 use std::path::Path;
@@ -8,6 +9,7 @@ use graph_eval::internal::{Gpu, Place, Raster, Source, compare};
 use graph_eval::{Error, Graph};
 use serde_json::{Value, json};
 
+use self::bakes::describe_bakes;
 use self::describe::{Output, describe};
 use crate::arguments::Check;
 use crate::loaded::fail;
@@ -22,6 +24,7 @@ struct Findings {
     errors: Vec<Error>,
     /// A line for people and an object for programs.
     outputs: Vec<(String, Value)>,
+    bakes: (Vec<String>, Vec<Value>),
     explanation: String,
 }
 
@@ -45,10 +48,11 @@ pub fn run(arguments: &Check) -> Outcome {
             let problems: Vec<Value> = findings.errors.iter().flat_map(problems_as_json).collect();
             let outputs: Vec<Value> = findings.outputs.into_iter().map(|(_, object)| object).collect();
             objects.push(
-                json!({"graph": origin, "ok": problems.is_empty(), "problems": problems, "outputs": outputs}),
+                json!({"graph": origin, "ok": problems.is_empty(), "problems": problems, "outputs": outputs, "bakes": findings.bakes.1}),
             );
         } else {
-            let lines: String = findings.outputs.iter().map(|(line, _)| format!("  {line}\n")).collect();
+            let lines = findings.outputs.iter().map(|(line, _)| line).chain(&findings.bakes.0);
+            let lines: String = lines.map(|line| format!("  {line}\n")).collect();
             report::print(&format!(
                 "{origin}: {}\n{lines}{}",
                 if findings.errors.is_empty() { "ok" } else { "failed" },
@@ -105,6 +109,10 @@ fn examine(
             }
             (Err(error), _) | (_, Err(error)) => findings.errors.push(error),
         }
+    }
+    match graph.inspect_bakes(&sources(&compiled), raster) {
+        Ok(report) => findings.bakes = describe_bakes(&graph, &report),
+        Err(error) => findings.errors.push(error),
     }
     if let Some(gpu) = gpu {
         findings.errors.extend(add_agreement(&graph, &mut compiled, raster, gpu));

@@ -1,4 +1,4 @@
-//! `--watch`: renders a graph again whenever its file, or a subgraph's, is saved.
+//! `--watch`: renders a graph again whenever its file, a subgraph's or an image is saved.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use crate::report::{self, Outcome};
 
 struct Watched<'a> {
     argument: &'a Path,
-    /// Its own, and those of its subgraphs.
+    /// Its own, and those of its subgraphs and images.
     files: BTreeSet<PathBuf>,
     plan: Option<Plan>,
     is_stale: bool,

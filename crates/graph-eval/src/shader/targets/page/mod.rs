@@ -1,13 +1,15 @@
 //! One HTML file that draws the graph with WebGPU. `page.js` builds the controls from a description in JSON.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+
 use super::display::display;
 use crate::Type;
 use crate::check::Checked;
 use crate::ir::Module;
 use crate::node_api::CheckedNode;
-use crate::shader::EntryPoint;
 use crate::shader::interface::{Interface, Layout, Output};
-use crate::shader::wgsl::{Sections, bindings};
+use crate::shader::wgsl::{Sections, bindings, bound_textures};
+use crate::shader::{EntryPoint, Texture};
 use crate::space::image_size;
 
 /// How far the time slider of a graph that does not loop reaches.
@@ -17,6 +19,7 @@ pub(in crate::shader) fn page(
     graph: &Checked,
     module: &Module,
     interface: &Interface,
+    textures: &[Texture],
     title: &str,
     shown: usize,
 ) -> String {
@@ -24,21 +27,21 @@ pub(in crate::shader) fn page(
         include_str!("page.html"),
         title = html_text(title),
         style = include_str!("page.css"),
-        description = description(graph, module, interface, shown),
+        description = description(graph, module, interface, textures, shown),
         shader = shader(module, interface).trim_end(),
         script = include_str!("page.js"),
     )
 }
 
 fn shader(module: &Module, interface: &Interface) -> String {
-    let Interface { prefix, params, outputs, .. } = interface;
+    let (Interface { prefix, outputs, .. }, textures) = (interface, bound_textures(interface));
     let mut text = Sections::new(module, interface).joined() + &bindings(EntryPoint::Fragment, interface);
     for output @ Output { function, .. } in outputs {
-        text += &display(params, output);
+        text += &display(interface, output);
         text += &format!(
             "@fragment
 fn {function}_Fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {{
-    return {function}_Display({prefix}_PixelPosition(pixel.xy), {prefix}_BoundFrame.time, {prefix}_BoundParams);
+    return {function}_Display({prefix}_PixelPosition(pixel.xy), {prefix}_BoundFrame.time, {prefix}_BoundParams{textures});
 }}
 
 "
@@ -48,7 +51,13 @@ fn {function}_Fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {{
 }
 
 /// The `Description` of `page.js`.
-fn description(graph: &Checked, module: &Module, interface: &Interface, shown: usize) -> String {
+fn description(
+    graph: &Checked,
+    module: &Module,
+    interface: &Interface,
+    textures: &[Texture],
+    shown: usize,
+) -> String {
     let (settings, layout) = (graph.settings, Layout::new(module));
     let outputs = interface.outputs.iter().map(|Output { name, function, reads_time, .. }| {
         format!(
@@ -67,7 +76,8 @@ fn description(graph: &Checked, module: &Module, interface: &Interface, shown: u
   "vertexEntryPoint": "{}_Vertex",
   "shown": {shown},
   "outputs": {},
-  "params": {}
+  "params": {},
+  "textures": {}
 }}"#,
         image_size(settings.size, graph.space),
         settings.seed,
@@ -77,6 +87,7 @@ fn description(graph: &Checked, module: &Module, interface: &Interface, shown: u
         interface.prefix,
         json_list(outputs),
         json_list(params),
+        json_list(textures.iter().map(texture)),
     )
 }
 
@@ -87,6 +98,19 @@ fn param(node: &CheckedNode, offset: usize) -> String {
         json_string(node.public_name()),
         node.literal("value").unwrap_or_default(),
         node.type_of("value") == Type::Color,
+    )
+}
+
+/// WebGPU has no format of three channels.
+fn texture(texture: &Texture) -> String {
+    let channels = texture.channels.next_power_of_two();
+    let pixels = (0..texture.values.len() / texture.channels).map(|pixel| texture.rgba(pixel));
+    let bytes: Vec<u8> =
+        pixels.flat_map(|pixel| pixel.into_iter().take(channels)).flat_map(f32::to_le_bytes).collect();
+    format!(
+        r#"{{"size": {:?}, "channels": {channels}, "base64": "{}"}}"#,
+        texture.size,
+        BASE64_STANDARD.encode(bytes)
     )
 }
 

@@ -7,6 +7,11 @@
  * @property {number} max
  * @property {boolean} isColor
  *
+ * @typedef {object} Texture
+ * @property {[number, number]} size
+ * @property {1 | 2 | 4} channels
+ * @property {string} base64 Its floats.
+ *
  * @typedef {object} Description
  * @property {[number, number]} size
  * @property {number} seed
@@ -17,9 +22,11 @@
  * @property {number} shown The index of the output to open on.
  * @property {{ name: string, entryPoint: string, isAnimated: boolean }[]} outputs
  * @property {Param[]} params
+ * @property {Texture[]} textures
  */
 
 const MOST_PIXELS_A_SIDE = 2048;
+const FIRST_TEXTURE_BINDING = 3;
 
 /** @type {(selector: string) => HTMLElement} */
 const find = (selector) => document.querySelector(selector);
@@ -167,6 +174,17 @@ function fitCanvas() {
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }
 
+/** @type {(device: GPUDevice, texture: Texture) => GPUTextureView} */
+function upload(device, { size, channels, base64 }) {
+  const format = /** @type {GPUTextureFormat} */ (`${"rgba".slice(0, channels)}32float`);
+  const usage = GPUTextureUsage.TEXTURE_BINDING | GPUTextureUsage.COPY_DST;
+  const texture = device.createTexture({ size, format, usage });
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+  device.queue.writeTexture({ texture }, bytes, { bytesPerRow: 4 * channels * size[0] }, size);
+  return texture.createView();
+}
+
 /** @type {(device: GPUDevice) => Promise<never>} */
 async function drawForever(device) {
   const format = navigator.gpu.getPreferredCanvasFormat();
@@ -175,10 +193,15 @@ async function drawForever(device) {
   const module = device.createShaderModule({ code: find("#shader").textContent });
   const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
   const buffers = [numbers.byteLength, 16].map((size) => device.createBuffer({ size, usage }));
-  const layout = device.createBindGroupLayout({
-    entries: buffers.map((_, binding) => ({ binding, visibility: GPUShaderStage.FRAGMENT, buffer: {} })),
-  });
-  const entries = buffers.map((buffer, binding) => ({ binding, resource: { buffer } }));
+  const visibility = GPUShaderStage.FRAGMENT;
+  // Each describes its binding, and holds what is bound to it.
+  /** @type {(GPUBindGroupLayoutEntry & GPUBindGroupEntry)[]} */
+  const entries = buffers.map((buffer, binding) => ({ binding, visibility, buffer: {}, resource: { buffer } }));
+  for (const [index, texture] of graph.textures.entries()) {
+    const [binding, resource] = [FIRST_TEXTURE_BINDING + index, upload(device, texture)];
+    entries.push({ binding, visibility, texture: { sampleType: "unfilterable-float" }, resource });
+  }
+  const layout = device.createBindGroupLayout({ entries });
   const bindings = device.createBindGroup({ layout, entries });
   /** @type {GPURenderPipeline[]} */
   const pipelines = [];

@@ -1,0 +1,72 @@
+//! Image nodes and filters.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+
+use graph_eval::Graph;
+
+use crate::driver::{CHAIN, Editor};
+use crate::files::Dropped;
+
+pub fn write_png(path: &Path, level: u8) {
+    let encoder = png::Encoder::new(fs::File::create(path).unwrap(), 1, 1);
+    encoder.write_header().unwrap().write_image_data(&[level]).unwrap();
+}
+
+fn shown_level(editor: &Editor) -> Option<u8> {
+    editor.app().derived.preview.drawn.image.as_ref().map(|image| image.pixels[0].r())
+}
+
+#[test]
+fn a_dropped_image_becomes_a_node_that_follows_its_file_and_can_be_relinked() {
+    let mut editor = Editor::on(CHAIN);
+    let [logo, other] = ["my \"logo\".PNG", "other.png"].map(|name| editor.path(name));
+    write_png(&logo, 40);
+    write_png(&other, 90);
+    editor.harness.input_mut().dropped_files.push(Arc::new(Dropped(logo.clone())));
+    editor.settle();
+    editor.assert_has(&[r#""my \"logo\"": Image(file: "my \"logo\".PNG")"#]);
+    assert_eq!(shown_level(&editor), Some(40));
+    editor.rect("Browse for an image");
+
+    write_png(&logo, 200);
+    editor.wait_until(|editor| shown_level(editor) == Some(200));
+    fs::remove_file(&logo).unwrap();
+    editor.wait_until(|editor| editor.graph().problems().len() == 1);
+    editor.fill_in("file", "other.png");
+    assert_eq!(shown_level(&editor), Some(90));
+}
+
+#[test]
+fn an_image_that_was_added_to_an_unsaved_graph_is_saved_by_its_way_from_the_folder() {
+    let mut editor = Editor::start(tempfile::tempdir().unwrap(), false);
+    let logo = editor.path("logo.png");
+    write_png(&logo, 40);
+    editor.harness.input_mut().dropped_files.push(Arc::new(Dropped(logo)));
+    editor.settle();
+    editor.menu("File", "Save as…");
+    editor.enter(&editor.path("saved.ron").to_string_lossy());
+    assert!(fs::read_to_string(editor.path("saved.ron")).unwrap().contains(r#"Image(file: "logo.png")"#));
+}
+
+const FILTERED: &str = r#"(settings: (size: 1024, tile: true), nodes: {
+    "noise": Perlin(), "soft": Blur(source: Link("noise")), "levels": Levels(value: Link("soft")),
+    "height": Output(value: Link("levels")),
+})"#;
+
+#[test]
+fn a_filter_is_previewed_and_baked_again_only_when_it_changes() {
+    let mut editor = Editor::on(FILTERED);
+    editor.assert_preview_shows(&Graph::parse(FILTERED).unwrap(), "height");
+    // The thumbnail's, the coarse picture's and the whole one's.
+    assert_eq!(editor.graph().tiles_baked(), 4 + 16 + 256);
+
+    editor.select("levels");
+    editor.fill_in("white", "0.8");
+    editor.menu("Edit", "Undo");
+    assert_eq!(editor.graph().tiles_baked(), 4 + 16 + 256);
+    editor.select("soft");
+    editor.fill_in("radius", "0.02");
+    assert_eq!(editor.graph().tiles_baked(), 2 * (4 + 16 + 256));
+}

@@ -1,0 +1,98 @@
+//! What a graph has baked and measured, under keys of its contents. Its clones and its later edits share it.
+
+use std::collections::HashMap;
+use std::fmt;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use super::tiles::{Tile, TileId};
+use crate::passes::Key;
+
+/// Of the tiles that it keeps alive. It also finds any that something else does.
+const KEPT_BYTES: usize = 256 << 20;
+const KEPT_CURVES: usize = 1024;
+
+#[derive(Default)]
+pub(crate) struct Cache(Mutex<Contents>);
+
+#[derive(Default)]
+struct Contents {
+    tiles: HashMap<TileId, Entry>,
+    kept_bytes: usize,
+    clock: u64,
+    made: u64,
+    curves: HashMap<Key, Arc<[f32]>>,
+}
+
+struct Entry {
+    tile: Weak<[f32]>,
+    kept: Option<Tile>,
+    last_used: u64,
+}
+
+impl Cache {
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn get(&self, id: TileId) -> Option<Tile> {
+        let contents = &mut *self.lock();
+        let entry = contents.tiles.get_mut(&id)?;
+        contents.clock += 1;
+        entry.last_used = contents.clock;
+        entry.tile.upgrade()
+    }
+
+    pub(super) fn insert(&self, id: TileId, tile: &Tile) {
+        let contents = &mut *self.lock();
+        (contents.clock, contents.made) = (contents.clock + 1, contents.made + 1);
+        let entry =
+            Entry { tile: Arc::downgrade(tile), kept: Some(Arc::clone(tile)), last_used: contents.clock };
+        let replaced = contents.tiles.insert(id, entry).and_then(|entry| entry.kept);
+        contents.kept_bytes = contents.kept_bytes + bytes(tile) - replaced.as_ref().map_or(0, bytes);
+        if contents.kept_bytes > KEPT_BYTES {
+            contents.drop_oldest();
+        }
+    }
+
+    /// How many tiles have been baked into it.
+    pub(crate) fn tiles_made(&self) -> u64 {
+        self.lock().made
+    }
+
+    pub(crate) fn curve(&self, key: Key) -> Option<Arc<[f32]>> {
+        self.lock().curves.get(&key).cloned()
+    }
+
+    pub(crate) fn keep_curve(&self, key: Key, curve: Arc<[f32]>) {
+        let curves = &mut self.lock().curves;
+        if curves.len() >= KEPT_CURVES {
+            curves.clear();
+        }
+        curves.insert(key, curve);
+    }
+}
+
+impl Contents {
+    /// An eighth at a time, so that finding them costs little for each.
+    fn drop_oldest(&mut self) {
+        let kept = self.tiles.values().filter(|entry| entry.kept.is_some());
+        let mut ages: Vec<u64> = kept.map(|entry| entry.last_used).collect();
+        let eighth = ages.len() / 8;
+        let newest_dropped = *ages.select_nth_unstable(eighth).1;
+        self.tiles.retain(|_, entry| {
+            let dropped = entry.kept.take_if(|_| entry.last_used <= newest_dropped);
+            self.kept_bytes -= dropped.map_or(0, |tile| bytes(&tile));
+            entry.tile.strong_count() > 0
+        });
+    }
+}
+
+fn bytes(tile: &Tile) -> usize {
+    size_of_val(&**tile)
+}
+
+impl fmt::Debug for Cache {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{} tiles", self.lock().tiles.len())
+    }
+}

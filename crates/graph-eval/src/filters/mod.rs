@@ -1,0 +1,29 @@
+//! The maths of filters, as functions over planes. They know nothing of nodes.
+//!
+//! A pixel's bits depend on its neighbours and on where it lies, and never on the rectangle that was asked for. So any
+//! two regions fit together.
+
+mod disc;
+mod distance;
+mod gaussian;
+mod integrate;
+mod islands;
+mod make_tile;
+mod resize;
+mod rows;
+mod shadow;
+
+pub(crate) use self::disc::{BEND_TAPS, Disc, FULL_BEND, OCCLUSION_SPREAD};
+pub(crate) use self::distance::nearest_edges;
+pub(crate) use self::gaussian::Gaussian;
+pub(crate) use self::integrate::integrate_slopes;
+pub(crate) use self::islands::{Island, Islands};
+pub(crate) use self::make_tile::make_tile;
+pub(crate) use self::resize::shrunk;
+pub(crate) use self::shadow::Sun;
+
+/// The pixels after which a picture repeats along x and y, where it does.
+pub(crate) type Periods = [Option<i32>; 2];
+
+/// From here up, a pixel of a mask is inside.
+pub(crate) const INSIDE: f32 = 0.5;
