@@ -69,7 +69,9 @@ impl Sampler {
         }
         let (program, space) = (subject.compile(resolution)?, subject.space());
         let is_small = subject.graph_node_count() <= MOST_GPU_NODES;
-        let on_gpu = self.gpu.as_mut().filter(|_| is_small).map(|gpu| {
+        // Bakes are the CPU's work. Reading them once is quicker there than building a pipeline to do it.
+        let is_read_once = program.has_bakes() && !program.is_animated();
+        let on_gpu = self.gpu.as_mut().filter(|_| is_small && !is_read_once).map(|gpu| {
             let on_gpu = subject.compile_on(gpu, resolution)?;
             // Drivers finish compiling on first use, which would spoil the measured pace. But a bake could
             // not be given up there.

@@ -3,6 +3,7 @@
 use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::time::Instant;
 
 use graph_eval::texture::{Options, Plan};
 use graph_eval::{Graph, Picture, Samples};
@@ -39,9 +40,10 @@ pub fn chain(file: &Path) -> Outcome {
                 Graph::parse(&chain_text(tile)).and_then(|graph| Plan::new(&graph, name, file, &options));
             plan.and_then(|plan| plan.run(|_| ControlFlow::Continue(()))).expect("it renders");
         };
+        let start = Instant::now();
         report_peak(&format!("chain {name}"), || render(SIDE));
-        let seconds = best_seconds(2, |runner| render([TENTH_SIDE, SIDE][runner]));
-        println!("chain {name}: large={:.1}s times_as_long={:.1}", seconds[1], seconds[1] / seconds[0]);
+        let (large, small) = (start.elapsed().as_secs_f64(), best_seconds(1, |_| render(TENTH_SIDE))[0]);
+        println!("chain {name}: large={large:.1}s times_as_long={:.1}", large / small);
     }
     Ok(())
 }

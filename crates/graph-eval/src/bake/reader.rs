@@ -112,6 +112,18 @@ fn is_all(values: Input, len: usize, wanted: f32) -> bool {
     }
 }
 
+/// Whether each column is the one after the last, as in a picture that is not warped.
+fn are_in_a_row(columns: Input, len: usize) -> bool {
+    let Input::Each(columns) = columns else { return false };
+    columns[1..len].iter().zip(columns).fold(true, |all, (next, column)| all & (next - column == 1.0))
+}
+
+/// The place of a pixel's tile, and its index there.
+fn locate([x, y]: [i32; 2]) -> ([i32; 2], usize) {
+    let within = y.rem_euclid(TILE_SIDE) * TILE_SIDE + x.rem_euclid(TILE_SIDE);
+    ([x >> TILE_SIDE.ilog2(), y >> TILE_SIDE.ilog2()], within as usize)
+}
+
 /// A tile's place, and one channel of it unless it is missing.
 type Found<'a> = ([i32; 2], Option<&'a [f32]>);
 
@@ -126,18 +138,33 @@ struct Channel<'a> {
 
 impl<'a> Channel<'a> {
     fn fetch(&mut self, columns: Input, rows: Input, out: &mut [f32]) {
+        if are_in_a_row(columns, out.len()) && is_all(rows, out.len(), rows.get(0)) {
+            return self.copy_row([columns.get(0) as i32, rows.get(0) as i32], out);
+        }
         let mut last = None;
         for (index, out) in out.iter_mut().enumerate() {
-            let (x, y) = (columns.get(index) as i32, rows.get(index) as i32);
-            let place = [x >> TILE_SIDE.ilog2(), y >> TILE_SIDE.ilog2()];
+            let (place, within) = locate([columns.get(index) as i32, rows.get(index) as i32]);
             let tile = match last {
                 Some((known, tile)) if known == place => tile,
                 _ => last.insert(self.find(place)).1,
             };
             *out = match tile {
-                Some(tile) => tile[((y & (TILE_SIDE - 1)) * TILE_SIDE + (x & (TILE_SIDE - 1))) as usize],
+                Some(tile) => tile[within],
                 None => self.reader.stand_in(),
             };
+        }
+    }
+
+    fn copy_row(&mut self, [mut x, y]: [i32; 2], mut out: &mut [f32]) {
+        while !out.is_empty() {
+            let (place, within) = locate([x, y]);
+            let (part, rest) =
+                out.split_at_mut(out.len().min((TILE_SIDE - x.rem_euclid(TILE_SIDE)) as usize));
+            match self.find(place).1 {
+                Some(tile) => part.copy_from_slice(&tile[within..][..part.len()]),
+                None => part.fill_with(|| self.reader.stand_in()),
+            }
+            (x, out) = (x.wrapping_add(part.len() as i32), rest);
         }
     }
 

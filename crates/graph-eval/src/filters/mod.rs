@@ -12,6 +12,7 @@ mod make_tile;
 mod resize;
 mod rows;
 mod shadow;
+mod slide;
 
 pub(crate) use self::disc::{BEND_TAPS, Disc, FULL_BEND, OCCLUSION_SPREAD};
 pub(crate) use self::distance::nearest_edges;
@@ -21,6 +22,7 @@ pub(crate) use self::islands::{Island, Islands};
 pub(crate) use self::make_tile::make_tile;
 pub(crate) use self::resize::shrunk;
 pub(crate) use self::shadow::Sun;
+pub(crate) use self::slide::{Kept, Slide};
 
 /// The pixels after which a picture repeats along x and y, where it does.
 pub(crate) type Periods = [Option<i32>; 2];

@@ -48,7 +48,14 @@ fn graph_Pixel(bake: vec2u, pixel: vec2i) -> vec4f {
 fn graph_Read(corners: vec4f, weights: vec4f, place: f32, time: f32) -> vec4f {
     let bake = vec2u(u32(place) + 1u, bitcast<u32>(time));
     let at = vec4i(corners);
-    let upper = graph_Pixel(bake, at.xy) * weights.x + graph_Pixel(bake, at.zy) * weights.z;
-    let lower = graph_Pixel(bake, at.xw) * weights.x + graph_Pixel(bake, at.zw) * weights.z;
-    return upper * weights.y + lower * weights.w;
+    // A driver pastes in every call, and a loop leaves it a quarter of the code to compile.
+    var sum = vec4f();
+    for (var corner = 0u; corner < 4u; corner++) {
+        let is_far = (vec2u(corner) & vec2u(1u, 2u)) != vec2u();
+        let weight = select(weights.xy, weights.zw, is_far);
+        if weight.x * weight.y != 0.0 {
+            sum += graph_Pixel(bake, select(at.xy, at.zw, is_far)) * weight.x * weight.y;
+        }
+    }
+    return sum;
 }

@@ -124,10 +124,15 @@ impl fmt::Debug for Picture {
 impl Samples {
     /// Hands them to `take`, a few at a time.
     pub(crate) fn little_endian_bytes(&self, mut take: impl FnMut(&[u8])) {
+        const AT_A_TIME: usize = 4096;
         match self {
             Self::U8(bytes) => take(bytes),
-            Self::U16(words) => words.iter().for_each(|word| take(&word.to_le_bytes())),
-            Self::F32(floats) => floats.iter().for_each(|float| take(&float.to_le_bytes())),
+            Self::U16(words) => words.chunks(AT_A_TIME).for_each(|words| {
+                take(Vec::from_iter(words.iter().map(|word| word.to_le_bytes())).as_flattened())
+            }),
+            Self::F32(floats) => floats.chunks(AT_A_TIME).for_each(|floats| {
+                take(Vec::from_iter(floats.iter().map(|float| float.to_le_bytes())).as_flattened())
+            }),
         }
     }
 }

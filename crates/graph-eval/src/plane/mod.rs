@@ -6,7 +6,7 @@ pub(crate) mod threads;
 pub(crate) use self::rect::Rect;
 
 /// The rows that a thread takes at a time.
-const ROWS_A_TASK: usize = 16;
+pub(crate) const ROWS_A_TASK: usize = 16;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plane {

@@ -1,6 +1,7 @@
 //! Blurs that follow a path.
 
 use super::{KEEPS_NORMALS, LOCAL_FILTER, OUTSIDE, RESOLUTION, SPANNING, WHOLE_FILTER, grey, setting};
+use crate::filters::{Kept, Slide};
 use crate::node_api::{Baking, Descriptor, Field, Filter, Port, Wiring, choices};
 use crate::plane::{Plane, Rect};
 
@@ -38,47 +39,15 @@ pub(in crate::nodes) const SLOPE_BLUR: Descriptor = Descriptor {
 };
 
 fn slope_blur(baking: &Baking, mut source: Vec<Plane>, area: Rect) -> Vec<Plane> {
-    let steps = baking.float("steps").round().clamp(1.0, MOST_STEPS as f32);
-    let [rightwards, downwards] =
-        uphill(&source.remove(source.len() - 1), baking, baking.pixels("distance") / steps);
-    let keep = baking.node.choice("mode", Keep::ALL);
-    let dragged = |plane: Plane| {
-        // A whole row takes each step together, so that no step waits for the one before.
-        Plane::from_rows(area, |y, kept| {
-            kept.copy_from_slice(&plane.row_from(area.start[0], y)[..kept.len()]);
-            let mut ways = vec![[0.0; 2]; kept.len()];
-            for _ in 0..steps as u32 {
-                for ((x, way), kept) in area.columns().zip(&mut ways).zip(&mut *kept) {
-                    *way =
-                        [way[0] + rightwards.between([x, y], *way), way[1] + downwards.between([x, y], *way)];
-                    let value = plane.between([x, y], *way);
-                    *kept = match keep {
-                        Keep::Blur => *kept + value,
-                        Keep::Min => kept.min(value),
-                        Keep::Max => kept.max(value),
-                    };
-                }
-            }
-            kept.iter_mut().filter(|_| keep == Keep::Blur).for_each(|sum| *sum /= steps + 1.0);
-        })
+    let (ground, steps) =
+        (source.remove(source.len() - 1), baking.float("steps").round().clamp(1.0, MOST_STEPS as f32));
+    let kept = match baking.node.choice("mode", Keep::ALL) {
+        Keep::Blur => Kept::Mean,
+        Keep::Min => Kept::Least,
+        Keep::Max => Kept::Most,
     };
-    source.into_iter().map(dragged).collect()
-}
-
-/// The x and y of a step up the ground from each pixel, which is no longer than `stride` pixels.
-fn uphill(ground: &Plane, baking: &Baking, stride: f32) -> [Plane; 2] {
-    let rect = ground.rect.grown([-1; 2]);
-    Plane::several_from_rows(rect, |y, [xs, ys]| {
-        for (x, step) in rect.columns().zip(xs.iter_mut().zip(ys)) {
-            let rise = |[right, down]: [i32; 2]| {
-                f64::from(ground.at(x + right, y + down)) - f64::from(ground.at(x - right, y - down))
-            };
-            let [across, along] =
-                [[1, 0], [0, 1]].map(|axis| rise(axis) * f64::from(baking.density / (2.0 * BRISK_SLOPE)));
-            let pace = f64::from(stride) / (across * across + along * along + 1.0).sqrt();
-            (*step.0, *step.1) = ((across * pace) as f32, (along * pace) as f32);
-        }
-    })
+    let (stride, gain) = (baking.pixels("distance") / steps, baking.density / (2.0 * BRISK_SLOPE));
+    Slide { steps: steps as u32, stride, gain, kept }.apply(&source, &ground, area)
 }
 
 /// Each pass of a radial blur reads this many places, and leaves gaps that many times smaller for the next to fill.
