@@ -13,7 +13,7 @@ use crate::plane::Rect;
 /// A job covers a *block* at most. Large ones spend less on the margin that the filter reaches, and small ones take less
 /// memory.
 const BLOCK_SIDES: [u32; 2] = [1024, 2048];
-const REACHES_A_BLOCK: u32 = 4;
+const REACHES_A_BLOCK: u32 = 8;
 
 /// It is told the share that is done, from any thread.
 pub(crate) type Progress<'a> = &'a (dyn Fn(f32) -> ControlFlow<()> + Sync);
