@@ -82,6 +82,13 @@ fn build(recipes: &[Recipe], settings: &str) -> Graph {
     graph(settings, &nodes.join(",\n"))
 }
 
+/// A difference quotient of a steep curve magnifies one rounding past any tolerance, as a step does.
+fn derivative_after_equalize(recipes: &[Recipe]) -> Option<usize> {
+    let kinds = recipes.iter().map(|(kind, _)| REGISTRY[*kind].kind).enumerate();
+    let mut later = kinds.skip_while(|&(_, kind)| kind != "Equalize");
+    later.find(|&(_, kind)| kind == "Derivative").map(|(index, _)| index)
+}
+
 fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -106,9 +113,9 @@ proptest! {
     fn cpu_paths_and_the_optimiser_agree(recipes in recipes(), settings in prop::sample::select(&SETTINGS[..])) {
         let graph = build(&recipes, settings);
         let values = agreement::cpu_paths(&graph);
-        // A steep curve under a difference quotient makes a hundred of one rounding, as a step would.
-        if !["Equalize(", "Derivative("].iter().all(|kind| graph.text().contains(kind)) {
-            agreement::optimiser(&graph, &values);
+        match derivative_after_equalize(&recipes).map(|index| build(&recipes[..index], settings)) {
+            None => agreement::optimiser(&graph, &values),
+            Some(before) => agreement::optimiser(&before, &agreement::cpu_paths(&before)),
         }
         shader(&graph, Target::Wgsl, "random").inspect(|wgsl| tint::assert_naga_accepts(wgsl));
     }
