@@ -16,6 +16,8 @@ pub(super) enum Format {
     FloatTiff(Header),
     /// A square of little-endian 16-bit heights, with no header.
     R16,
+    /// The same with the bottom row first, as Unity has it.
+    Raw,
     Other(ImageFormat),
 }
 
@@ -24,7 +26,8 @@ impl Format {
     pub(super) fn of(path: &Path, bytes: &[u8]) -> Result<Self, String> {
         let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
         match (extension.to_str(), image::guess_format(bytes)) {
-            (Some("r16" | "raw"), _) if side_of_heights(bytes).is_some() => Ok(Self::R16),
+            (Some("r16"), _) if side_of_heights(bytes).is_some() => Ok(Self::R16),
+            (Some("raw"), _) if side_of_heights(bytes).is_some() => Ok(Self::Raw),
             // An uncompressed TGA starts as a cursor file does.
             (Some("tga"), Err(_) | Ok(ImageFormat::Ico)) => Ok(Self::Other(ImageFormat::Tga)),
             (_, Ok(ImageFormat::OpenExr)) => Ok(Self::OpenExr),
@@ -35,7 +38,7 @@ impl Format {
             (Some("r16" | "raw"), _) => {
                 Err(format!("its {} bytes are no square of 16-bit heights", bytes.len()))
             }
-            _ => Err("it is not a PNG, JPEG, EXR, TIFF, TGA, WebP, HDR or R16 file".to_owned()),
+            _ => Err("it is not a PNG, JPEG, EXR, TIFF, TGA, WebP, HDR, R16 or RAW file".to_owned()),
         }
     }
 
@@ -43,7 +46,9 @@ impl Format {
         match self {
             Self::OpenExr => open_exr::header(bytes),
             Self::FloatTiff(header) => Ok(header),
-            Self::R16 => Ok(Header { size: [side_of_heights(bytes).unwrap_or_default(); 2], channels: 1 }),
+            Self::R16 | Self::Raw => {
+                Ok(Header { size: [side_of_heights(bytes).unwrap_or_default(); 2], channels: 1 })
+            }
             Self::Other(format) => {
                 let mut decoder = decoder(format, bytes)?;
                 let ((width, height), channels) =
@@ -59,8 +64,10 @@ impl Format {
         match self {
             Self::OpenExr => open_exr::samples(bytes),
             Self::FloatTiff(_) => float_tiff::samples(bytes),
-            Self::R16 => {
-                Ok(Samples::U16(bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect()))
+            Self::R16 => Ok(Samples::U16(heights(bytes).collect())),
+            Self::Raw => {
+                let side = side_of_heights(bytes).unwrap_or_default().max(1) as usize;
+                Ok(Samples::U16(bytes.rchunks(side * size_of::<u16>()).flat_map(heights).collect()))
             }
             Self::Other(ImageFormat::Jpeg) if is_cut_off_jpeg(bytes) => Err("it is cut off".to_owned()),
             Self::Other(format) => {
@@ -72,6 +79,10 @@ impl Format {
             }
         }
     }
+}
+
+fn heights(bytes: &[u8]) -> impl Iterator<Item = u16> {
+    bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes)
 }
 
 fn side_of_heights(bytes: &[u8]) -> Option<u32> {

@@ -76,7 +76,10 @@ impl Picture {
     /// Reads only the header. An error says what is wrong with the file.
     #[cfg(feature = "images")]
     pub(crate) fn from_file(path: &Path, bytes: Vec<u8>) -> Result<Self, String> {
-        let (format, hash) = (decode::Format::of(path, &bytes)?, SipHasher13::new().hash(&bytes).as_bytes());
+        let format = decode::Format::of(path, &bytes)?;
+        // The same bytes are one picture as R16, and another as RAW.
+        let is_from_bottom = matches!(format, decode::Format::Raw);
+        let hash = SipHasher13::new_with_keys(is_from_bottom.into(), 0).hash(&bytes).as_bytes();
         let header = format.header(&bytes)?;
         header.check()?;
         let decode = Box::new(move || format.samples(&bytes));

@@ -16,7 +16,7 @@ pub enum Format {
     Tiff,
     /// Floats, or at 16 bits halves.
     Exr,
-    /// Headerless little-endian `u16` heights.
+    /// Headerless little-endian `u16` heights, with the top row first.
     R16,
     /// Headerless little-endian `f32` heights.
     R32,
@@ -32,6 +32,8 @@ pub enum Format {
     Tga,
     /// 256 colours a frame, still or animated.
     Gif,
+    /// As [`R16`](Self::R16), but with the bottom row first, which is how Unity reads a terrain.
+    Raw,
 }
 
 /// For the formats whose encoders need a whole image in memory.
@@ -44,6 +46,7 @@ impl Format {
         Self::Tiff,
         Self::Exr,
         Self::R16,
+        Self::Raw,
         Self::R32,
         Self::Dds,
         Self::Ktx2,
@@ -72,6 +75,7 @@ impl Format {
             Self::Tiff => "TIFF",
             Self::Exr => "EXR",
             Self::R16 => "R16",
+            Self::Raw => "RAW",
             Self::R32 => "R32",
             Self::Dds => "DDS",
             Self::Ktx2 => "KTX2",
@@ -88,7 +92,7 @@ impl Format {
             Self::Png => &[8, 16],
             Self::Tiff | Self::Dds | Self::Ktx2 => &[8, 16, 32],
             Self::Exr => &[16, 32],
-            Self::R16 => &[16],
+            Self::R16 | Self::Raw => &[16],
             Self::R32 => &[32],
             Self::Jpeg | Self::WebP | Self::Tga | Self::Gif => &[8],
         }
@@ -100,6 +104,7 @@ impl Format {
             Self::Tiff => &["tif", "tiff"],
             Self::Exr => &["exr"],
             Self::R16 => &["r16"],
+            Self::Raw => &["raw"],
             Self::R32 => &["r32"],
             Self::Dds => &["dds"],
             Self::Ktx2 => &["ktx2"],
@@ -168,7 +173,7 @@ impl Format {
         };
         let refused = |what: &str, remedy: &str| Err(format!("{}: {remedy}", self.cannot_hold(what)));
         match self {
-            Self::R16 | Self::R32 if ty != Type::Float => {
+            Self::R16 | Self::Raw | Self::R32 if ty != Type::Float => {
                 refused(&format!("a {ty:?}"), "choose an output that is a Float, or use EXR or TIFF")
             }
             Self::Jpeg if channels == 4 => refused("a fourth channel", "use PNG, WebP or TGA"),

@@ -49,6 +49,7 @@ impl Stream<'_> {
             Format::Tiff => self.write_to::<write::Tiff>(),
             Format::Exr => self.write_to::<write::Exr>(),
             Format::R16 | Format::R32 => self.write_to::<write::Heights>(),
+            Format::Raw => self.write_to::<write::HeightsFromBottom>(),
             Format::Dds => self.write_to::<write::Levels<write::Dds>>(),
             Format::Ktx2 => self.write_to::<write::Levels<write::Ktx2>>(),
             Format::Jpeg => self.write_to::<write::WholePages<write::Jpeg>>(),

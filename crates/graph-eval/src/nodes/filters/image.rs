@@ -17,7 +17,7 @@ const ALPHA_PORT: usize = 1;
 pub(crate) const IMAGE: Descriptor = Descriptor {
     kind: "Image",
     aliases: &["bitmap", "picture", "photo", "file", "import", "png", "logo"],
-    help: "Shows an image file: PNG, JPEG, EXR, TIFF, TGA, WebP, HDR or a square R16.",
+    help: "Shows an image file: PNG, JPEG, EXR, TIFF, TGA, WebP, HDR or a square R16 or RAW.",
     fields: &[
         Field::new(
             "file",

@@ -19,7 +19,7 @@ pub(super) use self::ktx2::Ktx2;
 pub(super) use self::levels::Levels;
 pub(super) use self::png::Png;
 pub(super) use self::previews::{Gif, Jpeg, WebP, WholePages};
-pub(super) use self::raw::{Heights, Tga};
+pub(super) use self::raw::{Heights, HeightsFromBottom, Tga};
 pub(super) use self::tiff::Tiff;
 use super::image::{Band, Image};
 use crate::save::Handle;

@@ -1,6 +1,6 @@
-//! The formats that are little more than rows of samples, from the top.
+//! The formats that are little more than rows of samples.
 
-use std::io::{self, Seek, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 
 use super::{Out, Sink};
 use crate::Type;
@@ -22,6 +22,33 @@ impl Sink for Heights {
     }
 
     fn write(&mut self, _: &Image, bytes: Vec<u8>) -> io::Result<()> {
+        self.0.write_all(&bytes)
+    }
+
+    fn finish(mut self, _: &Image) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// RAW. Bands come from the top, so the file is filled from its end.
+pub(in crate::texture) struct HeightsFromBottom(Out);
+
+impl Sink for HeightsFromBottom {
+    /// Where a band starts in the file, and its bytes.
+    type Packet = (u64, Vec<u8>);
+
+    fn start(_: &Image, out: Out) -> io::Result<Self> {
+        Ok(Self(out))
+    }
+
+    fn pack(image: &Image, band: Band) -> io::Result<Self::Packet> {
+        let (bytes, row_bytes) = (image.bytes(&band, ByteOrder::Little), image.width * size_of::<u16>());
+        let rows_below = image.height - band.rows.end;
+        Ok((rows_below as u64 * row_bytes as u64, Vec::from_iter(bytes.rchunks(row_bytes)).concat()))
+    }
+
+    fn write(&mut self, _: &Image, (start, bytes): Self::Packet) -> io::Result<()> {
+        self.0.seek(SeekFrom::Start(start))?;
         self.0.write_all(&bytes)
     }
 

@@ -73,6 +73,7 @@ fn what_render_writes_reads_back() {
         ("noise", "a.exr", "--depth 32", 0.0),
         ("noise", "a.exr", "--depth 16", 5e-4),
         ("noise", "a.r16", "--depth 16", 1e-5),
+        ("noise", "a.raw", "--depth 16", 1e-5),
         ("noise", "a.tif", "--depth 16", 1e-5),
         ("noise", "a.tif", "--depth 32", 0.0),
         ("tint", "a.exr", "--depth 32", 1e-6),
@@ -88,6 +89,17 @@ fn what_render_writes_reads_back() {
         assert_eq!(read.value_type(), compiled(&source).value_type(), "{file} {flags}");
         assert_close(&image(&read, 0.0), &image(&compiled(&source), 0.0), tolerance);
     }
+}
+
+#[test]
+fn the_same_bytes_start_at_the_top_as_r16_and_at_the_bottom_as_raw() {
+    let sandbox = Sandbox::new();
+    ["a.r16", "a.raw"].iter().for_each(|name| sandbox.write(name, [0xff, 0xff, 0, 0, 0, 0, 0, 0]));
+    let nodes = r#""top": Image(file: "a.r16"), "bottom": Image(file: "a.raw"),
+        "it": Math(operation: Subtract, a: Link("top"), b: Link("bottom"))"#;
+    sandbox.write("g.ron", text("size: 2", nodes));
+    let graph = Graph::load(sandbox.path().join("g.ron")).unwrap();
+    assert_eq!(image(&compiled(&graph), 0.0), [1.0, 0.0, -1.0, 0.0]);
 }
 
 #[test]

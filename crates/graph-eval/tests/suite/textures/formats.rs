@@ -278,3 +278,15 @@ fn threads_change_no_byte_in_any_format() {
     });
     assert!(one == many);
 }
+
+#[test]
+fn raw_is_r16_with_the_bottom_row_first() {
+    // So many files are opened anew for each band.
+    let outputs: String = (0..9).map(|index| format!(r#", "o{index}": Output(value: Link("it"))"#)).collect();
+    let sandbox = super::sandbox("size: (2000, 301)", &format!(r#""it": Perlin(){outputs}"#));
+    sandbox.ok("render g.ron --output out -o a.r16");
+    sandbox.ok("render g.ron --output out -o a.raw");
+    sandbox.ok("render g.ron -o {output}.raw");
+    let from_bottom = Vec::from_iter(sandbox.read("a.r16").rchunks(2000 * 2)).concat();
+    assert!(sandbox.read("a.raw") == from_bottom && sandbox.read("o8.raw") == from_bottom);
+}

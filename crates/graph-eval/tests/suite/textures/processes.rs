@@ -101,6 +101,7 @@ fn memory_does_not_grow_with_height_frames_or_seeds() {
         ("-o a.png --region 0,0,1024,", 1024, 10_240),
         ("-o a.tif --region 0,0,1024,", 1024, 10_240),
         ("-o a.r16 --region 0,0,1024,", 1024, 10_240),
+        ("-o a.raw --region 0,0,1024,", 1024, 10_240),
         ("-o a.exr --region 0,0,1024,", 1024, 6144),
         ("-o a.png --size 256 --duration 1 --frames ", 16, 160),
         ("-o {seed}.r32 --size 128 --seeds 1..", 4, 400),

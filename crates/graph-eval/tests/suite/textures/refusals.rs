@@ -6,7 +6,7 @@ fn what_a_format_cannot_hold_is_refused_with_one_that_can() {
     for (flags, cause) in [
         ("png --depth 32", "PNG cannot hold 32 bits: use TIFF, EXR, R32, DDS or KTX2"),
         ("exr --depth 8", "EXR cannot hold 8 bits: use PNG, TIFF, DDS, KTX2, JPEG, WebP, TGA or GIF"),
-        ("jpg --depth 16", "JPEG cannot hold 16 bits: use PNG, TIFF, EXR, R16, DDS or KTX2"),
+        ("jpg --depth 16", "JPEG cannot hold 16 bits: use PNG, TIFF, EXR, R16, RAW, DDS or KTX2"),
         ("r16", r#"output "vec2": R16 cannot hold a Vec2: choose an output that is a Float, or use EXR"#),
         ("jpeg --output clear", "JPEG cannot hold a fourth channel: use PNG"),
         ("gif", r#"output "vec4": GIF cannot hold a fourth channel of data: use PNG"#),

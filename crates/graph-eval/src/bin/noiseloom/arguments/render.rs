@@ -22,7 +22,7 @@ pub struct Render {
     #[arg(value_name = "GRAPH")]
     pub graphs: Vec<PathBuf>,
     /// Where to write. It may hold {graph}, {output}, {seed}, {frame}, {slice} and {face}. The extension picks
-    /// the format: png, tif, exr, r16, r32, dds, ktx2, jpg, webp, tga or gif [default: {graph}-{output}.png]
+    /// the format: png, tif, exr, r16, raw, r32, dds, ktx2, jpg, webp, tga or gif [default: {graph}-{output}.png]
     #[arg(short = 'o', value_name = "PATH")]
     path: Option<PathBuf>,
     /// Render only this output. May be repeated
