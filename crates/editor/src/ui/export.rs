@@ -18,6 +18,7 @@ use crate::view::View;
 
 /// The dialog looks for every file on the disk, so larger batches are for the command line.
 const MOST_SEEDS: u32 = 999;
+const MOST_TILES_A_SIDE: u32 = 32;
 
 /// The numbers of files to write and to replace, or the refusal.
 type Forecast = Result<[usize; 2], String>;
@@ -43,7 +44,8 @@ impl TextureForm {
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, document: &OpenGraph) -> Offer {
-        let help = "{graph}, {output}, {seed}, {frame}, {slice} and {face} stand for each file's own.";
+        let help =
+            "{graph}, {output}, {seed}, {frame}, {slice}, {face}, {x} and {y} stand for each file's own.";
         let is_accepted = row(ui, "files", help, |ui| self.path.show(ui, self.format.extension(), false));
         if let Some(typed) = Format::of_path(self.path.path()).filter(|&typed| typed != self.format) {
             (self.format, self.options.depth) = (typed, None);
@@ -56,6 +58,7 @@ impl TextureForm {
         animation(ui, &mut self.options, document.contents().settings().loop_seconds);
         quality(ui, &mut self.options);
         region(ui, &mut self.options);
+        tiles(ui, &mut self.options);
         batch(ui, &mut self.options);
 
         let request = (self.pattern(), self.options.clone());
@@ -191,6 +194,22 @@ fn region(ui: &mut egui::Ui, options: &mut Options) {
             named(ui.add(DragValue::new(edge)), name);
         }
     });
+}
+
+fn tiles(ui: &mut egui::Ui, options: &mut Options) {
+    row(
+        ui,
+        "tiles",
+        "Columns and rows that share their edges. They need {x} and {y} in the files' name.",
+        |ui| {
+            let mut is_on = options.tiles.is_some();
+            ui.checkbox(&mut is_on, "Terrain tiles");
+            options.tiles = is_on.then(|| options.tiles.unwrap_or([2, 2]));
+            for (count, name) in options.tiles.iter_mut().flatten().zip(["tile columns", "tile rows"]) {
+                named(ui.add(DragValue::new(count).range(1..=MOST_TILES_A_SIDE).speed(0.1)), name);
+            }
+        },
+    );
 }
 
 fn batch(ui: &mut egui::Ui, options: &mut Options) {

@@ -210,6 +210,16 @@ fn a_batch_of_seeds_exports_a_region_and_skips_what_is_there() {
 }
 
 #[test]
+fn terrain_tiles_are_exported_for_unity() {
+    let mut editor = Editor::on(&CHAIN.replace("size: 64", "size: 65"));
+    editor.keys(CONTROL, Key::E);
+    editor.click("Terrain tiles");
+    editor.fill_in("tile rows", "4");
+    editor.fill_in("Path", editor.path("{x}-{z}.raw").to_str().unwrap());
+    assert_eq!(fs::read(editor.path("1-3.raw")).unwrap().len(), 33 * 17 * 2);
+}
+
+#[test]
 fn a_save_includes_what_was_being_typed() {
     let mut editor = Editor::on(CHAIN);
     editor.select("noise");

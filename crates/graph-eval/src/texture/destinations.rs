@@ -111,6 +111,8 @@ fn clash(one: (&Plan, Job), other: (&Plan, Job)) -> Error {
     let [path, other_path] = [one, other].map(|(plan, job)| plan.path(job));
     let remedy = if comparable(&path) != comparable(&other_path) {
         format!("a link makes {} the same file", other_path.display())
+    } else if one.1.tile != other.1.tile {
+        "keep the placeholders apart, as in {output}-x{x}-y{y}".to_owned()
     } else if one.0.request.pattern.names_graph_and_output() || one.1.seed != other.1.seed && is_batch(one.0)
     {
         "keep the placeholders apart, as in {graph}/{output}-{seed}, or render them separately".to_owned()
@@ -120,7 +122,9 @@ fn clash(one: (&Plan, Job), other: (&Plan, Job)) -> Error {
     let [one, other] = [one, other].map(|(plan, job)| {
         let names = plan.names(job);
         let seed = if is_batch(plan) { format!(" with seed {}", job.seed) } else { String::new() };
-        format!("{:?} of {}{seed}", names.output, names.graph)
+        let [x, y] = job.tile;
+        let tile = plan.request.options.tiles.map_or_else(String::new, |_| format!("tile {x},{y} of "));
+        format!("{tile}{:?} of {}{seed}", names.output, names.graph)
     });
     Error::Request(format!("{one} and {other} would both be written to {}: {remedy}", path.display()))
 }

@@ -23,9 +23,8 @@ pub(super) struct Drawer<'a> {
 impl Drawer<'_> {
     /// Bakes what a page will read. It stays baked for as long as the result is kept.
     pub(super) fn bake(&self, page: usize) -> Result<Tiles, Error> {
-        let ([_, rows], [across, down]) = (self.plan.region(), self.plan.request.sheet());
-        let blocks =
-            (0..across as usize * down as usize).map_while(|cell| self.block(page, cell, 0..rows.len()));
+        let ([_, rows], [across, down]) = (self.plan.region_size(), self.plan.request.sheet());
+        let blocks = (0..across as usize * down as usize).map_while(|cell| self.block(page, cell, 0..rows));
         let progress = |share: f32| {
             let told =
                 self.meter.set_baked((page as f64 + f64::from(share)) / self.plan.request.pages() as f64);
@@ -40,7 +39,7 @@ impl Drawer<'_> {
 
     /// The values of some rows of a page, for each file.
     pub(super) fn draw(&self, page: usize, rows: Range<usize>) -> Result<Vec<Vec<f32>>, Error> {
-        let [cell_width, cell_height] = self.plan.region().map(|side| side.len());
+        let [cell_width, cell_height] = self.plan.region_size();
         let ([width, _], program) = (self.plan.image_size(), self.sampler.program());
         let (cells_across, is_sheet) = (width / cell_width, self.plan.request.sheet() != [1, 1]);
 
@@ -84,7 +83,7 @@ impl Drawer<'_> {
 
     /// Some rows of a cell, unless it is past the last frame or slice.
     fn block(&self, page: usize, cell: usize, rows: Range<usize>) -> Option<Block> {
-        let (request, [columns, Range { start: top, .. }]) = (&self.plan.request, self.plan.region());
+        let (request, [columns, Range { start: top, .. }]) = (&self.plan.request, self.plan.region(self.job));
         Some(Block {
             columns,
             rows: top + rows.start as i32..top + rows.end as i32,

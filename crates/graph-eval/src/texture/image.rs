@@ -7,6 +7,7 @@ use super::average::Averaging;
 use super::bleed::{Cutoffs, Edges};
 use super::groups::band_rows;
 use super::meter::Meter;
+use super::plan::Job;
 use super::quantize::{ByteOrder, Depth, Encoding};
 use super::request::Packing;
 use super::{Plan, Projection, dither};
@@ -18,6 +19,7 @@ pub(super) struct Image<'a> {
     pub(super) pages: Pages,
     pub(super) encoding: Encoding,
     plan: &'a Plan,
+    region: [Range<i32>; 2],
     averaging: Averaging,
     pub(super) meter: &'a Meter<'a>,
     is_clipped: AtomicBool,
@@ -56,7 +58,13 @@ impl Band {
 }
 
 impl<'a> Image<'a> {
-    pub(super) fn new(plan: &'a Plan, encoding: Encoding, averaging: Averaging, meter: &'a Meter) -> Self {
+    pub(super) fn new(
+        plan: &'a Plan,
+        job: Job,
+        encoding: Encoding,
+        averaging: Averaging,
+        meter: &'a Meter,
+    ) -> Self {
         let ([width, height], count) = (plan.image_size(), plan.request.pages());
         let pages = match (plan.request.frames.packing, plan.request.layers.packing) {
             (Packing::Pages, _) => Pages::Frames { count, seconds_each: plan.frame_seconds() },
@@ -64,7 +72,8 @@ impl<'a> Image<'a> {
             (_, Packing::Pages) => Pages::Slices(count),
             _ => Pages::One,
         };
-        Self { width, height, pages, encoding, plan, averaging, meter, is_clipped: false.into() }
+        let region = plan.region(job);
+        Self { width, height, pages, encoding, plan, region, averaging, meter, is_clipped: false.into() }
     }
 
     /// How to make its mipmaps, if it has them.
@@ -82,7 +91,7 @@ impl<'a> Image<'a> {
     /// How the edges of its mipmaps meet. Those of a sheet, a region or a lone face meet nothing.
     pub(super) fn mipmap_edges(&self) -> Edges {
         let [width, height, _] = self.plan.whole_size();
-        let is_whole = self.plan.region() == [0..width, 0..height] && self.plan.request.sheet() == [1, 1];
+        let is_whole = self.region == [0..width, 0..height] && self.plan.request.sheet() == [1, 1];
         match self.plan.whole_edges() {
             Edges::Cube if self.pages != Pages::Faces => Edges::Wrap([false; 3]),
             edges if is_whole => edges,
@@ -114,9 +123,9 @@ impl<'a> Image<'a> {
     /// The samples of whole rows, from row `top` of a picture that is `width` wide.
     pub(super) fn encode(&self, values: &[f32], width: usize, top: usize, order: ByteOrder) -> Vec<u8> {
         let Encoding { ty, channels, .. } = self.encoding;
-        let dither = self.is_dithered().then(|| {
-            dither::offsets(&self.plan.region(), width, top..top + values.len() / ty.components() / width)
-        });
+        let dither = self
+            .is_dithered()
+            .then(|| dither::offsets(&self.region, width, top..top + values.len() / ty.components() / width));
         let (bytes, clips) = if ty == Type::Vec3 && channels == 4 {
             let opaque: Vec<f32> =
                 values.as_chunks().0.iter().flat_map(|&[x, y, z]| [x, y, z, 1.0]).collect();

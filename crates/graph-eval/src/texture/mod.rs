@@ -44,6 +44,7 @@ mod run;
 mod sampler;
 mod stream;
 mod template;
+mod tile_grid;
 mod write;
 
 #[doc(hidden)]

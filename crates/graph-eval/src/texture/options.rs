@@ -12,6 +12,11 @@ pub struct Options {
     pub size: Option<[u32; 3]>,
     /// Only the pixels from (x0, y0) up to but not including (x1, y1). They may lie outside the size.
     pub region: Option<[i32; 4]>,
+    /// Cuts the image into so many columns and rows of terrain tiles, which share their edges. It implies `corners`.
+    /// Each side of `size` must be one more than a multiple of its tiles, and the graph's own is rounded to that.
+    pub tiles: Option<[u32; 2]>,
+    /// Only the tile in this column and row, counted from 0 at the top left.
+    pub tile: Option<[u32; 2]>,
     /// Bits per channel, out of [`Format::depths`](super::Format::depths). By default a colour has 8 and
     /// data 16, where the format allows, and an EXR has 32.
     pub depth: Option<u8>,
@@ -52,6 +57,8 @@ impl Default for Options {
             outputs: Vec::new(),
             size: None,
             region: None,
+            tiles: None,
+            tile: None,
             depth: None,
             time: 0.0,
             frames: None,

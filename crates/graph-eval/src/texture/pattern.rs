@@ -17,15 +17,24 @@ pub(super) enum Placeholder {
     Frame,
     Slice,
     Face,
+    /// A tile's column.
+    X,
+    /// A tile's row, from the top.
+    Y,
+    /// A tile's row, from the bottom.
+    Z,
 }
 
-const PLACEHOLDERS: [(&str, Placeholder); 6] = [
+const PLACEHOLDERS: [(&str, Placeholder); 9] = [
     ("graph", Placeholder::Graph),
     ("output", Placeholder::Output),
     ("seed", Placeholder::Seed),
     ("frame", Placeholder::Frame),
     ("slice", Placeholder::Slice),
     ("face", Placeholder::Face),
+    ("x", Placeholder::X),
+    ("y", Placeholder::Y),
+    ("z", Placeholder::Z),
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +47,7 @@ pub(super) enum Part {
 #[derive(Clone, Debug)]
 pub(super) struct Pattern(Vec<Vec<Part>>);
 
-/// A place in a sequence. It is written with as many digits as the last, so that names sort in order.
+/// A place in a sequence.
 #[derive(Clone, Copy)]
 pub(super) struct Numbered {
     pub(super) index: u32,
@@ -52,6 +61,8 @@ pub(super) struct Names<'a> {
     pub(super) seed: u32,
     pub(super) frame: Numbered,
     pub(super) layer: Numbered,
+    pub(super) tile_column: u32,
+    pub(super) tile_row: Numbered,
 }
 
 impl Pattern {
@@ -137,6 +148,7 @@ fn find(name: &str) -> Result<Placeholder, Error> {
 
 impl Names<'_> {
     pub(super) fn text(&self, placeholder: Placeholder) -> String {
+        // As many digits as the last has, so that names sort in order.
         let padded = |Numbered { index, count }| format!("{index:00$}", (count - 1).to_string().len().max(4));
         match placeholder {
             Placeholder::Graph => file_name(self.graph),
@@ -145,6 +157,9 @@ impl Names<'_> {
             Placeholder::Frame => padded(self.frame),
             Placeholder::Slice => padded(self.layer),
             Placeholder::Face => FACES[self.layer.index as usize].to_owned(),
+            Placeholder::X => self.tile_column.to_string(),
+            Placeholder::Y => self.tile_row.index.to_string(),
+            Placeholder::Z => (self.tile_row.count - 1 - self.tile_row.index).to_string(),
         }
     }
 }

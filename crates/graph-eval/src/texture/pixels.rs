@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::tile_grid::nearest_side;
 use super::{Options, Projection};
 use crate::space::{CubeFace, Raster, Space, equirect_directions, image_size};
 
@@ -29,11 +30,15 @@ impl Pixels {
     pub(super) fn new(options: &Options, [width, height]: [u32; 2]) -> Self {
         let shorter = width.min(height);
         let size = options.size.unwrap_or(match options.projection {
+            Projection::Flat if let Some([columns, rows]) = options.tiles => {
+                [nearest_side(width, columns), nearest_side(height, rows), 1]
+            }
             Projection::Flat => [width, height, 1],
             Projection::Cube => [shorter, shorter, 1],
             Projection::Equirect => [image_size([width, height], Space::Sphere)[0], shorter, 1],
         });
-        Self { projection: options.projection, size, corners: options.corners, samples: options.supersample }
+        let corners = options.corners || options.tiles.is_some();
+        Self { projection: options.projection, size, corners, samples: options.supersample }
     }
 
     /// The image's extent in pixel widths, which is what a tiling graph repeats over. A flat image has no depth.

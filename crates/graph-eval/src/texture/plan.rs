@@ -45,6 +45,8 @@ pub(super) struct Job {
     pub(super) frame: u32,
     /// The first that it holds.
     pub(super) layer: u32,
+    /// Its column and row in the grid.
+    pub(super) tile: [u32; 2],
 }
 
 impl Plan {
@@ -52,7 +54,8 @@ impl Plan {
     /// file that the graph was read from.
     ///
     /// The extension of `path_pattern` picks the [`Format`]. In it, `{graph}` stands for `graph_name`, and
-    /// `{output}`, `{seed}`, `{frame}`, `{slice}` and `{face}` for each file's own. A plain brace is written twice.
+    /// `{output}`, `{seed}`, `{frame}`, `{slice}` and `{face}` for each file's own. `{x}` is a tile's column, and
+    /// `{y}` its row from the top, or `{z}` from the bottom. A plain brace is written twice.
     pub fn new(
         graph: &Graph,
         graph_name: &str,
@@ -86,7 +89,7 @@ impl Plan {
         Ok(plan)
     }
 
-    /// The files that it writes: by seed, then by output, frame and slice.
+    /// The files that it writes: by seed, then by output, frame, slice and tile.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.jobs().map(|job| self.path(job))
     }
@@ -105,20 +108,28 @@ impl Plan {
     }
 
     pub(super) fn jobs_of(&self, outputs: Range<usize>) -> impl Iterator<Item = Job> {
-        let Request { frames, layers, .. } = &self.request;
         (self.seeds().flat_map(move |seed| outputs.clone().map(move |output| (seed, output))))
-            .flat_map(|(seed, output)| frames.files().map(move |frame| Job { seed, output, frame, layer: 0 }))
-            .flat_map(|job| layers.files().map(move |layer| Job { layer, ..job }))
+            .flat_map(|(seed, output)| self.jobs_with(seed, output))
+    }
+
+    /// The tiles of a frame come together, since they share its bakes.
+    pub(super) fn jobs_with(&self, seed: u32, output: usize) -> impl Iterator<Item = Job> {
+        let Request { frames, layers, grid, .. } = &self.request;
+        (frames.files().flat_map(|frame| layers.files().map(move |layer| (frame, layer)))).flat_map(
+            move |(frame, layer)| grid.tiles().map(move |tile| Job { seed, output, frame, layer, tile }),
+        )
     }
 
     pub(super) fn first_job(&self, output: usize) -> Job {
-        Job { seed: *self.seeds().start(), output, frame: self.request.frames.wanted.start, layer: 0 }
+        let Request { frames, grid, .. } = &self.request;
+        Job { seed: *self.seeds().start(), output, frame: frames.wanted.start, layer: 0, tile: grid.first() }
     }
 
     pub(super) fn has_job(&self, job: Job) -> bool {
         self.seeds().contains(&job.seed)
             && self.request.frames.files().contains(&job.frame)
             && self.request.layers.files().contains(&job.layer)
+            && self.request.grid.wants(job.tile)
     }
 
     pub(super) fn names(&self, job: Job) -> Names<'_> {
@@ -128,6 +139,8 @@ impl Plan {
             seed: job.seed,
             frame: Numbered { index: job.frame, count: self.request.frames.count },
             layer: Numbered { index: job.layer, count: self.request.layers.count },
+            tile_column: job.tile[0],
+            tile_row: Numbered { index: job.tile[1], count: self.request.grid.counts[1] },
         }
     }
 
@@ -135,17 +148,24 @@ impl Plan {
         self.request.pattern.expand(&self.names(job))
     }
 
-    /// The columns and rows of one frame, slice or face.
-    pub(super) fn region(&self) -> [Range<i32>; 2] {
-        let [width, height, _] = self.whole_size();
-        let [x0, y0, x1, y1] = self.request.options.region.unwrap_or([0, 0, width, height]);
-        [x0..x1, y0..y1]
+    /// The columns and rows that a job has of one frame, slice or face.
+    pub(super) fn region(&self, job: Job) -> [Range<i32>; 2] {
+        let [width, height, _] = self.pixels.size;
+        match self.request.options.region {
+            Some([x0, y0, x1, y1]) => [x0..x1, y0..y1],
+            None => self.request.grid.pixels(job.tile, [width, height]),
+        }
+    }
+
+    /// It is the same for every job.
+    pub(super) fn region_size(&self) -> [usize; 2] {
+        self.region(self.first_job(0)).map(|side| side.len())
     }
 
     /// Of a file, which may be a sheet of regions.
     pub(super) fn image_size(&self) -> [usize; 2] {
-        let (region, sheet) = (self.region(), self.request.sheet());
-        [0, 1].map(|axis| region[axis].len().saturating_mul(sheet[axis] as usize))
+        let (region, sheet) = (self.region_size(), self.request.sheet());
+        [0, 1].map(|axis| region[axis].saturating_mul(sheet[axis] as usize))
     }
 
     pub(super) fn frame_seconds(&self) -> f64 {

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::pattern::{Pattern, Placeholder};
+use super::tile_grid::TileGrid;
 use super::{Format, Options, Projection};
 use crate::space::Raster;
 use crate::{Error, limits};
@@ -54,6 +55,7 @@ pub(super) struct Request {
     pub(super) options: Options,
     pub(super) frames: Sequence,
     pub(super) layers: Sequence,
+    pub(super) grid: TileGrid,
 }
 
 /// Fails with `message` if `is_wrong`.
@@ -72,10 +74,11 @@ impl Request {
         check_space(options)?;
         check_quality(format, options)?;
         check_seeds(&pattern, options)?;
+        let grid = TileGrid::new(&pattern, options)?;
         let layers = layers(&pattern, format, options)?;
         let frames = frames(&pattern, format, options, &layers)?;
         check_sheet(options, [&layers, &frames])?;
-        Ok(Self { pattern, format, options: options.clone(), frames, layers })
+        Ok(Self { pattern, format, options: options.clone(), frames, layers, grid })
     }
 
     pub(super) fn pages(&self) -> usize {

@@ -68,13 +68,9 @@ impl Plan {
             compiled: None,
         };
         run.meter.add_samples(0)?;
-        let (frames, layers) = (self.request.frames.files(), self.request.layers.files());
         for (seed, group) in self.seeds().flat_map(|seed| self.groups.iter().map(move |group| (seed, group)))
         {
-            for (frame, layer) in
-                frames.clone().flat_map(|frame| layers.clone().map(move |layer| (frame, layer)))
-            {
-                let job = Job { seed, output: group[0], frame, layer };
+            for job in self.jobs_with(seed, group[0]) {
                 let outputs = run.outputs_to_write(destinations, job, group)?;
                 run.write_outputs(job, outputs)?;
             }
@@ -85,7 +81,8 @@ impl Plan {
     fn meter<'a>(&self, progress: &'a (dyn Fn(f32) -> ControlFlow<()> + Sync)) -> Meter<'a> {
         let mut files =
             (f64::from(self.seeds().end() - self.seeds().start()) + 1.0) * self.outputs.len() as f64;
-        let pixels: f64 = self.region().iter().map(|side| side.len() as f64).product();
+        files *= self.request.grid.wanted.iter().map(|tiles| tiles.len() as f64).product::<f64>();
+        let pixels: f64 = self.region_size().iter().map(|&side| side as f64).product();
         let mut samples_a_file = pixels * self.pixels.offsets().len() as f64;
         for sequence in [&self.request.frames, &self.request.layers] {
             let total = if sequence.packing == Packing::Files { &mut files } else { &mut samples_a_file };
@@ -195,7 +192,7 @@ impl Run<'_> {
     ) -> Result<Vec<Result<Report, Error>>, Error> {
         let (plan, meter) = (self.plan, &self.meter);
         let images: Vec<Image> = (plan.encodings(outputs, sampler)?.into_iter().zip(&sampler.averagings))
-            .map(|(encoding, &averaging)| Image::new(plan, encoding, averaging, meter))
+            .map(|(encoding, &averaging)| Image::new(plan, job, encoding, averaging, meter))
             .collect();
         let drawer =
             Drawer { plan, job, sampler, meter, bleeding: images.iter().map(Image::bleeding).collect() };

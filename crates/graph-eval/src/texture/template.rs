@@ -1,4 +1,4 @@
-//! Reads a path backwards, to the seed, frame and layer that would be written there.
+//! Reads a path backwards, to the seed, frame, layer and tile that would be written there.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
@@ -81,11 +81,13 @@ impl<'a> Template<'a> {
 
     /// Whether an earlier counter has given the number of the one at `index`.
     fn is_read_before(&self, index: usize) -> bool {
-        let is_layer = |counter| matches!(counter, Placeholder::Slice | Placeholder::Face);
-        let counter = self.counters[index];
-        self.counters[..index]
-            .iter()
-            .any(|&earlier| earlier == counter || (is_layer(earlier) && is_layer(counter)))
+        let what_it_counts = |counter| match counter {
+            Placeholder::Face => Placeholder::Slice,
+            Placeholder::Z => Placeholder::Y,
+            other => other,
+        };
+        let counted = what_it_counts(self.counters[index]);
+        self.counters[..index].iter().any(|&earlier| what_it_counts(earlier) == counted)
     }
 
     /// The plan's jobs that are `job` but for a counter, which `text` might start with.
@@ -95,12 +97,18 @@ impl<'a> Template<'a> {
             _ => (1..=MOST_DIGITS).map_while(|digits| text.get(..digits)?.parse().ok()).collect(),
         };
         numbers.dedup();
-        let with = |number| match counter {
-            Placeholder::Seed => Job { seed: number, ..job },
-            Placeholder::Frame => Job { frame: number, ..job },
-            _ => Job { layer: number, ..job },
+        let ([x, y], grid) = (job.tile, &self.plan.request.grid);
+        let with = |number| {
+            Some(match counter {
+                Placeholder::Seed => Job { seed: number, ..job },
+                Placeholder::Frame => Job { frame: number, ..job },
+                Placeholder::X => Job { tile: [number, y], ..job },
+                Placeholder::Y => Job { tile: [x, number], ..job },
+                Placeholder::Z => Job { tile: [x, grid.mirrored_row(number)?], ..job },
+                _ => Job { layer: number, ..job },
+            })
         };
-        numbers.into_iter().map(with).filter(|&job| self.plan.has_job(job)).collect()
+        numbers.into_iter().filter_map(with).filter(|&job| self.plan.has_job(job)).collect()
     }
 }
 

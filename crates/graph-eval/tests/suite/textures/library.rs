@@ -75,7 +75,9 @@ fn planning_billions_of_files_lists_none_of_them_ahead() {
 
 #[test]
 fn options_that_the_command_line_cannot_spell_are_refused_too() {
-    let changes: [fn(&mut Options); 10] = [
+    let changes: [fn(&mut Options); 12] = [
+        |options| options.tiles = Some([0, 1]),
+        |options| options.tile = Some([0, 0]),
         |options| options.size = Some([4, 4, 0]),
         |options| options.region = Some([4, 0, 0, 4]),
         |options| options.depth = Some(12),

@@ -10,6 +10,7 @@ mod readers;
 mod recipes;
 mod refusals;
 mod space;
+mod tiles;
 mod together;
 
 #[cfg(unix)]

@@ -16,13 +16,15 @@ const BATCHES: &str = "Batches";
 #[command(after_help = "Examples:
   noiseloom render marble --size 2048 --set swirl=0.3
   noiseloom render rock.ron --output height -o 'maps/{graph}.exr'
-  noiseloom render fire --size 128 --frames 32 --sheet 8x4")]
+  noiseloom render fire --size 128 --frames 32 --sheet 8x4
+  noiseloom render land.ron --output height --size 4097 --tiles 4x4 -o 'land_x{x}_y{y}.r16'")]
 pub struct Render {
     /// Files or examples [default: the marble example]
     #[arg(value_name = "GRAPH")]
     pub graphs: Vec<PathBuf>,
-    /// Where to write. It may hold {graph}, {output}, {seed}, {frame}, {slice} and {face}. The extension picks
-    /// the format: png, tif, exr, r16, raw, r32, dds, ktx2, jpg, webp, tga or gif [default: {graph}-{output}.png]
+    /// Where to write. It may hold {graph}, {output}, {seed}, {frame}, {slice}, {face}, and a tile's {x} and {y}
+    /// or {z}. The extension picks the format: png, tif, exr, r16, raw, r32, dds, ktx2, jpg, webp, tga or gif
+    /// [default: {graph}-{output}.png]
     #[arg(short = 'o', value_name = "PATH")]
     path: Option<PathBuf>,
     /// Render only this output. May be repeated
@@ -46,11 +48,18 @@ pub struct Render {
     /// Put the first and last pixels on the edges, as a terrain's vertices are
     #[arg(long, help_heading = SPACE)]
     corners: bool,
+    /// Cut --size into terrain tiles that share their edges. {x} counts from the left, {y} from the top, and {z}
+    /// from the bottom. Implies --corners
+    #[arg(long, value_name = "COLSxROWS", value_parser = columns_and_rows, help_heading = SPACE)]
+    tiles: Option<[u32; 2]>,
+    /// Only this one of the tiles, counted from 0,0 at the top left
+    #[arg(long, value_name = "X,Y", value_parser = tile, requires = "tiles", help_heading = SPACE)]
+    tile: Option<[u32; 2]>,
     /// Which points the pixels stand for [default: flat, or equirect if the graph's space is Sphere]
     #[arg(long, ignore_case = true, help_heading = SPACE)]
     projection: Option<Projection>,
     /// Lay the slices, faces or frames out in one image, row by row
-    #[arg(long, value_name = "COLSxROWS", value_parser = sheet, help_heading = SPACE)]
+    #[arg(long, value_name = "COLSxROWS", value_parser = columns_and_rows, help_heading = SPACE)]
     sheet: Option<[u32; 2]>,
 
     /// Of the first frame, in seconds
@@ -119,7 +128,8 @@ impl Render {
             (None, _, Some([_, _, 2..=u32::MAX])) => "-{slice}",
             _ => "",
         };
-        self.path.clone().unwrap_or_else(|| format!("{{graph}}-{{output}}{seed}{layer}.png").into())
+        let tile = if self.tiles.is_some() { "_x{x}_y{y}" } else { "" };
+        self.path.clone().unwrap_or_else(|| format!("{{graph}}-{{output}}{seed}{layer}{tile}.png").into())
     }
 
     pub fn options(&self) -> Options {
@@ -128,6 +138,8 @@ impl Render {
         options.gpu = self.backend == Backend::Gpu;
         options.size = self.size;
         options.region = self.region;
+        options.tiles = self.tiles;
+        options.tile = self.tile;
         options.corners = self.corners;
         options.keeps_flat = self.projection == Some(Projection::Flat);
         options.projection = match self.projection.unwrap_or(Projection::Flat) {
@@ -164,10 +176,17 @@ pub(super) fn size(text: &str) -> Result<[u32; 3], &'static str> {
     }
 }
 
-fn sheet(text: &str) -> Result<[u32; 2], &'static str> {
+fn columns_and_rows(text: &str) -> Result<[u32; 2], &'static str> {
     match sides(text).as_deref() {
         Some(&[columns @ 1..=u32::MAX, rows @ 1..=u32::MAX]) => Ok([columns, rows]),
         _ => Err("expected columns and rows, such as 8x4"),
+    }
+}
+
+fn tile(text: &str) -> Result<[u32; 2], &'static str> {
+    match text.split_once(',').map(|(x, y)| (x.trim().parse(), y.trim().parse())) {
+        Some((Ok(x), Ok(y))) => Ok([x, y]),
+        _ => Err("expected a column and a row, such as 0,3"),
     }
 }
 
