@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
+use super::Bake;
+use super::retainer::Retainer;
 use super::tiles::{Tile, TileId};
 use crate::passes::Key;
 
@@ -21,6 +23,7 @@ struct Contents {
     clock: u64,
     made: u64,
     curves: HashMap<Key, Arc<[f32]>>,
+    retainers: Vec<Weak<Retainer>>,
 }
 
 struct Entry {
@@ -42,9 +45,28 @@ impl Cache {
         entry.tile.upgrade()
     }
 
-    pub(super) fn insert(&self, id: TileId, tile: &Tile) {
+    /// Keeps the tiles that a job has made.
+    pub(super) fn keep(&self, bake: &Bake, tiles: &[(TileId, Tile)]) {
+        self.lock().made += tiles.len() as u64;
+        if bake.recipe.is_whole() {
+            let retainers = Vec::from_iter(self.lock().retainers.iter().filter_map(Weak::upgrade));
+            retainers.iter().for_each(|retainer| retainer.offer(bake.key, tiles));
+        }
+        tiles.iter().for_each(|(id, tile)| self.insert(*id, tile));
+    }
+
+    /// It is offered each whole-image bake that is made, until it is dropped.
+    #[cfg(feature = "files")]
+    pub(crate) fn retainer(&self) -> Arc<Retainer> {
+        let (retainer, retainers) = (Arc::default(), &mut self.lock().retainers);
+        retainers.retain(|other| other.strong_count() > 0);
+        retainers.push(Arc::downgrade(&retainer));
+        retainer
+    }
+
+    fn insert(&self, id: TileId, tile: &Tile) {
         let contents = &mut *self.lock();
-        (contents.clock, contents.made) = (contents.clock + 1, contents.made + 1);
+        contents.clock += 1;
         let entry =
             Entry { tile: Arc::downgrade(tile), kept: Some(Arc::clone(tile)), last_used: contents.clock };
         let replaced = contents.tiles.insert(id, entry).and_then(|entry| entry.kept);

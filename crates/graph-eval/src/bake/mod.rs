@@ -10,6 +10,7 @@ mod cache;
 mod job;
 mod placement;
 mod reader;
+mod retainer;
 mod schedule;
 mod supply;
 mod tiles;
@@ -20,6 +21,8 @@ use noise_core::internal::Input;
 
 pub(crate) use self::cache::Cache;
 pub(crate) use self::placement::Placement;
+#[cfg(feature = "files")]
+pub(crate) use self::retainer::Retainer;
 #[cfg(feature = "files")]
 pub(crate) use self::schedule::Progress;
 pub(crate) use self::schedule::Stop;
@@ -79,6 +82,11 @@ impl Recipe {
     /// Whether it has just the pixels of a span or a file.
     pub(crate) fn is_bounded(&self) -> bool {
         self.filter.cover != Cover::Endless
+    }
+
+    /// Whether its filter takes the whole image, and so makes every tile or none.
+    fn is_whole(&self) -> bool {
+        self.filter.reach.is_none()
     }
 
     fn periods(&self) -> Periods {

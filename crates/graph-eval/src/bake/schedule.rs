@@ -91,10 +91,9 @@ impl<'c> Schedule<'c> {
             let go_on = || progress(share).continue_value().ok_or(Stop::Cancelled);
             let supply = |wants| Schedule::new(wants, self.cache, u64::MAX)?.run(&|_| progress(share));
             go_on()?;
-            for (id, tile) in job.run(&self.held, supply, go_on)? {
-                self.cache.insert(id, &tile);
-                self.held.extend(self.readers.contains_key(&id).then_some((id, tile)));
-            }
+            let made = job.run(&self.held, supply, go_on)?;
+            self.cache.keep(&job.bake, &made);
+            self.held.extend(made.into_iter().filter(|(id, _)| self.readers.contains_key(id)));
             finish_reading(&mut self.readers, &job).for_each(|id| drop(self.held.remove(&id)));
             done += job.work();
         }
@@ -115,7 +114,7 @@ fn finish_reading<'a>(readers: &'a mut HashMap<TileId, u32>, job: &'a Job) -> im
 /// A caller who `asked` for a few will soon ask for their neighbours, and each would pay for the whole margin.
 fn areas(bake: &Arc<Bake>, missing: &[[i32; 2]], reach: [i32; 2], asked: bool) -> Vec<Rect> {
     let size = bake.recipe.size();
-    if bake.recipe.filter.reach.is_none() {
+    if bake.recipe.is_whole() {
         return vec![covering(Rect { start: [0; 2], end: size.map(Option::unwrap_or_default) })];
     }
     let in_tiles = |pixels: u32| (pixels.next_power_of_two() as i32 / TILE_SIDE).max(1);

@@ -118,6 +118,11 @@ impl Graph {
         (!bakes.is_empty()).then(|| Arc::new(Supply::new(bakes, &self.cache)))
     }
 
+    #[cfg(feature = "files")]
+    pub(crate) fn retainer(&self) -> Arc<crate::bake::Retainer> {
+        self.cache.retainer()
+    }
+
     pub(crate) fn error_of(&self, stop: Stop) -> Error {
         match stop {
             Stop::Cancelled => Error::Cancelled,

@@ -45,6 +45,7 @@ mod sampler;
 mod stream;
 mod template;
 mod tile_grid;
+mod upcoming;
 mod write;
 
 #[doc(hidden)]

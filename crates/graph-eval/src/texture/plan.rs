@@ -1,5 +1,6 @@
 //! A request, checked against a graph.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
@@ -97,6 +98,14 @@ impl Plan {
     pub(super) fn seeds(&self) -> RangeInclusive<u32> {
         let own = self.graph.document().settings().seed;
         self.request.options.seeds.clone().unwrap_or(own..=own)
+    }
+
+    pub(super) fn seeded_graph(&self, seed: u32) -> Result<Cow<'_, Graph>, Error> {
+        let mut graph = Cow::Borrowed(&self.graph);
+        if self.request.options.seeds.is_some() {
+            graph.to_mut().set_seed(seed)?;
+        }
+        Ok(graph)
     }
 
     pub(super) fn destinations(&self) -> Result<Destinations<'_>, Error> {

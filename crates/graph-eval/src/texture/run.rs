@@ -1,6 +1,5 @@
 //! Carries out a plan. The files that differ only in their output are written together.
 
-use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +10,7 @@ use super::plan::Job;
 use super::request::Packing;
 use super::sampler::Sampler;
 use super::stream::Stream;
+use super::upcoming::Upcoming;
 use super::{Destinations, Plan};
 use crate::Error;
 #[cfg(feature = "gpu")]
@@ -66,13 +66,15 @@ impl Plan {
             #[cfg(feature = "gpu")]
             gpu: self.request.options.gpu.then(Gpu::new).transpose()?,
             compiled: None,
+            upcoming: Upcoming::new(self),
         };
         run.meter.add_samples(0)?;
-        for (seed, group) in self.seeds().flat_map(|seed| self.groups.iter().map(move |group| (seed, group)))
+        for (seed, group) in
+            self.seeds().flat_map(|seed| (0..self.groups.len()).map(move |group| (seed, group)))
         {
-            for job in self.jobs_with(seed, group[0]) {
-                let outputs = run.outputs_to_write(destinations, job, group)?;
-                run.write_outputs(job, outputs)?;
+            for job in self.jobs_with(seed, self.groups[group][0]) {
+                let outputs = run.outputs_to_write(destinations, job, &self.groups[group])?;
+                run.write_outputs(job, group, outputs)?;
             }
         }
         Ok(())
@@ -101,6 +103,7 @@ struct Run<'a> {
     gpu: Option<Gpu>,
     /// Kept for the next frame or slice.
     compiled: Option<(SeedAndOutputs, Vec<Compiled>)>,
+    upcoming: Upcoming<'a>,
 }
 
 type SeedAndOutputs = (u32, Vec<usize>);
@@ -131,13 +134,14 @@ impl Run<'_> {
         Ok(outputs)
     }
 
-    fn write_outputs(&mut self, job: Job, outputs: Vec<usize>) -> Result<(), Error> {
+    fn write_outputs(&mut self, job: Job, group: usize, outputs: Vec<usize>) -> Result<(), Error> {
         if outputs.is_empty() {
             return Ok(());
         }
         let key = (job.seed, outputs);
         let known = self.compiled.take().filter(|(known, _)| *known == key);
         let compiled = known.map_or_else(|| self.compile(job.seed, &key.1), |(_, compiled)| compiled);
+        self.upcoming.start(job.seed, group, compiled.iter().flat_map(|(_, sampler)| sampler));
         let (count, mut kept) = (compiled.len(), Vec::new());
         for (outputs, sampler) in compiled {
             let paths: Vec<PathBuf> =
@@ -162,12 +166,11 @@ impl Run<'_> {
     }
 
     fn compile(&mut self, seed: u32, outputs: &[usize]) -> Vec<Compiled> {
-        let (plan, mut graph) = (self.plan, Cow::Borrowed(&self.plan.graph));
-        if plan.request.options.seeds.is_some()
-            && let Err(error) = graph.to_mut().set_seed(seed)
-        {
-            return vec![(outputs.to_vec(), Err(error))];
-        }
+        let plan = self.plan;
+        let graph = match plan.seeded_graph(seed) {
+            Ok(graph) => graph,
+            Err(error) => return vec![(outputs.to_vec(), Err(error))],
+        };
         let compile = |Pass { results, .. }: &Pass| {
             let sampler = Sampler::new(&graph, results, plan.pixels)?;
             #[cfg(feature = "gpu")]

@@ -1,12 +1,13 @@
 //! The outputs of one pass, with one seed, as blocks of pixels.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::Projection;
 use super::average::Averaging;
 use super::meter::Meter;
 use super::pixels::{Pixels, Points};
-use crate::bake::{Progress, Stop, Tiles, sparse};
+use crate::bake::{Bake, Progress, Stop, Tiles, sparse};
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
 use crate::node_api::Category;
@@ -86,6 +87,11 @@ impl Sampler {
 
     pub(super) fn program(&self) -> &PassProgram {
         &self.programs[0]
+    }
+
+    /// Those that it reads itself, without those upstream of them.
+    pub(super) fn bakes(&self) -> impl Iterator<Item = Arc<Bake>> {
+        self.program().supply.iter().flat_map(|supply| &supply.bakes).cloned()
     }
 
     /// Bakes what some blocks will read. It stays baked for as long as the result is kept.

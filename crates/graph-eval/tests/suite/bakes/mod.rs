@@ -8,6 +8,7 @@ mod exports;
 mod filters;
 mod image_files;
 mod surroundings;
+mod whole_images;
 
 use std::ops::Range;
 
