@@ -79,6 +79,8 @@ pub use types::Type;
 /// What Noiseloom's own programs and tests build on. Like every hidden item, not part of the stable API.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "cli")]
+    pub use crate::bake::BakeFolder;
     pub use crate::color::{from_hex, to_srgb_bytes};
     #[cfg(feature = "cli")]
     pub use crate::compare::compare;

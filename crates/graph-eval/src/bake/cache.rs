@@ -6,7 +6,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use super::Bake;
 use super::retainer::Retainer;
-use super::tiles::{Tile, TileId};
+use super::schedule::Stop;
+use super::store::{Store, Turn};
+use super::tiles::{Tile, TileId, Tiles};
+use crate::node_api::Cover;
 use crate::passes::Key;
 
 /// Of the tiles that it keeps alive. It also finds any that something else does.
@@ -24,6 +27,7 @@ struct Contents {
     made: u64,
     curves: HashMap<Key, Arc<[f32]>>,
     retainers: Vec<Weak<Retainer>>,
+    store: Option<Arc<dyn Store>>,
 }
 
 struct Entry {
@@ -37,7 +41,37 @@ impl Cache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn get(&self, id: TileId) -> Option<Tile> {
+    #[cfg(feature = "cli")]
+    pub(super) fn set_store(&self, store: Arc<dyn Store>) {
+        self.lock().store = Some(store);
+    }
+
+    /// The pixels of an image file are on disk already.
+    fn store_for(&self, bake: &Bake) -> Option<Arc<dyn Store>> {
+        self.lock().store.clone().filter(|_| bake.recipe.filter.cover != Cover::File)
+    }
+
+    /// Adds to `found` those that are in memory or in the store, and gives the rest. All are of one bake at one time.
+    pub(super) fn find(&self, bake: &Bake, mut wanted: Vec<TileId>, found: &mut Tiles) -> Vec<TileId> {
+        wanted.retain(|&id| self.get(id).map(|tile| found.insert(id, tile)).is_none());
+        let Some(store) = self.store_for(bake) else { return wanted };
+        let loaded = Tiles::from_iter(store.load(bake, &wanted));
+        loaded.iter().for_each(|(&id, tile)| self.insert(id, tile));
+        wanted.retain(|&id| loaded.get(&id).map(|tile| found.insert(id, Arc::clone(tile))).is_none());
+        wanted
+    }
+
+    /// Waits while another user of the store makes a bake. It asks `go_on` now and then.
+    pub(super) fn wait_for_turn(
+        &self,
+        bake: &Bake,
+        time: f32,
+        go_on: &dyn Fn() -> Result<(), Stop>,
+    ) -> Result<Option<Turn>, Stop> {
+        self.store_for(bake).map_or(Ok(None), |store| store.wait_for_turn(bake, time, go_on))
+    }
+
+    fn get(&self, id: TileId) -> Option<Tile> {
         let contents = &mut *self.lock();
         let entry = contents.tiles.get_mut(&id)?;
         contents.clock += 1;
@@ -53,6 +87,9 @@ impl Cache {
             retainers.iter().for_each(|retainer| retainer.offer(bake.key, tiles));
         }
         tiles.iter().for_each(|(id, tile)| self.insert(*id, tile));
+        if let Some(store) = self.store_for(bake) {
+            store.save(bake, tiles);
+        }
     }
 
     /// It is offered each whole-image bake that is made, until it is dropped.

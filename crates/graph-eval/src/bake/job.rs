@@ -18,7 +18,7 @@ const COPIES_OF_INPUTS: u64 = 4;
 
 pub(super) struct Job {
     pub(super) bake: Arc<Bake>,
-    time: f32,
+    pub(super) time: f32,
     area: Rect,
     /// With all that the filter reaches.
     padded: Rect,

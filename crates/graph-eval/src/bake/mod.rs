@@ -7,11 +7,18 @@
 //! run again.
 
 mod cache;
+#[cfg(feature = "cli")]
+mod chunk;
+#[cfg(feature = "cli")]
+mod folder;
 mod job;
+#[cfg(feature = "cli")]
+mod lock;
 mod placement;
 mod reader;
 mod retainer;
 mod schedule;
+mod store;
 mod supply;
 mod tiles;
 
@@ -20,6 +27,8 @@ use std::sync::Arc;
 use noise_core::internal::Input;
 
 pub(crate) use self::cache::Cache;
+#[cfg(feature = "cli")]
+pub use self::folder::BakeFolder;
 pub(crate) use self::placement::Placement;
 #[cfg(feature = "files")]
 pub(crate) use self::retainer::Retainer;

@@ -46,13 +46,9 @@ impl<'c> Schedule<'c> {
             if places.len() as u64 * bake.tile_bytes() > most_bytes {
                 return Err(Stop::TooLarge { node: bake.recipe.node.index });
             }
-            let mut missing = Vec::new();
-            for id in places.into_iter().map(|place| bake.tile_id(time, place)) {
-                match cache.get(id) {
-                    Some(tile) => _ = schedule.held.insert(id, tile),
-                    None => missing.push(id.place),
-                }
-            }
+            let wanted = places.into_iter().map(|place| bake.tile_id(time, place)).collect();
+            let missing =
+                Vec::from_iter(cache.find(&bake, wanted, &mut schedule.held).iter().map(|id| id.place));
             if missing.is_empty() {
                 continue;
             }
@@ -88,16 +84,34 @@ impl<'c> Schedule<'c> {
         let (total, mut done) = (self.jobs.iter().map(Job::work).sum::<u64>(), 0);
         while let Some(job) = self.jobs.pop() {
             let share = (done as f64 / total as f64) as f32;
-            let go_on = || progress(share).continue_value().ok_or(Stop::Cancelled);
-            let supply = |wants| Schedule::new(wants, self.cache, u64::MAX)?.run(&|_| progress(share));
-            go_on()?;
-            let made = job.run(&self.held, supply, go_on)?;
-            self.cache.keep(&job.bake, &made);
-            self.held.extend(made.into_iter().filter(|(id, _)| self.readers.contains_key(id)));
+            self.run_job(&job, &|_| progress(share))?;
             finish_reading(&mut self.readers, &job).for_each(|id| drop(self.held.remove(&id)));
             done += job.work();
         }
         Ok(self.held)
+    }
+
+    fn run_job(&mut self, job: &Job, progress: Progress) -> Result<(), Stop> {
+        let go_on = || progress(0.0).continue_value().ok_or(Stop::Cancelled);
+        go_on()?;
+        // Programs that share a store each want their own part of other bakes, but all of a whole-image one.
+        let is_whole = job.bake.recipe.is_whole();
+        let _turn = if is_whole { self.cache.wait_for_turn(&job.bake, job.time, &go_on)? } else { None };
+        if is_whole && self.finds_made_meanwhile(job) {
+            return Ok(());
+        }
+        let supply = |wants| Schedule::new(wants, self.cache, u64::MAX)?.run(progress);
+        let made = job.run(&self.held, supply, go_on)?;
+        self.cache.keep(&job.bake, &made);
+        self.held.extend(made.into_iter().filter(|(id, _)| self.readers.contains_key(id)));
+        Ok(())
+    }
+
+    /// Takes the tiles that a job is for from the cache, and tells whether it had them all.
+    fn finds_made_meanwhile(&mut self, job: &Job) -> bool {
+        let wanted =
+            job.makes().filter(|id| self.readers.contains_key(id) && !self.held.contains_key(id)).collect();
+        self.cache.find(&job.bake, wanted, &mut self.held).is_empty()
     }
 }
 

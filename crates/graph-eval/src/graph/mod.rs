@@ -202,6 +202,12 @@ impl Graph {
         Ok((!is_same).then_some(reread))
     }
 
+    /// From now on it and its clones look for their bakes in a folder, and leave there those that they make.
+    #[cfg(feature = "cli")]
+    pub fn keep_bakes_in(&self, folder: Arc<crate::bake::BakeFolder>) {
+        folder.attach_to(&self.cache);
+    }
+
     /// How many tiles of bakes it and the graphs that it came from have made.
     pub fn tiles_baked(&self) -> u64 {
         self.cache.tiles_made()

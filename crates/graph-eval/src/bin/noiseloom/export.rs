@@ -5,6 +5,7 @@ use graph_eval::internal::{shader_target_of, tidy_up_on_signals, write_shader};
 use graph_eval::shader::{EntryPoint, Options, Target};
 
 use crate::arguments::{self, Entry, Export};
+use crate::cache::Cache;
 use crate::loaded::Loaded;
 use crate::report::{self, Outcome};
 
@@ -18,7 +19,15 @@ pub fn run(arguments: &Export) -> Outcome {
     }
 
     tidy_up_on_signals().map_err(report::error)?;
+    let cache = Cache::open(&arguments.caching)?;
+    let outcome = export(arguments, target, &cache);
+    cache.report();
+    outcome
+}
+
+fn export(arguments: &Export, target: Target, cache: &Cache) -> Outcome {
     let mut loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
+    cache.serve(&loaded.graph);
     let raster = arguments.extent.apply(&mut loaded.graph).map_err(|error| loaded.fail(&error))?;
     let shown = arguments.output.clone().or_else(|| loaded.graph.outputs().next().map(str::to_owned));
     loaded.select(shown.filter(|_| target == Target::Shadertoy).as_slice())?;

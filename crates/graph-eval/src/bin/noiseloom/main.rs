@@ -1,6 +1,7 @@
 //! The `noiseloom` command line.
 
 mod arguments;
+mod cache;
 mod check;
 mod export;
 mod loaded;

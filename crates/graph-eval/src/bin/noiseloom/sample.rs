@@ -1,16 +1,21 @@
-use graph_eval::internal::{Gpu, Raster, Source};
+use graph_eval::internal::{Gpu, Raster, Source, tidy_up_on_signals};
 use graph_eval::{Error, Graph};
 
 use crate::arguments::{Backend, Sample};
+use crate::cache::Cache;
 use crate::loaded::Loaded;
 use crate::report::{self, Outcome};
 
 pub fn run(arguments: &Sample) -> Outcome {
+    tidy_up_on_signals().map_err(report::error)?;
+    let cache = Cache::open(&arguments.caching)?;
     let mut loaded = Loaded::new(&arguments.graph, &arguments.overrides)?;
+    cache.serve(&loaded.graph);
     let raster = arguments.extent.apply(&mut loaded.graph).map_err(|error| loaded.fail(&error))?;
     let name = arguments.output.clone().or_else(|| loaded.graph.outputs().next().map(str::to_owned));
     let output = loaded.select(name.as_slice())?[0];
     let values = evaluate(&loaded.graph, output, raster, arguments).map_err(|error| loaded.fail(&error))?;
+    cache.report();
     // Adding 0 keeps "-0" out of the text.
     let line = |value: &[f32]| {
         value.iter().map(|component| (component + 0.0).to_string()).collect::<Vec<_>>().join(",") + "\n"

@@ -1,6 +1,8 @@
 //! Images, bakes and filters. The registry's tests hold each node to the agreement table too.
 
 mod accuracy;
+#[cfg(unix)]
+mod cache_folder;
 mod command_line;
 mod contexts;
 mod curves;

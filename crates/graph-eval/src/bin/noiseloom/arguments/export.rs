@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::{Extent, Overrides};
+use super::{Caching, Extent, Overrides};
 
 #[derive(Args)]
 #[command(after_help = "Examples:
@@ -31,6 +31,8 @@ pub struct Export {
     pub extent: Extent,
     #[command(flatten)]
     pub overrides: Overrides,
+    #[command(flatten)]
+    pub caching: Caching,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -61,6 +61,8 @@ pub struct Sample {
     pub extent: Extent,
     #[command(flatten)]
     pub overrides: Overrides,
+    #[command(flatten)]
+    pub caching: Caching,
 }
 
 #[derive(Args)]
@@ -115,6 +117,13 @@ pub struct Overrides {
     /// Changes a Param or a field. May be repeated
     #[arg(long, value_name = "PARAM=V|NODE.FIELD=V", value_parser = assignment)]
     pub set: Vec<(String, String)>,
+}
+
+#[derive(Args)]
+pub struct Caching {
+    /// Keep the bakes of filters in this folder, for later commands and for those that run at the same time
+    #[arg(long, value_name = "FOLDER")]
+    pub cache: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum, value_parser};
 use graph_eval::texture::{self, Options};
 
-use super::{Backend, Overrides, finite};
+use super::{Backend, Caching, Overrides, finite};
 
 const SPACE: &str = "Space";
 const ANIMATION: &str = "Animation";
@@ -32,6 +32,8 @@ pub struct Render {
     outputs: Vec<String>,
     #[command(flatten)]
     pub overrides: Overrides,
+    #[command(flatten)]
+    pub caching: Caching,
     /// What evaluates the graph
     #[arg(long, default_value = "cpu", ignore_case = true)]
     backend: Backend,

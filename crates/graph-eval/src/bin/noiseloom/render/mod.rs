@@ -14,6 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use self::threads::run_in_pool;
 use crate::arguments;
+use crate::cache::Cache;
 use crate::loaded::Loaded;
 use crate::report::{self, Outcome, Reported};
 
@@ -25,6 +26,7 @@ struct Renderer<'a> {
     arguments: &'a arguments::Render,
     path: PathBuf,
     options: Options,
+    cache: Cache,
 }
 
 pub fn run(arguments: &arguments::Render) -> Outcome {
@@ -34,8 +36,8 @@ pub fn run(arguments: &arguments::Render) -> Outcome {
     let graphs = if arguments.graphs.is_empty() { &default[..] } else { &arguments.graphs };
 
     let threads = arguments.threads.map_or(0, |threads| threads.get().min(MOST_THREADS));
-    let renderer = Renderer { arguments, path, options };
     tidy_up_on_signals().map_err(report::error)?;
+    let renderer = Renderer { arguments, path, options, cache: Cache::open(&arguments.caching)? };
     run_in_pool(threads, || {
         if arguments.watch { watch::run(renderer, graphs) } else { renderer.render_once(graphs) }
     })
@@ -63,7 +65,7 @@ impl Renderer<'_> {
     }
 
     fn load(&self, graph: &Path) -> Outcome<Loaded> {
-        Loaded::new(graph, &self.arguments.overrides)
+        Loaded::new(graph, &self.arguments.overrides).inspect(|loaded| self.cache.serve(&loaded.graph))
     }
 
     fn plan(&self, loaded: &Loaded) -> Outcome<Plan> {
@@ -90,6 +92,7 @@ impl Renderer<'_> {
             plan.run_each(&mut destinations, &progress, &mut finished)
         });
         bar.finish_and_clear();
+        self.cache.report();
         if log.skipped > 0 {
             report::note(format!("skipped {} that already existed", files(log.skipped)));
         }
