@@ -55,11 +55,18 @@ fn a_material() {
 fn terrain_tiles() {
     const ROW: usize = 257 * 2;
     let sandbox = follow("Terrain tiles");
-    let [corner, right, below, _] =
-        ["x0_y0", "x1_y0", "x0_y1", "x1_y1"].map(|tile| sandbox.read(&format!("terrain/land_{tile}.r16")));
-    assert_eq!(corner[256 * ROW..], below[..ROW]);
-    assert!(corner.chunks(ROW).zip(right.chunks(ROW)).all(|(left, right)| left[ROW - 2..] == right[..2]));
-    assert!(corner != right && corner != below);
+    // In both engines, a file's first row is where the tile with the number before it ends.
+    for (row, extension) in [("unity/height_x#_z", "raw"), ("unreal/height_x#_y", "r16")] {
+        let [first, right, next] = [("0", 0), ("1", 0), ("0", 1)]
+            .map(|(x, number)| sandbox.read(&format!("{}{number}.{extension}", row.replace('#', x))));
+        assert_eq!(first[256 * ROW..], next[..ROW]);
+        assert!(first.chunks(ROW).zip(right.chunks(ROW)).all(|(left, right)| left[ROW - 2..] == right[..2]));
+        assert!(first != right && first != next);
+    }
+    let [unity, unreal] =
+        ["unity/height_x1_z0.raw", "unreal/height_x1_y1.r16"].map(|name| sandbox.read(name));
+    assert!(unity.rchunks(ROW).eq(unreal.chunks(ROW)));
+    assert!(sandbox.png("unity/color_x1_z0.png") == sandbox.png("unreal/color_x1_y1.png"));
 }
 
 #[test]
@@ -90,22 +97,24 @@ fn fifty_variants() {
     assert_eq!(variants.collect::<std::collections::HashSet<_>>().len(), 50);
 }
 
-#[test]
-fn strips_from_gnu_parallel_equal_one_render() {
-    let sandbox = follow("Many machines");
-    sandbox.ok("render eroded-terrain --output height --size 512 -o whole.r16");
-    assert!(sandbox.read("land.r16") == sandbox.read("whole.r16"));
+/// Holds the tiles that the tasks have written to those of one command.
+fn assert_tiles_equal_one_render(sandbox: &Sandbox) {
+    sandbox.ok("render eroded-terrain --output height --size 1025 --tiles 4x4 -o alone/land_x{x}_y{y}.r16");
+    run(sandbox, "diff --recursive alone tiles >&2", &[]);
 }
 
 #[test]
-fn a_slurm_task_renders_its_own_frames() {
-    let sandbox = Sandbox::new();
-    run(
-        &sandbox,
-        scripts("Many machines")[1],
-        &[("SLURM_ARRAY_TASK_ID", "11"), ("SLURM_CPUS_PER_TASK", "4")],
-    );
-    assert_eq!(sandbox.path().join("frames").read_dir().unwrap().count(), 8);
-    sandbox.ok("render fire --size 64 --time 3.75 -o alone.exr");
-    assert!(sandbox.read("frames/fire-0090.exr") == sandbox.read("alone.exr"));
+fn tiles_from_gnu_parallel_equal_one_render() {
+    assert_tiles_equal_one_render(&follow("Many machines"));
+}
+
+#[test]
+fn each_slurm_task_renders_a_tile_of_its_own() {
+    let (sandbox, script) = (Sandbox::new(), scripts("Many machines")[1]);
+    assert!(script.contains("--array=0-15\n"));
+    for task in 0..16 {
+        run(&sandbox, script, &[("SLURM_ARRAY_TASK_ID", &task.to_string()), ("SLURM_CPUS_PER_TASK", "4")]);
+        assert_eq!(sandbox.path().join("tiles").read_dir().unwrap().count(), task + 1);
+    }
+    assert_tiles_equal_one_render(&sandbox);
 }
