@@ -64,6 +64,7 @@ mod shader_file;
 #[doc(hidden)]
 mod space;
 mod subgraph;
+mod terrain;
 #[cfg(feature = "files")]
 pub mod texture;
 mod types;
@@ -102,6 +103,7 @@ pub mod internal {
     #[cfg(feature = "files")]
     pub use crate::shader_file::{shader_target_of, write_shader};
     pub use crate::space::{CubeFace, Raster, Space, equirect_directions, pixel_centers};
+    pub use crate::terrain::ErosionSteps;
     #[cfg(feature = "files")]
     pub use crate::texture::{Depth, Destinations, Encoding};
 }

@@ -57,11 +57,13 @@ pub struct Raster {
     pub resolution: u32,
     /// The face of a cube whose right and up a sphere's normals follow, in place of east and north.
     pub face: Option<CubeFace>,
+    /// It stands in for a finer picture, so a simulation too has no more than its resolution.
+    pub is_draft: bool,
 }
 
 impl From<[u32; 2]> for Raster {
     fn from(size: [u32; 2]) -> Self {
-        Self { size, slices: None, resolution: size[0].min(size[1]), face: None }
+        Self { size, slices: None, resolution: size[0].min(size[1]), face: None, is_draft: false }
     }
 }
 
@@ -85,7 +87,18 @@ impl Raster {
 
     /// For a smaller picture of the same image, which finer detail would only make sparkle.
     pub fn at_most(self, resolution: u32) -> Self {
-        Self { resolution: self.resolution.min(resolution), ..self }
+        let is_draft = self.is_draft || resolution < self.resolution;
+        Self { resolution: self.resolution.min(resolution), is_draft, ..self }
+    }
+
+    /// What a simulation with a `resolution` of its own is compiled for. It is the same at any size of one shape.
+    pub(crate) fn for_simulation(self, resolution: Option<u32>) -> Self {
+        let resolution = resolution.unwrap_or(self.resolution);
+        let sides = self.size.into_iter().chain(self.slices);
+        let unit = sides.fold(0, greatest_common_divisor);
+        let (size, slices) = (self.size.map(|side| side / unit), self.slices.map(|slices| slices / unit));
+        let own = Self { size, slices, resolution, face: None, is_draft: false };
+        if self.is_draft { own.at_most(self.resolution) } else { own }
     }
 
     /// The length of a pixel's side. It is a sphere's diameter that spans the shorter side.
@@ -102,6 +115,10 @@ impl Raster {
             _ => [width, height, self.slices.unwrap_or(shorter)].map(|side| side as f32 / shorter as f32),
         }
     }
+}
+
+fn greatest_common_divisor(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 /// The axes of one face of a cube map.

@@ -10,6 +10,7 @@ use egui_kittest::kittest::Queryable;
 use graph_eval::Graph;
 use graph_eval::authoring::Contents;
 use graph_eval::authoring::draw::eight_bit_levels;
+use graph_eval::internal::Raster;
 
 pub const CONTROL: Modifiers = Modifiers::COMMAND;
 pub const BOTH: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -266,9 +267,11 @@ impl Editor {
 
 /// Every output, at a size that shows any change.
 pub fn pictures(graph: &Graph) -> Vec<Vec<f32>> {
+    // A draft keeps simulations small too.
+    let draft = Raster { is_draft: true, ..[12, 12].into() };
     let picture = |output| {
         let program = graph
-            .compile_for_size(output, [12, 12])
+            .compile_source(graph.output(output).unwrap(), draft)
             .unwrap_or_else(|error| panic!("{error}\n{}", graph.text()));
         let mut values = vec![0.0; 144 * program.value_type().components()];
         program.fill(0.3, &mut values);

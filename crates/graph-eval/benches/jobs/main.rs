@@ -1,5 +1,6 @@
 //! Whole jobs: files, threads, memory, growth, outputs, filters and the gallery. Arguments such as `growth` pick.
 
+mod erosion;
 mod filters;
 mod outputs;
 mod peer;
@@ -31,7 +32,7 @@ fn main() -> Outcome {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("out.png");
     // Memory is first, while the peak is still its own.
-    let jobs: [(&str, Job); 9] = [
+    let jobs: [(&str, Job); 10] = [
         ("memory", memory),
         ("job", whole_job),
         ("threads", threads),
@@ -40,6 +41,7 @@ fn main() -> Outcome {
         ("outputs", outputs::growth),
         ("chain", filters::chain),
         ("blur", filters::blur),
+        ("erosion", erosion::run),
         ("gallery", gallery),
     ];
     jobs.into_iter().filter(|(name, _)| is_wanted(name)).try_for_each(|(_, job)| job(&file))
@@ -171,6 +173,7 @@ fn gallery(_: &Path) -> Outcome {
     let mut costs = Vec::new();
     for example in examples() {
         let graph = Graph::example(example.name)?;
+        // Bakes are made in the first turn, and so do not count.
         let set = graph.compile_set(&graph.outputs().collect::<Vec<_>>(), [1024, 1024])?;
         let mut values: Vec<_> =
             set.value_types().iter().map(|ty| vec![0.0; 1024 * 64 * ty.components()]).collect();

@@ -42,8 +42,11 @@ fn cases(kind: &Descriptor) -> Vec<(String, Case, usize)> {
     let each = |value: &dyn Fn(usize, &Field) -> Option<String>| -> Case {
         kind.fields.iter().enumerate().map(|(index, field)| value(index, field)).collect()
     };
-    let wired =
-        |feeds: [&'static str; 2]| each(&|index, field| is_input(field).then(|| link(feeds[index % 2])));
+    // A simulation would take seconds for each case and time.
+    let quick = |field: &Field| (field.name == "resolution" && field.default != "0").then(|| "48".to_owned());
+    let wired = |feeds: [&'static str; 2]| {
+        each(&|index, field| if is_input(field) { Some(link(feeds[index % 2])) } else { quick(field) })
+    };
     let (grey, colored) = (wired(["first", "second"]), wired(["tint", "other tint"]));
     let whole = [
         ("bare", each(&|_, _| None)),

@@ -64,6 +64,9 @@ fn special_fields(kind: &str) -> Option<&'static str> {
         "FloodFill" => r#"source: Link("stones")"#,
         "NormalToHeight" => r#"normal: Link("bumps")"#,
         "Shadow" => r#"height: Link("star")"#,
+        "Erode" => r#"height: Link("hills"), scale: 0.2, resolution: 256"#,
+        "Thermal" => r#"height: Link("star"), strength: 0.8, resolution: 256"#,
+        "Snow" => r#"height: Link("other"), thickness: 0.03, line: 0, resolution: 256"#,
         "Light" => r#"normal: Link("bumps")"#,
         "Subgraph" => r#"source: Link("clouds")"#,
         _ => return None,
@@ -85,7 +88,12 @@ pub fn demonstration(kind: &Descriptor) -> Result<Graph, graph_eval::Error> {
         None if takes_picture => format!(r#"{first}: Link("{feed}")"#),
         None => String::new(),
     };
-    let node = format!(r#""node": {}({fields}), "picture": Output(value: Link("node"))"#, kind.kind);
+    let shown = if ["Erode", "Thermal", "Snow"].contains(&kind.kind) { "relief" } else { "node" };
+    let node = format!(
+        r#""node": {}({fields}), "slopes": NormalMap(height: Link("node"), depth: 0.25), "relief": Light(normal: Link("slopes")),
+        "picture": Output(value: Link("{shown}"))"#,
+        kind.kind
+    );
     let mut graph = Graph::parse(&format!("(settings: (size: 96), nodes: {{{FEEDS}, {node}}})"))?;
     if kind.shows_file() {
         let mut colors = vec![0.0; 96 * 96 * 4];
@@ -95,10 +103,10 @@ pub fn demonstration(kind: &Descriptor) -> Result<Graph, graph_eval::Error> {
     Ok(graph)
 }
 
-/// The graph's `color`, or else its first output, one second in.
+/// The graph's lit `map`, its `color`, or else its first output, one second in.
 pub fn write(graph: &Graph, side: u32, path: &Path) -> Result<(), Box<dyn Error>> {
-    let output =
-        graph.outputs().find(|&name| name == "color").or(graph.outputs().next()).ok_or("no output")?;
+    let named = |wanted: &str| graph.outputs().find(|&name| name == wanted);
+    let output = named("map").or(named("color")).or(graph.outputs().next()).ok_or("no output")?;
     let [width, height] = graph.size();
     let size = [side, side * height / width];
     let large = size.map(|side| side * SUPERSAMPLING);

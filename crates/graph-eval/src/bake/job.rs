@@ -3,18 +3,22 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Bake;
 use super::reader::{Reader, Wants};
-use super::schedule::Stop;
+use super::schedule::{Progress, Stop};
 use super::supply::sparse;
 use super::tiles::{Tile, TileId, Tiles, covering, places};
-use crate::cpu::Tape;
+use super::{Bake, Product};
+use crate::cpu::{Pixels, Tape};
+use crate::node_api::{Baking, Simulated};
 use crate::plane::{Plane, Rect, threads};
+use crate::terrain::{Pace, Stopped};
 
 /// Of the inputs, on one thread at a time.
 const BAND_PIXELS: usize = 1 << 16;
 /// Filters work in about this many planes of their own for each that they are given.
 const COPIES_OF_INPUTS: u64 = 4;
+/// A pixel of a simulation takes about as long as this many of any other filter.
+const SIMULATION_WORK: u64 = 64;
 
 pub(super) struct Job {
     pub(super) bake: Arc<Bake>,
@@ -31,28 +35,40 @@ impl Job {
     pub(super) fn new(bake: &Arc<Bake>, time: f32, tiles: Rect, reach: [i32; 2]) -> (Self, Wants) {
         let area = bake.pixels_of(tiles);
         let job = Self { bake: Arc::clone(bake), time, area, padded: area.grown(reach), reads: Vec::new() };
-        let Some(tape) = bake.inputs.as_ref().filter(|_| !bake.upstream.is_empty()) else {
-            return (job, Wants::default());
-        };
-        let [columns, rows] = [0, 1].map(|axis| sparse(&job.centres(axis, job.drawn().along(axis))));
-        let mut unused = vec![vec![0.0; columns.len() * rows.len()]; tape.results()];
-        let mut buffers = Vec::from_iter(unused.iter_mut().map(Vec::as_mut_slice));
-        let ((), wants) = Reader::run(&bake.upstream, &Tiles::new(), |pixels| {
-            tape.fill([&columns, &rows, &[0.0]], time, pixels, &mut buffers);
-        });
+        let mut wants = job.wants_of_inputs();
+        if let Some(simulation) = bake.simulation() {
+            places(simulation.all_tiles())
+                .for_each(|place| wants.add(simulation, simulation.tile_id(time, place)));
+        }
         (Self { reads: wants.ids().collect(), ..job }, wants)
     }
 
-    /// The pixels that it works on.
+    fn wants_of_inputs(&self) -> Wants {
+        let Some(tape) = self.bake.inputs.as_ref().filter(|_| !self.bake.upstream.is_empty()) else {
+            return Wants::default();
+        };
+        let [columns, rows] = [0, 1].map(|axis| sparse(&self.centres(axis, self.drawn().along(axis))));
+        let mut unused = vec![vec![0.0; columns.len() * rows.len()]; tape.results()];
+        let mut buffers = Vec::from_iter(unused.iter_mut().map(Vec::as_mut_slice));
+        let fill =
+            |pixels: &dyn Pixels| tape.fill([&columns, &rows, &[0.0]], self.time, pixels, &mut buffers);
+        Reader::run(&self.bake.upstream, &Tiles::new(), fill).1
+    }
+
+    /// Roughly how long it takes, in pixels of an ordinary filter.
     pub(super) fn work(&self) -> u64 {
-        self.padded.pixels() as u64
+        let is_simulation = matches!(self.bake.recipe.product, Product::Simulation(_));
+        self.padded.pixels() as u64 * if is_simulation { SIMULATION_WORK } else { 1 }
     }
 
     /// Roughly the most that it holds while it runs.
     pub(super) fn bytes(&self) -> u64 {
         let inputs = self.bake.inputs.as_ref().map_or(0, Tape::results) as u64;
-        let copies = if self.padded == self.area { 1 } else { COPIES_OF_INPUTS };
-        let floats = copies * inputs * self.work() + (self.bake.channels * self.area.pixels()) as u64;
+        let planes = match self.bake.recipe.product {
+            Product::Simulation(simulation) => simulation.planes,
+            Product::Port(_) => inputs * if self.padded == self.area { 1 } else { COPIES_OF_INPUTS },
+        };
+        let floats = planes * self.padded.pixels() as u64 + (self.bake.channels * self.area.pixels()) as u64;
         floats * size_of::<f32>() as u64
     }
 
@@ -60,18 +76,31 @@ impl Job {
         places(covering(self.area)).map(|place| self.bake.tile_id(self.time, place))
     }
 
-    /// `supply` makes the tiles that its inputs read unexpectedly. `go_on` is asked now and then.
+    /// `supply` makes the tiles that its inputs read unexpectedly.
     pub(super) fn run(
         &self,
         held: &Tiles,
         supply: impl Fn(Wants) -> Result<Tiles, Stop>,
-        go_on: impl Fn() -> Result<(), Stop> + Sync,
+        progress: Progress,
     ) -> Result<Vec<(TileId, Tile)>, Stop> {
+        let go_on = || progress(0.0).continue_value().ok_or(Stop::Cancelled);
         let inputs = self.bake.inputs.as_ref().map(|tape| self.draw(tape, held, supply, go_on));
         let inputs = inputs.transpose()?.into_iter().flatten().map(|plane| self.repeated(plane)).collect();
         let recipe = &self.bake.recipe;
-        let planes = recipe.with_settings(self.time, |baking| (recipe.filter.run)(baking, inputs, self.area));
+        let planes = recipe.with_settings(self.time, |baking| match recipe.product {
+            Product::Simulation(simulation) => (simulation.run)(baking, inputs, Pace::new(progress)),
+            Product::Port(_) => Ok(self.filter(baking, inputs, held)),
+        });
+        let planes = planes.map_err(|Stopped| Stop::Cancelled)?;
         Ok(self.makes().map(|id| (id, self.bake.cut_tile(&planes, id.place))).collect())
+    }
+
+    fn filter(&self, baking: &Baking, inputs: Vec<Plane>, held: &Tiles) -> Vec<Plane> {
+        let run = |baking: &Baking| (self.bake.recipe.filter.run)(baking, inputs, self.area);
+        let Some(simulation) = self.bake.simulation() else { return run(baking) };
+        let plane = |channel: usize, rect: Rect| simulation.plane(held, self.time, channel, rect);
+        let size = simulation.recipe.size().map(Option::unwrap_or_default);
+        run(&Baking { simulated: Some(Simulated { size, plane: &plane }), ..*baking })
     }
 
     /// The padded rectangle, but no more than one period of it.

@@ -29,7 +29,7 @@ use noise_core::internal::Input;
 pub(crate) use self::cache::Cache;
 #[cfg(feature = "cli")]
 pub use self::folder::BakeFolder;
-pub(crate) use self::placement::Placement;
+pub(crate) use self::placement::{Placement, own_resolution};
 #[cfg(feature = "files")]
 pub(crate) use self::retainer::Retainer;
 #[cfg(feature = "files")]
@@ -44,13 +44,13 @@ pub(crate) use self::tiles::Tiles;
 use crate::cpu::{NoPixels, Tape};
 use crate::filters::Periods;
 use crate::limits;
-use crate::node_api::{Baking, CheckedNode, Cover, Filter, Layout};
+use crate::node_api::{Baking, CheckedNode, Cover, Filter, Layout, Simulation};
 use crate::passes::Key;
 
 /// In pixels.
 const FURTHEST_MOVING_REACH: i32 = limits::BAKE_PIXELS_A_SIDE as i32 / 4;
 
-/// One port of a node, in one variant.
+/// One port or the simulation of a node, in one variant.
 #[derive(Debug)]
 pub(crate) struct Bake {
     pub(crate) key: Key,
@@ -58,7 +58,7 @@ pub(crate) struct Bake {
     pub(crate) channels: usize,
     /// What gives the filter's inputs, unless it has none.
     pub(crate) inputs: Option<Tape>,
-    /// The bakes that `inputs` reads.
+    /// The bakes that `inputs` reads, and then its [`simulation`](Self::simulation).
     pub(crate) upstream: Vec<Arc<Bake>>,
     /// The longest chain of bakes that ends in it.
     pub(crate) depth: usize,
@@ -74,7 +74,7 @@ pub(crate) struct Bake {
 #[derive(Debug)]
 pub(crate) struct Recipe {
     pub(crate) node: CheckedNode,
-    pub(crate) port: usize,
+    pub(crate) product: Product,
     pub(crate) filter: Filter,
     /// With a result for each field of the node.
     pub(crate) settings: Tape,
@@ -82,7 +82,32 @@ pub(crate) struct Recipe {
     pub(crate) layout: Layout<[f32; 2]>,
 }
 
+/// What a bake holds.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Product {
+    Port(usize),
+    /// What the node's ports are made from.
+    Simulation(&'static Simulation),
+}
+
+impl Bake {
+    /// The bake that it is made from beside its inputs, if it is a port of a node with a simulation.
+    fn simulation(&self) -> Option<&Arc<Self>> {
+        let has_one =
+            matches!(self.recipe.product, Product::Port(_)) && self.recipe.filter.simulation.is_some();
+        self.upstream.last().filter(|_| has_one)
+    }
+}
+
 impl Recipe {
+    /// The output being made, where a simulation counts as the first.
+    pub(crate) fn port(&self) -> usize {
+        match self.product {
+            Product::Port(port) => port,
+            Product::Simulation(_) => 0,
+        }
+    }
+
     /// Along each axis on which it is not endless.
     pub(crate) fn size(&self) -> [Option<i32>; 2] {
         self.layout.size.map(|pixels| (pixels > 0.0).then_some(pixels as i32))
@@ -113,12 +138,13 @@ impl Recipe {
         );
         let mut baking = Baking {
             node: &self.node,
-            port: self.port,
+            port: self.port(),
             numbers: &numbers,
             seed: self.seed,
             density: self.layout.density[1],
             periods: self.periods(),
             size: self.size().map(Option::unwrap_or_default),
+            simulated: None,
         };
         // A radius that is past the limit at time 0 is refused. One that grows past it later stops there.
         while self.settings.is_animated()
@@ -138,7 +164,7 @@ impl Recipe {
 /// What to say of a [`Stop::TooLarge`].
 pub(crate) fn too_large() -> String {
     format!(
-        "the bakes are past the limit of {} GiB at once; use a smaller size, radius or region",
+        "the bakes are past the limit of {} GiB at once; use a smaller size, radius, resolution or region",
         limits::BAKE_BYTES >> 30
     )
 }

@@ -76,11 +76,7 @@ impl Placement<'_> {
         let (size, extent) = match cover(node) {
             Cover::Endless => return self.endless(node, period, self.density() / variant.zoom()),
             Cover::Span => {
-                let own = node
-                    .literal("resolution")
-                    .map(|pixels| pixels[0].round())
-                    .filter(|&pixels| pixels >= 1.0);
-                let resolution = own.unwrap_or(self.raster.resolution as f32);
+                let resolution = self.resolution(node) as f32;
                 (self.span().map(|side| (side * resolution).round()), self.span())
             }
             Cover::File => (self.file_pixels(node, variant.level), self.file_extent(node)),
@@ -97,6 +93,12 @@ impl Placement<'_> {
             repeat: [0, 1].map(|axis| copies(axis) * size[axis]),
             frame: self.span(),
         }
+    }
+
+    /// Of a bake that covers the span. A simulation has a raster of its own, and its ports have the graph's.
+    fn resolution(self, node: &CheckedNode) -> u32 {
+        let is_simulated = node.descriptor.filter.is_some_and(|filter| filter.simulation.is_some());
+        own_resolution(node).filter(|_| !is_simulated).unwrap_or(self.raster.resolution)
     }
 
     /// Of the graph's own pixels.
@@ -136,6 +138,11 @@ impl Placement<'_> {
             }
         })
     }
+}
+
+/// Unless its `resolution` is 0, which stands for the graph's.
+pub(crate) fn own_resolution(node: &CheckedNode) -> Option<u32> {
+    node.literal("resolution").map(|pixels| pixels[0].round() as u32).filter(|&pixels| pixels > 0)
 }
 
 fn cover(node: &CheckedNode) -> Cover {

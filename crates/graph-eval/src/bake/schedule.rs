@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::job::Job;
 use super::reader::{Want, Wants};
-use super::tiles::{TILE_SIDE, TileId, Tiles, covering, single};
+use super::tiles::{TILE_SIDE, TileId, Tiles, single};
 use super::{Bake, Cache};
 use crate::plane::Rect;
 
@@ -83,8 +83,9 @@ impl<'c> Schedule<'c> {
     pub(super) fn run(mut self, progress: Progress) -> Result<Tiles, Stop> {
         let (total, mut done) = (self.jobs.iter().map(Job::work).sum::<u64>(), 0);
         while let Some(job) = self.jobs.pop() {
-            let share = (done as f64 / total as f64) as f32;
-            self.run_job(&job, &|_| progress(share))?;
+            let overall =
+                |share: f32| ((done as f64 + f64::from(share) * job.work() as f64) / total as f64) as f32;
+            self.run_job(&job, &|share| progress(overall(share)))?;
             finish_reading(&mut self.readers, &job).for_each(|id| drop(self.held.remove(&id)));
             done += job.work();
         }
@@ -100,8 +101,8 @@ impl<'c> Schedule<'c> {
         if is_whole && self.finds_made_meanwhile(job) {
             return Ok(());
         }
-        let supply = |wants| Schedule::new(wants, self.cache, u64::MAX)?.run(progress);
-        let made = job.run(&self.held, supply, go_on)?;
+        let supply = |wants| Schedule::new(wants, self.cache, u64::MAX)?.run(&|_| progress(0.0));
+        let made = job.run(&self.held, supply, progress)?;
         self.cache.keep(&job.bake, &made);
         self.held.extend(made.into_iter().filter(|(id, _)| self.readers.contains_key(id)));
         Ok(())
@@ -127,9 +128,8 @@ fn finish_reading<'a>(readers: &'a mut HashMap<TileId, u32>, job: &'a Job) -> im
 ///
 /// A caller who `asked` for a few will soon ask for their neighbours, and each would pay for the whole margin.
 fn areas(bake: &Arc<Bake>, missing: &[[i32; 2]], reach: [i32; 2], asked: bool) -> Vec<Rect> {
-    let size = bake.recipe.size();
     if bake.recipe.is_whole() {
-        return vec![covering(Rect { start: [0; 2], end: size.map(Option::unwrap_or_default) })];
+        return vec![bake.all_tiles()];
     }
     let in_tiles = |pixels: u32| (pixels.next_power_of_two() as i32 / TILE_SIDE).max(1);
     let [least, most] = BLOCK_SIDES;

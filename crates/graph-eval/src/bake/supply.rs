@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::reader::{Reader, Wants};
 use super::schedule::{Progress, Schedule, Stop};
-use super::tiles::{TILE_PIXELS, TILE_SIDE, Tiles, covering, places};
+use super::tiles::{TILE_SIDE, Tiles, covering, places};
 use super::{Bake, Cache};
 use crate::cpu::Pixels;
 use crate::limits;
@@ -106,16 +106,7 @@ impl Supply {
         let (bake, mut wants) = (&self.bakes[bake], Wants::default());
         places(covering(rect)).for_each(|place| wants.add(bake, bake.tile_id(0.0, place)));
         let tiles = self.make(wants, limits::BAKE_BYTES, &|_| ControlFlow::Continue(()))?;
-        let plane = |channel: usize| {
-            Plane::from_rows(rect, |y, row| {
-                for (column, part) in (0..).zip(row.chunks_mut(TILE_SIDE as usize)) {
-                    let tile = &tiles[&bake.tile_id(0.0, [column, y / TILE_SIDE])];
-                    let start = channel * TILE_PIXELS + (y % TILE_SIDE * TILE_SIDE) as usize;
-                    part.copy_from_slice(&tile[start..][..part.len()]);
-                }
-            })
-        };
-        Ok((0..bake.channels).map(plane).collect())
+        Ok((0..bake.channels).map(|channel| bake.plane(&tiles, 0.0, channel, rect)).collect())
     }
 
     fn wants(&self, survey: impl FnOnce(&dyn Pixels)) -> Wants {

@@ -45,6 +45,29 @@ impl Bake {
         Rect { start: tiles.start.map(|tile| tile * TILE_SIDE), end: [end(0), end(1)] }
     }
 
+    /// The rectangle of tiles of a bake that is not endless.
+    pub(super) fn all_tiles(&self) -> Rect {
+        covering(Rect { start: [0; 2], end: self.recipe.size().map(Option::unwrap_or_default) })
+    }
+
+    /// Some pixels of one channel, from tiles that cover them. Past its edge it repeats, or else its last pixel does.
+    pub(super) fn plane(&self, tiles: &Tiles, time: f32, channel: usize, rect: Rect) -> Plane {
+        let (size, periods) = (self.recipe.size(), self.recipe.periods());
+        let fold = |axis: usize, pixel: i32| match (periods[axis], size[axis]) {
+            (Some(period), _) => pixel.rem_euclid(period),
+            (None, size) => size.map_or(pixel, |size| pixel.clamp(0, size - 1)),
+        };
+        let columns = Vec::from_iter(rect.columns().map(|x| fold(0, x)));
+        Plane::from_rows(rect, |y, row| {
+            let (y, mut out) = (fold(1, y), row.iter_mut());
+            for run in columns.chunk_by(|a, b| a / TILE_SIDE == b / TILE_SIDE) {
+                let tile = &tiles[&self.tile_id(time, [run[0] / TILE_SIDE, y / TILE_SIDE])];
+                let values = &tile[channel * TILE_PIXELS + (y % TILE_SIDE * TILE_SIDE) as usize..];
+                run.iter().zip(&mut out).for_each(|(x, out)| *out = values[(x % TILE_SIDE) as usize]);
+            }
+        })
+    }
+
     /// One tile of planes that cover it.
     pub(super) fn cut_tile(&self, planes: &[Plane], place: [i32; 2]) -> Tile {
         let (rect, mut tile) = (self.pixels_of(single(place)), vec![0.0; planes.len() * TILE_PIXELS]);

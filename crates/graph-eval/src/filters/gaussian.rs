@@ -169,7 +169,7 @@ impl Pass {
 }
 
 /// The cubic B-spline.
-fn spline(knots: f64) -> f64 {
+pub(crate) fn spline(knots: f64) -> f64 {
     let cube = |from: f64| (from - knots.abs()).max(0.0).powi(3);
     (cube(2.0) - 4.0 * cube(1.0)) / 6.0
 }

@@ -16,11 +16,12 @@ mod slide;
 
 pub(crate) use self::disc::{BEND_TAPS, Disc, FULL_BEND, OCCLUSION_SPREAD};
 pub(crate) use self::distance::nearest_edges;
-pub(crate) use self::gaussian::Gaussian;
+pub(crate) use self::gaussian::{Gaussian, spline};
 pub(crate) use self::integrate::integrate_slopes;
 pub(crate) use self::islands::{Island, Islands};
 pub(crate) use self::make_tile::make_tile;
-pub(crate) use self::resize::shrunk;
+pub(crate) use self::resize::{cubic_weights, enlarged, shrunk, under};
+pub(crate) use self::rows::weighted_sum;
 pub(crate) use self::shadow::Sun;
 pub(crate) use self::slide::{Kept, Slide};
 

@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 pub(super) const LANES: usize = 16;
 
 /// Writes the sum of some rows, each times its weight. Nothing is fused, so every instruction set gives the same bits.
-pub(super) fn weighted_sum(terms: &[(&[f32], f32)], out: &mut [f32]) {
+pub(crate) fn weighted_sum(terms: &[(&[f32], f32)], out: &mut [f32]) {
     dispatch!(Level::new(), simd => weighted_sum_on(simd, terms, out));
 }
 

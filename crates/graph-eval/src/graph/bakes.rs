@@ -8,11 +8,13 @@ use noise_core::internal::mix_seed;
 
 use super::Graph;
 use super::compile::Lowered;
-use crate::bake::{Bake, Placement, Recipe, TILE_SIDE};
+use crate::bake::{Bake, Placement, Product, Recipe, TILE_SIDE, own_resolution};
 use crate::cpu::{self, Sighting, Tape};
 use crate::ir::{Module, Overrun};
 use crate::lower::{BakePart, BakeRoot, Numbers, Request};
-use crate::node_api::{BakeEntry, Bakes, BakesByPort, CheckedNode, Filter, PortBakes, Source, Variant};
+use crate::node_api::{
+    BakeEntry, Bakes, BakesByPort, CheckedNode, Filter, PortBakes, Simulation, Source, Variant,
+};
 use crate::passes::Key;
 use crate::space::Raster;
 use crate::{Error, Problem, Type, limits};
@@ -128,8 +130,33 @@ impl<'g> BakeCompiler<'g> {
     fn bake(&mut self, source: Source, variant: Variant) -> Result<Arc<Bake>, Error> {
         let variant = self.placement().essential(self.node(source), variant);
         let key = self.graph.keys().of_bake(&self.graph.checked, source, self.raster, variant);
+        self.known_or_compiled(key, source, Product::Port(source.port), variant)
+    }
+
+    /// It and all upstream are compiled for a raster of its own, so it is the same whatever the graph's size.
+    fn simulation(
+        &mut self,
+        source: Source,
+        simulation: &'static Simulation,
+        variant: Variant,
+    ) -> Result<Arc<Bake>, Error> {
+        let own = self.raster.for_simulation(own_resolution(self.node(source)));
+        let outer = std::mem::replace(&mut self.raster, own);
+        let key = self.graph.keys().of_simulation(&self.graph.checked, source.node, own, variant);
+        let bake = self.known_or_compiled(key, source, Product::Simulation(simulation), variant);
+        self.raster = outer;
+        bake
+    }
+
+    fn known_or_compiled(
+        &mut self,
+        key: Key,
+        source: Source,
+        product: Product,
+        variant: Variant,
+    ) -> Result<Arc<Bake>, Error> {
         if !self.known.contains_key(&key) {
-            let outcome = match self.compile(key, source, variant) {
+            let outcome = match self.compile(key, source, product, variant) {
                 Err(Error::Invalid(problems)) => Err(problems),
                 outcome => Ok(outcome?),
             };
@@ -138,8 +165,20 @@ impl<'g> BakeCompiler<'g> {
         self.known[&key].clone().map_err(Error::Invalid)
     }
 
-    fn compile(&mut self, key: Key, source: Source, variant: Variant) -> Result<Arc<Bake>, Error> {
+    fn compile(
+        &mut self,
+        key: Key,
+        source: Source,
+        product: Product,
+        variant: Variant,
+    ) -> Result<Arc<Bake>, Error> {
         let (node, filter) = (self.node(source), self.filter(source));
+        let (filter, simulation) = match product {
+            Product::Port(port) => (filter.of_port(port), filter.simulation),
+            Product::Simulation(simulation) => {
+                (Filter { inputs: simulation.inputs, reach: None, ..filter }, None)
+            }
+        };
         if self.known.len() >= limits::BAKES {
             return Err(
                 self.refusal(source, format!("past the limit of {} bakes for one output", limits::BAKES))
@@ -153,11 +192,12 @@ impl<'g> BakeCompiler<'g> {
             return Err(self.refusal(source, format!("cannot read {:?}: {reason}", node.text("file"))));
         }
 
-        let (recipe, root) = self.recipe(source, node, filter, variant)?;
+        let (recipe, root) = self.recipe(source, product, filter, variant)?;
         self.depth += 1;
         let inputs = self.lower(&[&[source]], Request::for_bake(self.raster, root), false);
+        let simulation = simulation.map(|simulation| self.simulation(source, simulation, variant));
         self.depth -= 1;
-        let bake = self.assemble(key, source, recipe, inputs?)?;
+        let bake = self.assemble(key, source, recipe, inputs?, simulation.transpose()?)?;
         if bake.depth > limits::BAKE_DEPTH {
             return Err(self.refusal(source, too_deep()));
         }
@@ -169,16 +209,17 @@ impl<'g> BakeCompiler<'g> {
     fn recipe(
         &self,
         source: Source,
-        node: &CheckedNode,
+        product: Product,
         filter: Filter,
         mut variant: Variant,
     ) -> Result<(Recipe, BakeRoot), Error> {
+        let node = self.node(source);
         let root = BakeRoot { part: BakePart::Settings, variant, pixel: [1.0; 2] };
         let settings =
             self.graph.lower_as(&[&[source]], Request::for_bake(self.raster, root), PassBakes::new())?;
         let mut recipe = Recipe {
             node: node.clone(),
-            port: source.port,
+            product,
             filter,
             settings: self.tape(source, &settings.module)?,
             seed: mix_seed(self.graph.checked.settings.seed).wrapping_add(variant.seed),
@@ -193,14 +234,21 @@ impl<'g> BakeCompiler<'g> {
             recipe.layout = self.placement().layout(node, variant);
         }
         let pixel = recipe.layout.density.map(f32::recip);
-        Ok((recipe, BakeRoot { part: BakePart::Inputs, variant, pixel }))
+        Ok((recipe, BakeRoot { part: BakePart::Inputs(filter.inputs), variant, pixel }))
     }
 
     fn tape(&self, source: Source, module: &Module) -> Result<Tape, Error> {
         Tape::new(module, 2, true).map_err(|overrun| self.graph.refusal(source.node, overrun))
     }
 
-    fn assemble(&self, key: Key, source: Source, recipe: Recipe, inputs: Lowered) -> Result<Bake, Error> {
+    fn assemble(
+        &self,
+        key: Key,
+        source: Source,
+        recipe: Recipe,
+        inputs: Lowered,
+        simulation: Option<Arc<Bake>>,
+    ) -> Result<Bake, Error> {
         let (tape, ty) = (self.tape(source, &inputs.module)?, self.graph.type_of(source));
         if tape.reads_z()
             && (recipe.filter.is_optional || self.graph.checked.space_of(source).dimensions() == 3)
@@ -209,7 +257,11 @@ impl<'g> BakeCompiler<'g> {
                 "a filter works on a flat picture, and its input varies along z; put a Triplanar after it";
             return Err(self.refusal(source, message.to_owned()));
         }
-        let upstream: Vec<Arc<Bake>> = inputs.bakes.into_iter().map(|(_, bake)| bake).collect();
+        let is_animated = tape.is_animated()
+            || recipe.settings.is_animated()
+            || simulation.as_ref().is_some_and(|bake| bake.is_animated);
+        let upstream: Vec<Arc<Bake>> =
+            inputs.bakes.into_iter().map(|(_, bake)| bake).chain(simulation).collect();
         let reach = recipe.with_settings(0.0, |baking| recipe.reach(baking));
         let chain_reach = [0, 1].map(|axis| {
             let furthest = upstream.iter().map(|bake| bake.chain_reach[axis]).fold(0.0, f32::max);
@@ -222,10 +274,13 @@ impl<'g> BakeCompiler<'g> {
         let is_opaque = is_opaque && ty == Type::Color;
         Ok(Bake {
             key,
-            channels: ty.components() - usize::from(is_opaque),
+            channels: match recipe.product {
+                Product::Port(_) => ty.components() - usize::from(is_opaque),
+                Product::Simulation(simulation) => simulation.channels,
+            },
             depth: 1 + upstream.iter().map(|bake| bake.depth).fold(0, usize::max),
             chain_reach,
-            is_animated: tape.is_animated() || recipe.settings.is_animated(),
+            is_animated,
             is_opaque,
             is_optional: recipe.filter.is_optional && upstream.iter().all(|bake| bake.is_optional),
             inputs: (tape.results() > 0).then_some(tape),
@@ -246,8 +301,19 @@ fn check_size(bake: &Bake) -> Result<(), String> {
     }
     let [width, height] = recipe.size().map(Option::unwrap_or_default);
     if recipe.is_bounded() && width.max(height) > most {
+        let advice = match (recipe.product, recipe.filter.simulation) {
+            (Product::Port(_), Some(_)) => "use a smaller size",
+            _ => "give it a lower `resolution`",
+        };
+        return Err(format!("its {width} x {height} pixels are past the limit of {most} a side; {advice}"));
+    }
+    if let Product::Simulation(simulation) = recipe.product
+        && width as u64 * height as u64 * (simulation.planes + bake.channels as u64) * size_of::<f32>() as u64
+            > limits::BAKE_BYTES
+    {
         return Err(format!(
-            "its {width} x {height} pixels are past the limit of {most} a side; give it a lower `resolution`"
+            "simulating {width} x {height} pixels is past the limit of {} GiB; give it a lower `resolution`",
+            limits::BAKE_BYTES >> 30
         ));
     }
     let side = |axis: usize| {

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::Graph;
 use crate::Error;
-use crate::bake::{Bake, Placement};
+use crate::bake::{Bake, Placement, Product};
 use crate::node_api::Source;
 use crate::passes::Pass;
 use crate::space::{Raster, pixel_centers};
@@ -22,7 +22,7 @@ pub struct BakeReport {
 pub struct BakeSummary {
     /// The node of the document that is, or holds, the one that is baked.
     pub node: usize,
-    /// `None` for the node's first.
+    /// `None` for the node's first, and "simulation" for what its ports are made from.
     pub port: Option<String>,
     /// Along an endless axis, the pixels in the image's span.
     pub size: [u32; 2],
@@ -86,7 +86,10 @@ impl Graph {
         let size = recipe.layout.bounded(span).size.map(|pixels| pixels as u32);
         BakeSummary {
             node: self.checked.owner(recipe.node.index),
-            port: (recipe.port > 0).then(|| recipe.node.port(recipe.port).name.to_owned()),
+            port: match recipe.product {
+                Product::Port(port) => (port > 0).then(|| recipe.node.port(port).name.to_owned()),
+                Product::Simulation(_) => Some("simulation".to_owned()),
+            },
             size,
             bytes: u64::from(size[0]) * u64::from(size[1]) * (bake.channels * size_of::<f32>()) as u64,
             is_endless: recipe.size().contains(&None),

@@ -2,7 +2,7 @@
 
 use crate::check::Checked;
 use crate::ir::Expr;
-use crate::node_api::{CheckedNode, Field, Lowering, Source, Variant, Wiring};
+use crate::node_api::{CheckedNode, Field, Inputs, Lowering, Source, Variant, Wiring};
 
 /// Asks for a part of the target node's bake, in place of the node's value.
 #[derive(Clone, Copy)]
@@ -13,10 +13,10 @@ pub(crate) struct BakeRoot {
     pub(crate) pixel: [f32; 2],
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(crate) enum BakePart {
     /// A result for each component of each picture.
-    Inputs,
+    Inputs(Inputs),
     /// A result of four components for each field, which is 0 unless the field is a number that does not vary.
     Settings,
 }
@@ -31,9 +31,9 @@ impl BakePart {
             _ => zero,
         };
         let components = |picture: Expr<'b>| (0..picture.width()).map(move |index| picture.component(index));
-        match node.node.descriptor.filter.filter(|_| self == Self::Inputs) {
-            Some(filter) => (filter.inputs)(node).into_iter().flat_map(components).collect(),
-            None => node.node.fields().map(setting).collect(),
+        match self {
+            Self::Inputs(inputs) => inputs(node).into_iter().flat_map(components).collect(),
+            Self::Settings => node.node.fields().map(setting).collect(),
         }
     }
 }

@@ -74,7 +74,9 @@ pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) ->
         estimates,
         root,
         boundary: Boundary {
-            baked_node: root.filter(|root| root.part == BakePart::Inputs).map(|_| entries[0][0].node),
+            baked_node: root
+                .filter(|root| matches!(root.part, BakePart::Inputs(_)))
+                .map(|_| entries[0][0].node),
         },
         shared: SharedModule::new(numbers == Numbers::Uploaded),
         functions: HashMap::new(),

@@ -21,7 +21,9 @@ pub use self::checked_node::{CheckedNode, Green, Signal};
 pub(crate) use self::context::{Context, fit_to_period, seed_of_variant};
 pub(crate) use self::descriptor::choices;
 pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring};
-pub(crate) use self::filter::{Baking, Cover, Filter, Fit, Interpolation, Outside};
+pub(crate) use self::filter::{
+    Baking, Cover, Filter, Fit, Inputs, Interpolation, Outside, Simulated, Simulation,
+};
 pub use self::input::{Input, Literal, Source, Stop};
 pub(crate) use self::interface::{Inlet, Interface, Outlet};
 pub(crate) use self::lowering::{Distance, Lowering, Wire};

@@ -6,9 +6,9 @@ use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Wiring};
 
 pub(super) const GULLIES: Descriptor = Descriptor {
     kind: "Gullies",
-    aliases: &["erosion", "erode", "valleys", "drainage"],
+    aliases: &["furrows", "rills", "fake erosion"],
     category: Category::Noise,
-    help: "Carves branching gullies down the slopes of a height, as rain would. Give it smooth hills.",
+    help: "Carves branching gullies down the slopes of a height, as a noise that is endless and exports as maths. Give it smooth hills. For rivers that drain, use Erode.",
     fields: &[
         HEIGHT,
         Field::float("frequency", "12", "The widest gullies across the image's shorter side.")

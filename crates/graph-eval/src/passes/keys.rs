@@ -40,7 +40,7 @@ impl Keys {
         let (mut digest, settings) = (Digest::default(), graph.settings);
         digest.text(env!("CARGO_PKG_VERSION"));
         digest.text(graph.space.name());
-        digest.words([settings.seed, settings.tile.into()]);
+        digest.words([settings.seed, settings.tile.into(), raster.is_draft.into()]);
         digest.floats(settings.loop_seconds);
         digest.words(raster.size.into_iter().chain([raster.resolution]).chain(raster.slices));
         digest.words(raster.face.iter().flat_map(|face| face.middle.map(i32::cast_unsigned)));
@@ -54,6 +54,20 @@ impl Keys {
         digest.0.write(&self.of_results(graph, &[source], Raster { face: None, ..raster }).0);
         digest.words([variant.seed]);
         digest.floats(variant.numbers());
+        digest.finish()
+    }
+
+    /// The key of one variant of a node's simulation.
+    pub(crate) fn of_simulation(
+        &self,
+        graph: &Checked,
+        node: usize,
+        raster: Raster,
+        variant: Variant,
+    ) -> Key {
+        let mut digest = Digest::default();
+        digest.0.write(&self.of_bake(graph, Source { node, port: 0 }, raster, variant).0);
+        digest.text("simulation");
         digest.finish()
     }
 

@@ -137,7 +137,7 @@ impl Plane {
 
 /// Without `floor`, which is a call where the processor is not known to have it.
 #[inline(always)]
-fn whole_and_fraction(value: f32) -> (i32, f32) {
+pub(crate) fn whole_and_fraction(value: f32) -> (i32, f32) {
     let whole = value as i32 - i32::from((value as i32) as f32 > value);
     (whole, value - whole as f32)
 }

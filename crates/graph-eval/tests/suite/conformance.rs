@@ -5,7 +5,7 @@ use graph_eval::shader::{Options, Target};
 use graph_eval::{Graph, Picture, Samples};
 
 use crate::agreement::{self, DEPTH, TIME, axes, largest_difference, on_grid, on_slice};
-use crate::support::{gpu, graph};
+use crate::support::{gpu, graph, simulates};
 use crate::tint;
 
 const SETTINGS: [&str; 2] = ["size: 64", "size: (96, 64), seed: 7, tile: true, loop_seconds: 3"];
@@ -43,6 +43,7 @@ fn base(descriptor: &Descriptor) -> Fields {
         match field.name {
             "animate" => Some((field.name, "true".to_owned())),
             "file" if descriptor.shows_file() => Some((field.name, r#""picture""#.to_owned())),
+            "resolution" if simulates(descriptor) => Some((field.name, "24".to_owned())),
             "b" => Some((field.name, r#"Link("high")"#.to_owned())),
             _ if is_main_input || field.wiring == Wiring::Resampled => {
                 Some((field.name, r#"Link("f0")"#.to_owned()))
@@ -107,7 +108,7 @@ pub fn cases(values: fn(&Field) -> Vec<String>) -> Vec<Graph> {
             .fields
             .iter()
             .flat_map(|field| values(field).into_iter().map(|value| Some((field.name, value))));
-        for change in [None].into_iter().chain(changes) {
+        for (turn, change) in [None].into_iter().chain(changes).enumerate() {
             let mut fields = base(descriptor);
             fields.retain(|(name, _)| change.as_ref().is_none_or(|(changed, _)| changed != name));
             let fields: Vec<String> =
@@ -115,6 +116,10 @@ pub fn cases(values: fn(&Field) -> Vec<String>) -> Vec<Graph> {
             for (index, port) in descriptor.outputs.iter().enumerate() {
                 // The channels of a noise are the same kernel again.
                 if index > 0 && port.name == "color" && change.is_some() {
+                    continue;
+                }
+                // The ports of a simulation all read its result, so they take turns.
+                if simulates(descriptor) && change.is_some() && index != turn % descriptor.outputs.len() {
                     continue;
                 }
                 let more = if descriptor.category == Category::Filters {
@@ -273,17 +278,19 @@ fn whatever_is_said_to_tile_or_loop_does() {
 pub fn assert_seams_are_honest(graph: &Graph, period: [f32; 2], duration: f32) -> bool {
     let program = graph.compile("out").unwrap();
     let seams = graph.checked().outputs().last().unwrap().outgoing[0].seams;
-    let here = on_grid(&program, &axes(), TIME);
+    // A time that is still exact a loop later, since a filter can turn one rounding into another edge.
+    let time = (TIME + duration) - duration;
+    let here = on_grid(&program, &axes(), time);
     // Adding a period rounds the position, which can carry a rare sample over a step.
     let assert_same =
         |there: Vec<f32>| assert!(agreement::share_within_a_level(&here, &there) > 0.99, "{}", graph.text());
     for axis in (0..2).filter(|_| seams.tiling().is_none()) {
         let mut moved = axes();
         moved[axis].iter_mut().for_each(|coordinate| *coordinate += period[axis]);
-        assert_same(on_grid(&program, &moved, TIME));
+        assert_same(on_grid(&program, &moved, time));
     }
     if seams.looping.is_none() {
-        assert_same(on_grid(&program, &axes(), TIME + duration));
+        assert_same(on_grid(&program, &axes(), time + duration));
     }
     seams.tiling().is_none() && seams.looping.is_none()
 }

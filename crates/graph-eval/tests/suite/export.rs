@@ -56,6 +56,10 @@ fn every_example_is_valid_alone_with_entry_points_and_all_in_one_file() {
 fn exported_examples_give_the_cpus_values_with_changed_parameters() {
     for example in examples() {
         let mut graph = Graph::example(example.name).unwrap();
+        // The seed and Params of a bake are fixed, and `bakes::exports` covers those.
+        if graph.export_remarks(graph.size().into()).unwrap().0 > 0 {
+            continue;
+        }
         let text = wgsl(&graph, "rock", None);
 
         // Scaling each Param tests its default too.

@@ -2,12 +2,12 @@ use graph_eval::internal::{Depth, Encoding, Gpu, pixel_centers};
 use graph_eval::{Error, Graph, examples};
 
 use crate::agreement::{TIME, axes, largest_difference, on_gpu, on_grid};
-use crate::support::{Sandbox, assert_close, graph};
+use crate::support::{Sandbox, assert_close, graph, quick_example};
 
 #[test]
 fn every_example_is_sound_and_agrees_with_the_cpu() {
     for example in examples() {
-        let graph = Graph::example(example.name).unwrap();
+        let graph = quick_example(example.name);
         assert_eq!(graph.problems(), [], "{}", example.name);
         // Some ten thousand pixels, spread over the whole picture.
         let size = graph.size();

@@ -34,6 +34,7 @@ mod spaces;
 mod subgraphs;
 mod supplied_files;
 mod support;
+mod terrain;
 mod textures;
 mod tiling;
 mod tint;

@@ -6,7 +6,7 @@ use graph_eval::{Error, Graph, examples};
 
 use crate::agreement::{TIME, bits, buffers, cpu_paths, together};
 use crate::conformance::{cases, is_past_a_limit};
-use crate::support::{graph, image, tapped_chain, with_nodes};
+use crate::support::{graph, image, quick_example, tapped_chain, with_nodes};
 
 /// The layers of noise in the tapes that give all the outputs.
 fn layers(graph: &Graph) -> usize {
@@ -18,7 +18,7 @@ fn layers(graph: &Graph) -> usize {
 #[test]
 fn every_example_has_the_same_bits_together() {
     for example in examples() {
-        let graph = Graph::example(example.name).unwrap();
+        let graph = quick_example(example.name);
         together(&graph, &graph.outputs().collect::<Vec<_>>());
     }
 }

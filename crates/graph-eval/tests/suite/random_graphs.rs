@@ -15,7 +15,7 @@ use crate::tint;
 type Recipe = (usize, Vec<u32>);
 
 fn recipes() -> impl Strategy<Value = Vec<Recipe>> {
-    prop::collection::vec((0..REGISTRY.len(), prop::collection::vec(0..100_000_u32, 12)), 1..7)
+    prop::collection::vec((0..REGISTRY.len(), prop::collection::vec(0..100_000_u32, 14)), 1..7)
 }
 
 /// Half are filters, and the rest layers, warps and time.
@@ -27,7 +27,7 @@ fn recipes_with_filters() -> impl Strategy<Value = Vec<Recipe>> {
     };
     let kind =
         prop_oneof![kinds(&[Category::Filters]), kinds(&[Category::Layers, Category::Space, Category::Time])];
-    prop::collection::vec((kind, prop::collection::vec(0..100_000_u32, 12)), 2..6)
+    prop::collection::vec((kind, prop::collection::vec(0..100_000_u32, 14)), 2..6)
 }
 
 fn field_value(field: &Field, is_baked: bool, roll: u32, earlier: &[String]) -> Option<String> {
@@ -39,8 +39,8 @@ fn field_value(field: &Field, is_baked: bool, roll: u32, earlier: &[String]) -> 
         _ if is_input && field.wiring != Wiring::Never && (way > 0 || field.wiring == Wiring::Resampled) => {
             earlier[earlier.len() - 1 - if way % 2 == 1 { 0 } else { pick % earlier.len() }].clone()
         }
+        _ if field.name == "resolution" && (way > 0 || field.default != "0") => (9 + pick % 40).to_string(),
         _ if way == 0 => return None,
-        _ if field.name == "resolution" => (9 + pick % 40).to_string(),
         _ if field.limit.is_some() => (1 + pick % 3).to_string(),
         FieldKind::Typed(_) | FieldKind::Any => {
             (least + (most.min(6.0) - least.max(-6.0)) * (pick % 997) as f32 / 997.0).to_string()

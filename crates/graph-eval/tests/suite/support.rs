@@ -2,7 +2,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
-use graph_eval::internal::Gpu;
+use graph_eval::internal::{Descriptor, Gpu};
 use graph_eval::{Graph, Program};
 use tempfile::TempDir;
 
@@ -23,6 +23,20 @@ pub fn text(settings: &str, nodes: &str) -> String {
 
 pub fn graph(settings: &str, nodes: &str) -> Graph {
     Graph::parse(&text(settings, nodes)).unwrap_or_else(|error| panic!("{error}\n{nodes}"))
+}
+
+/// Whether it would simulate a million pixels at any size.
+pub fn simulates(kind: &Descriptor) -> bool {
+    kind.fields.iter().any(|field| field.name == "resolution" && field.default != "0")
+}
+
+/// A built-in example, with few enough pixels in its simulations for every test to run them.
+pub fn quick_example(name: &str) -> Graph {
+    let mut graph = Graph::example(name).unwrap();
+    for node in graph.clone().checked().written().filter(|node| simulates(node.descriptor)) {
+        graph.set(&format!("{}.resolution", node.name), "96").unwrap();
+    }
+    graph
 }
 
 /// `nodes` end in a comma.

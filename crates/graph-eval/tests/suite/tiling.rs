@@ -4,7 +4,7 @@ use graph_eval::internal::{Category, Descriptor, REGISTRY};
 use graph_eval::{Graph, Program};
 
 use crate::noises::noises;
-use crate::support::{graph, image, program, spread};
+use crate::support::{graph, image, program, quick_example, spread};
 
 /// Sums with a period are exact for these.
 fn points() -> impl Iterator<Item = [f32; 3]> {
@@ -185,7 +185,7 @@ fn polar_and_scroll_close_up_in_a_graph_that_does_not_tile() {
 fn the_gallery_tiles_and_loops_where_its_settings_ask() {
     let (mut tiling, mut looping) = (0, 0);
     for example in graph_eval::examples() {
-        let graph = Graph::example(example.name).unwrap();
+        let graph = quick_example(example.name);
         let (settings, name) = (graph.document().settings(), example.name);
         assert!(graph.problems().is_empty() && (settings.tile || example.folder != "materials"), "{name}");
         let output = graph.compile_for_size(graph.outputs().next().unwrap(), [64, 64]).unwrap();

@@ -8,7 +8,9 @@ pub(super) mod flood_fill;
 pub(super) mod image;
 mod read;
 pub(super) mod relief;
+mod simulated;
 pub(super) mod smear;
+pub(super) mod terrain;
 
 use self::read::read;
 pub(super) use self::read::read_exactly;
@@ -38,6 +40,7 @@ pub(super) const LOCAL_FILTER: Filter = Filter {
     reach: Some(|_| [0.0; 2]),
     finest_detail: |_| 0.0,
     run: |_, inputs, _| inputs,
+    simulation: None,
 };
 
 const WHOLE_FILTER: Filter = Filter { cover: Cover::Span, reach: None, ..LOCAL_FILTER };

@@ -99,7 +99,7 @@ fn fifty_variants() {
 
 /// Holds the tiles that the tasks have written to those of one command.
 fn assert_tiles_equal_one_render(sandbox: &Sandbox) {
-    sandbox.ok("render eroded-terrain --output height --size 1025 --tiles 4x4 -o alone/land_x{x}_y{y}.r16");
+    sandbox.ok("render alps --output height --size 1025 --tiles 4x4 -o alone/land_x{x}_y{y}.r16");
     run(sandbox, "diff --recursive alone tiles >&2", &[]);
 }
 
