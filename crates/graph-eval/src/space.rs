@@ -87,8 +87,7 @@ impl Raster {
 
     /// For a smaller picture of the same image, which finer detail would only make sparkle.
     pub fn at_most(self, resolution: u32) -> Self {
-        let is_draft = self.is_draft || resolution < self.resolution;
-        Self { resolution: self.resolution.min(resolution), is_draft, ..self }
+        Self { resolution: self.resolution.min(resolution), ..self }
     }
 
     /// What a simulation with a `resolution` of its own is compiled for. It is the same at any size of one shape.
@@ -97,8 +96,10 @@ impl Raster {
         let sides = self.size.into_iter().chain(self.slices);
         let unit = sides.fold(0, greatest_common_divisor);
         let (size, slices) = (self.size.map(|side| side / unit), self.slices.map(|slices| slices / unit));
-        let own = Self { size, slices, resolution, face: None, is_draft: false };
-        if self.is_draft { own.at_most(self.resolution) } else { own }
+        // A draft that is fine enough is the real simulation, and shares its key.
+        let is_draft = self.is_draft && self.resolution < resolution;
+        let resolution = if is_draft { self.resolution } else { resolution };
+        Self { size, slices, resolution, face: None, is_draft }
     }
 
     /// The length of a pixel's side. It is a sphere's diameter that spans the shorter side.

@@ -7,6 +7,7 @@ mod grid;
 mod material;
 mod picture;
 mod preview;
+mod renderer;
 mod response;
 mod sampler;
 mod seams;

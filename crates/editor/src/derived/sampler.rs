@@ -1,6 +1,7 @@
 //! Evaluates pictures on a wgpu device of its own, in bands short enough to give up between.
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 use std::rc::Rc;
 use std::time::Instant;
 
@@ -14,8 +15,8 @@ use super::grid::Band;
 const STEP_SECONDS: f64 = 0.05;
 /// Work per second until it has been measured. A software driver does about this much.
 const FIRST_PACE: f64 = 2e8;
-/// As many as the 3D view has maps, and one.
-const KEPT_PROGRAMS: usize = 5;
+/// The 3D view's maps, a draft of each, and one more.
+const KEPT_PROGRAMS: usize = 9;
 /// A driver can take minutes to compile a larger graph, which the CPU begins to draw at once.
 const MOST_GPU_NODES: usize = 1000;
 
@@ -41,11 +42,16 @@ pub struct Grid {
 }
 
 impl Compiled {
+    /// Whether a grid can be drawn with nothing more to bake.
+    pub fn is_baked(&self, grid: &Grid) -> Result<bool, Error> {
+        self.bake(grid, |_| ControlFlow::Break(()))
+    }
+
     /// Bakes what a grid reads, unless it is told to stop. Returns whether all of that is there.
-    pub fn bake(&self, grid: &Grid, should_stop: impl Fn() -> bool + Sync) -> Result<bool, Error> {
+    fn bake(&self, grid: &Grid, progress: impl Fn(f32) -> ControlFlow<()> + Sync) -> Result<bool, Error> {
         // A sphere's grid is of directions, which bake as they are read.
         let is_baked = self.space == Space::Sphere
-            || self.program.bake([&grid.columns, &grid.rows, &[grid.z]], grid.time, should_stop)?;
+            || self.program.bake([&grid.columns, &grid.rows, &[grid.z]], grid.time, progress)?;
         Ok(is_baked)
     }
 
@@ -93,21 +99,21 @@ impl Sampler {
         std::iter::successors(Some(first), |&stride| (stride > 1).then(|| stride.div_ceil(4))).collect()
     }
 
-    /// `None` if it was told to stop.
+    /// `progress` is told the share of the baking that is done. `None` if it said to stop.
     pub fn fill(
         &mut self,
         compiled: &Compiled,
         grid: &Grid,
-        should_stop: impl Fn() -> bool + Sync,
+        progress: impl Fn(f32) -> ControlFlow<()> + Sync,
     ) -> Result<Option<Values>, Error> {
-        if !compiled.bake(grid, &should_stop)? {
+        if !compiled.bake(grid, &progress)? {
             return Ok(None);
         }
         let (ty, width) = (compiled.program.value_type(), grid.columns.len());
         let (row_work, mut rest) = (compiled.work_per_pixel() * width as f64, &grid.rows[..]);
         let mut numbers = Vec::with_capacity(width * rest.len() * ty.components());
         while !rest.is_empty() {
-            if should_stop() {
+            if progress(1.0).is_break() {
                 return Ok(None);
             }
             let band;

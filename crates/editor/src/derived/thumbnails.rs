@@ -159,7 +159,7 @@ fn evaluate(source: &ThumbnailSource, pixels: usize) -> Result<Values, Error> {
 }
 
 fn middle_square(subject: &Subject, pixels: usize) -> Result<Values, Error> {
-    let program = subject.compile(pixels as u32)?;
+    let program = subject.draft().compile(pixels as u32)?;
     let [columns, rows] = subject.span().map(|side| -> Vec<f32> {
         let margin = (side - 1.0) / 2.0;
         (0..pixels).map(|pixel| margin + (pixel as f32 + 0.5) / pixels as f32).collect()

@@ -24,6 +24,8 @@ struct Queue<Job> {
     jobs: VecDeque<Job>,
     is_working: bool,
     is_closed: bool,
+    /// What the running job last reported.
+    progress: Option<f32>,
 }
 
 /// A running job's way back to the window.
@@ -44,7 +46,9 @@ impl<Job> SharedQueue<Job> {
 
     /// `None` once the worker is dropped.
     fn next_job(&self) -> Option<Job> {
-        self.lock().is_working = false;
+        let mut queue = self.lock();
+        (queue.is_working, queue.progress) = (false, None);
+        drop(queue);
         self.changed.notify_all();
         let mut queue = self.wait_while(|queue| queue.jobs.is_empty() && !queue.is_closed);
         queue.is_working = !queue.is_closed;
@@ -57,6 +61,11 @@ impl<Job, Done> Outbox<Job, Done> {
         if self.results.send(done).is_ok() {
             self.context.request_repaint();
         }
+    }
+
+    /// Says what share of some long step is done. It does not wake the window.
+    pub fn report(&self, progress: Option<f32>) {
+        self.shared.lock().progress = progress;
     }
 
     /// Whether something else is wanted by now.
@@ -72,7 +81,8 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
         context: &egui::Context,
         run: fn(&mut State, Job, &Outbox<Job, Done>),
     ) -> Self {
-        let queue = Mutex::new(Queue { jobs: VecDeque::new(), is_working: false, is_closed: false });
+        let queue =
+            Mutex::new(Queue { jobs: VecDeque::new(), is_working: false, is_closed: false, progress: None });
         let (shared, (sender, results)) =
             (Arc::new(SharedQueue { queue, changed: Condvar::new() }), mpsc::channel());
         let outbox = Outbox { shared: Arc::clone(&shared), results: sender, context: context.clone() };
@@ -101,6 +111,10 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
     pub fn is_busy(&self) -> bool {
         let queue = self.shared.lock();
         queue.is_working || !queue.jobs.is_empty()
+    }
+
+    pub fn progress(&self) -> Option<f32> {
+        self.shared.lock().progress
     }
 
     pub fn wait(&self) {

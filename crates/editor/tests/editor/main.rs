@@ -12,4 +12,5 @@ mod picture_keys;
 mod preview;
 mod random_edits;
 mod subgraphs;
+mod terrain;
 mod window;

@@ -16,6 +16,7 @@ const FEEDS: &str = r##"
     "ramp": LinearRamp(), "board": Checker(), "star": Star(), "disc": Circle(center: 0.65, radius: 0.25),
     "tinted": CosinePalette(value: Link("hills")), "bumps": NormalMap(height: Link("other")),
     "stones": Step(value: Link("other", "edge"), edge: 0.12), "dot": Circle(center: 0.2, radius: 0.05),
+    "peaks": Erode(height: Link("hills"), scale: 0.2, resolution: 256),
     "place": Position(), "centered": Math(operation: Subtract, a: Link("place"), b: (0.5, 0.5, 0)),
     "facing": Math(operation: Subtract, a: Link("place"), b: (0.5, 0.5, 0.3))"##;
 
@@ -66,11 +67,20 @@ fn special_fields(kind: &str) -> Option<&'static str> {
         "Shadow" => r#"height: Link("star")"#,
         "Erode" => r#"height: Link("hills"), scale: 0.2, resolution: 256"#,
         "Thermal" => r#"height: Link("star"), strength: 0.8, resolution: 256"#,
-        "Snow" => r#"height: Link("other"), thickness: 0.03, line: 0, resolution: 256"#,
+        "Snow" => r#"height: Link("peaks"), resolution: 256"#,
         "Light" => r#"normal: Link("bumps")"#,
         "Subgraph" => r#"source: Link("clouds")"#,
         _ => return None,
     })
+}
+
+/// The colour in which a kind's height is lit, if it says little as a grey picture.
+fn land_color(kind: &str) -> Option<&'static str> {
+    match kind {
+        "Erode" | "Thermal" => Some(r##"Constant(value: "#d0d0d0")"##),
+        "Snow" => Some(r##"Mix(a: "#7c7058", b: "#ffffff", factor: Link("node", "cover"))"##),
+        _ => None,
+    }
 }
 
 /// A graph that shows what a kind of node does.
@@ -88,12 +98,14 @@ pub fn demonstration(kind: &Descriptor) -> Result<Graph, graph_eval::Error> {
         None if takes_picture => format!(r#"{first}: Link("{feed}")"#),
         None => String::new(),
     };
-    let shown = if ["Erode", "Thermal", "Snow"].contains(&kind.kind) { "relief" } else { "node" };
-    let node = format!(
-        r#""node": {}({fields}), "slopes": NormalMap(height: Link("node"), depth: 0.25), "relief": Light(normal: Link("slopes")),
-        "picture": Output(value: Link("{shown}"))"#,
-        kind.kind
-    );
+    let picture = match land_color(kind.kind) {
+        Some(color) => format!(
+            r#""land": {color}, "slopes": NormalMap(height: Link("node"), depth: 0.25),
+            "relief": Light(normal: Link("slopes"), color: Link("land")), "picture": Output(value: Link("relief"))"#
+        ),
+        None => r#""picture": Output(value: Link("node"))"#.to_owned(),
+    };
+    let node = format!(r#""node": {}({fields}), {picture}"#, kind.kind);
     let mut graph = Graph::parse(&format!("(settings: (size: 96), nodes: {{{FEEDS}, {node}}})"))?;
     if kind.shows_file() {
         let mut colors = vec![0.0; 96 * 96 * 4];

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{NodeId, PortId, PortView, Scope};
+use crate::bake::Placement;
 #[cfg(feature = "gpu")]
 use crate::gpu::{Gpu, GpuProgram};
 use crate::node_api::Source;
@@ -18,6 +19,7 @@ use crate::{Error, Program};
 pub struct Subject {
     scope: Arc<Scope>,
     port: PortId,
+    is_draft: bool,
     key: PictureKey,
 }
 
@@ -48,7 +50,7 @@ impl Scope {
             content: self.host.key(&[self.contents().in_host(port)], self.host.size().into()),
             problems: self.blockers.hash_for(self.graph(), port.node),
         };
-        Subject { scope: Arc::clone(self), port, key }
+        Subject { scope: Arc::clone(self), port, is_draft: false, key }
     }
 }
 
@@ -93,7 +95,21 @@ impl Subject {
     pub fn with_seed(&self, seed: u32) -> Result<Self, Error> {
         let mut scope = Scope::clone(&self.scope);
         Arc::make_mut(&mut scope.host).set_seed(seed)?;
-        Ok(Arc::new(scope).subject(self.port))
+        let reseeded = Arc::new(scope).subject(self.port);
+        Ok(if self.is_draft { reseeded.draft() } else { reseeded })
+    }
+
+    /// The highest resolution of the simulations that it reads, such as Erode's, if it reads any.
+    pub fn simulated_resolution(&self) -> Option<u32> {
+        Placement { graph: self.scope.host.checked(), raster: self.raster() }
+            .simulated_resolution(&[self.source()])
+    }
+
+    /// A quick stand-in, whose simulations have no more than the resolution that it is compiled for.
+    pub fn draft(&self) -> Self {
+        let mut draft = Self { is_draft: self.simulated_resolution().is_some(), ..self.clone() };
+        draft.key.content = self.scope.host.key(&[self.source()], draft.raster());
+        draft
     }
 
     /// Compiles it for the CPU, with no more detail than `resolution` pixels a side can show.
@@ -122,7 +138,7 @@ impl Subject {
     }
 
     fn raster(&self) -> Raster {
-        self.scope.host.size().into()
+        Raster { is_draft: self.is_draft, ..self.scope.host.size().into() }
     }
 
     fn source(&self) -> Source {

@@ -1,7 +1,7 @@
 //! Which variants of a node differ, and where the pixels of each lie.
 
 use crate::check::Checked;
-use crate::node_api::{CheckedNode, Cover, FieldKind, Fit, Interpolation, Layout, Outside, Variant};
+use crate::node_api::{CheckedNode, Cover, FieldKind, Fit, Interpolation, Layout, Outside, Source, Variant};
 use crate::space::{Raster, Space};
 
 /// A longer period is never met, and floats could not count its pixels.
@@ -65,9 +65,9 @@ impl Placement<'_> {
     }
 
     fn is_seeded(self, node: &CheckedNode) -> bool {
-        let upstream = self.graph.nodes.iter().zip(self.graph.upstream([node.index]));
-        let mut upstream = upstream.filter_map(|(node, is_read)| node.as_ref().filter(|_| is_read));
-        upstream.any(|node| node.descriptor.fields.iter().any(|field| field.kind == FieldKind::Seed))
+        let has_seed =
+            |node: &CheckedNode| node.descriptor.fields.iter().any(|field| field.kind == FieldKind::Seed);
+        self.graph.nodes_read_by(&[Source { node: node.index, port: 0 }]).any(has_seed)
     }
 
     /// `variant` is an [`essential`](Self::essential) one.
@@ -97,8 +97,13 @@ impl Placement<'_> {
 
     /// Of a bake that covers the span. A simulation has a raster of its own, and its ports have the graph's.
     fn resolution(self, node: &CheckedNode) -> u32 {
-        let is_simulated = node.descriptor.filter.is_some_and(|filter| filter.simulation.is_some());
-        own_resolution(node).filter(|_| !is_simulated).unwrap_or(self.raster.resolution)
+        own_resolution(node).filter(|_| !simulates(node)).unwrap_or(self.raster.resolution)
+    }
+
+    /// The highest resolution of the simulations that some results read, if they read any.
+    pub(crate) fn simulated_resolution(self, results: &[Source]) -> Option<u32> {
+        let simulating = self.graph.nodes_read_by(results).filter(|node| simulates(node));
+        simulating.map(|node| own_resolution(node).unwrap_or(self.raster.resolution)).max()
     }
 
     /// Of the graph's own pixels.
@@ -143,6 +148,10 @@ impl Placement<'_> {
 /// Unless its `resolution` is 0, which stands for the graph's.
 pub(crate) fn own_resolution(node: &CheckedNode) -> Option<u32> {
     node.literal("resolution").map(|pixels| pixels[0].round() as u32).filter(|&pixels| pixels > 0)
+}
+
+fn simulates(node: &CheckedNode) -> bool {
+    node.descriptor.filter.is_some_and(|filter| filter.simulation.is_some())
 }
 
 fn cover(node: &CheckedNode) -> Cover {

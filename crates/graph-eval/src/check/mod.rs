@@ -128,10 +128,13 @@ impl Checked {
 
     /// Whether any of the targets is, or reads, a node that works on pixels.
     pub(crate) fn reads_bakes(&self, targets: &[Source]) -> bool {
-        let mut nodes = self.nodes.iter().zip(self.upstream(targets.iter().map(|target| target.node)));
-        nodes.any(|(node, is_read)| {
-            is_read && node.as_ref().is_some_and(|node| node.descriptor.filter.is_some())
-        })
+        self.nodes_read_by(targets).any(|node| node.descriptor.filter.is_some())
+    }
+
+    /// The targets' own nodes, and all upstream.
+    pub(crate) fn nodes_read_by(&self, targets: &[Source]) -> impl Iterator<Item = &CheckedNode> {
+        let nodes = self.nodes.iter().zip(self.upstream(targets.iter().map(|target| target.node)));
+        nodes.filter_map(|(node, is_read)| node.as_ref().filter(|_| is_read))
     }
 
     /// The nodes on a node's wires, and those that stand for its outputs.

@@ -69,11 +69,10 @@ impl Graph {
     }
 
     fn ruler(&self, results: &[Source], raster: Raster, measures_time: bool) -> Result<Ruler, Error> {
-        let resolution = match measures_time && self.checked.reads_bakes(results) {
-            true => MOVING_BAKE_RESOLUTION,
-            false => raster.resolution.max(COARSEST_RESOLUTION),
+        let raster = match measures_time && self.checked.reads_bakes(results) {
+            true => Raster { resolution: MOVING_BAKE_RESOLUTION, is_draft: true, ..raster },
+            false => Raster { resolution: raster.resolution.max(COARSEST_RESOLUTION), ..raster },
         };
-        let raster = Raster { resolution, ..raster };
         let [width, height, depth] = raster.period(self.space());
         Ok(Ruler {
             program: self.compile_pass(results, raster)?,

@@ -103,15 +103,15 @@ impl Program {
         self.0.supply.is_some()
     }
 
-    /// Bakes what these columns, rows and slices read, unless it is told to stop. Returns whether all of it is there.
+    /// Bakes what these columns, rows and slices read, and returns whether all of it is there. `progress` is told
+    /// the share that is done, and may stop it.
     pub fn bake(
         &self,
         axes: [&[f32]; 3],
         time: f32,
-        should_stop: impl Fn() -> bool + Sync,
+        progress: impl Fn(f32) -> ControlFlow<()> + Sync,
     ) -> Result<bool, Error> {
         let Some(supply) = &self.0.supply else { return Ok(true) };
-        let progress = |_| if should_stop() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         match supply.prepare(|pixels| self.0.survey(axes, time, pixels), &progress) {
             Ok(tiles) => supply.keep_at_hand(&tiles),
             Err(Stop::Cancelled) => return Ok(false),

@@ -49,7 +49,9 @@ fn every_setting_and_all_of_a_raster_are_part_of_a_key() {
     let graph = graph("", r#""it": Perlin()"#);
     let raster = Raster::from(graph.size());
     let faces = CubeFace::ALL.map(|face| Raster { face: Some(face), ..raster });
-    for raster in faces.into_iter().chain([raster.at_most(8), Raster { slices: Some(3), ..raster }]) {
+    let others =
+        [raster.at_most(8), Raster { slices: Some(3), ..raster }, Raster { is_draft: true, ..raster }];
+    for raster in faces.into_iter().chain(others) {
         keys.push(graph.key(&graph.all_outputs().unwrap(), raster).to_string());
     }
     assert!(keys.iter().all(|key| keys.iter().filter(|&other| other == key).count() == 1), "{keys:?}");

@@ -5,6 +5,8 @@ mod flat;
 mod solid;
 mod timeline;
 
+use std::time::Duration;
+
 use eframe::egui::{self, Align, Layout, Rect, RichText, Sense, UiBuilder, vec2};
 use graph_eval::authoring::draw::Subject;
 
@@ -13,6 +15,8 @@ use super::theme;
 use super::widgets::{choice, icon, named};
 use crate::command::Command;
 use crate::view::{Mode, port_position};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
@@ -94,6 +98,24 @@ fn remarks(ui: &mut egui::Ui, editor: &EditorContext, area: Rect) {
                 theme::colors(ui).faint,
             );
         }
-        ui.painter().circle_filled(area.right_top() + vec2(-9.0, 9.0), 3.5, theme::colors(ui).accent);
+        ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
+        match editor.derived.preview.progress() {
+            Some(share) => progress_bar(ui, area, share),
+            None => drop(ui.painter().circle_filled(
+                area.right_top() + vec2(-9.0, 9.0),
+                3.5,
+                theme::colors(ui).accent,
+            )),
+        }
     }
+}
+
+fn progress_bar(ui: &mut egui::Ui, area: Rect, share: f32) {
+    let corner = UiBuilder::new().max_rect(area.shrink(6.0)).layout(Layout::top_down(Align::Max));
+    let bar =
+        egui::ProgressBar::new(share).desired_width(130.0).text(format!("Baking {:.0}%", 100.0 * share));
+    let mut corner = ui.new_child(corner);
+    // Its usual track has the colour of the ground behind the picture.
+    corner.visuals_mut().extreme_bg_color = ui.visuals().widgets.inactive.bg_fill;
+    corner.add(bar);
 }

@@ -106,3 +106,14 @@ fn too_high_a_resolution_is_refused_before_any_work() {
     let refusal = eroded("", "resolution: 8192").compile("flow").unwrap_err().to_string();
     assert!(refusal.contains("\"it\"") && refusal.contains("give it a lower `resolution`"), "{refusal}");
 }
+
+#[test]
+fn a_loop_is_measured_on_drafts() {
+    let nodes = r#""clock": Time(speed: 0.1), "it": Snow(height: Link("hills"), line: Link("clock"), resolution: 512)"#;
+    let [drafted, small] = ["512", "128"].map(|resolution| {
+        let graph = graph_of("size: 64, loop_seconds: 4", &nodes.replace("512", resolution), &["cover"]);
+        assert_eq!(graph.problems()[0].node.as_deref(), Some("clock"));
+        graph.tiles_baked()
+    });
+    assert_eq!(drafted, small);
+}
