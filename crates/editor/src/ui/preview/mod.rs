@@ -99,13 +99,10 @@ fn remarks(ui: &mut egui::Ui, editor: &EditorContext, area: Rect) {
             );
         }
         ui.ctx().request_repaint_after(PROGRESS_INTERVAL);
-        match editor.derived.preview.progress() {
-            Some(share) => progress_bar(ui, area, share),
-            None => drop(ui.painter().circle_filled(
-                area.right_top() + vec2(-9.0, 9.0),
-                3.5,
-                theme::colors(ui).accent,
-            )),
+        if let Some(share) = editor.derived.preview.progress() {
+            progress_bar(ui, area, share);
+        } else {
+            ui.painter().circle_filled(area.right_top() + vec2(-9.0, 9.0), 3.5, theme::colors(ui).accent);
         }
     }
 }
