@@ -38,7 +38,7 @@ use self::grid::Grid;
 pub(crate) use self::map::Map;
 pub(crate) use self::margin::Margin;
 pub(crate) use self::pace::{Pace, Stopped};
-pub(crate) use self::pits::open_pits;
+pub(crate) use self::pits::{open_pits, pit_margin};
 pub(crate) use self::scree::{Crumbling, crumble};
 pub(crate) use self::snow::{Snowfall, snow};
 pub(crate) use self::waters::DRY;

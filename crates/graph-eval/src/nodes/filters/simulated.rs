@@ -3,7 +3,7 @@
 use crate::filters::{enlarged, shrunk, under};
 use crate::node_api::{Baking, Simulated};
 use crate::plane::{Plane, Rect};
-use crate::terrain::{DRY, effect, open_pits, saturated};
+use crate::terrain::{DRY, effect, open_pits, pit_margin, saturated};
 
 /// Any further from 0, floats could not hold a river's slope.
 pub(super) const HIGHEST: f32 = 1000.0;
@@ -33,7 +33,7 @@ pub(super) struct Ports<'a> {
 
 /// How far [`Ports::drained_ground`] reads.
 pub(super) fn drained_reach(baking: &Baking) -> [f32; 2] {
-    [(2 * pit_reach(baking)) as f32; 2]
+    [pit_margin(pit_reach(baking)) as f32; 2]
 }
 
 fn pit_reach(baking: &Baking) -> i32 {
@@ -75,12 +75,9 @@ impl<'a> Ports<'a> {
 
     /// As [`ground`](Self::ground), with no pit but those under water.
     pub(super) fn drained_ground(&self, source: &Plane, depth: f32, area: Rect) -> Plane {
-        if self.simulated.size == self.baking.size {
-            return self.ground(source, depth, area);
-        }
         let reach = pit_reach(self.baking);
-        let padded = area.grown([2 * reach; 2]);
-        open_pits(&self.ground(source, depth, padded), &self.water_level(padded), area, reach)
+        let padded = area.grown([pit_margin(reach); 2]);
+        open_pits(self.ground(source, depth, padded), &self.water_level(padded), reach)
     }
 
     /// What lies on the `source`, as a mask that is a half at a thickness of `thin`. Its finer detail pokes through.

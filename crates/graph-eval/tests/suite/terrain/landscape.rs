@@ -3,13 +3,16 @@
 use graph_eval::Graph;
 
 use super::{PORTS, Square, eroded, graph_of};
+use crate::support::Sandbox;
 
 fn assert_drains(graph: &Graph, side: u32) {
-    let [source, height, water] =
-        ["source", "value", "water"].map(|output| Square::at_size(graph, output, side));
+    assert_few_pits(["source", "value", "water"].map(|output| Square::at_size(graph, output, side)));
+}
+
+fn assert_few_pits([source, height, water]: [Square; 3]) {
     let (before, left) =
         (source.pits().count(), height.pits().filter(|&pit| water.values[pit] < 0.5).count());
-    assert!(before > 200 && left * 20 <= before, "{left} of {before} pits at {side}");
+    assert!(before > 200 && left * 20 <= before, "{left} of {before} pits at {}", height.side);
     assert!(water.share_above(0.5) < 0.15);
 }
 
@@ -72,6 +75,22 @@ fn land_that_tiles_drains_across_its_edges_at_any_size() {
         assert_rivers_are_unbroken(&graph, 256);
         let flow = Square::at_size(&graph, "flow", 256).values;
         assert!((0..256).any(|y| flow[y * 256] > 0.7 && flow[y * 256 + 255] > 0.7));
+    }
+}
+
+#[test]
+fn terrain_tiles_drain_too() {
+    let (sandbox, graph) = (Sandbox::new(), eroded("tile: false", "resolution: 256"));
+    sandbox.write("g.ron", graph.text());
+    for side in [201, 257, 701] {
+        sandbox.ok(&format!(
+            "render g.ron --size {side} --tiles 1x1 --output source --output value --output water -o {side}-{{output}}.r32"
+        ));
+        assert_few_pits(["source", "value", "water"].map(|output| {
+            let bytes = sandbox.read(&format!("{side}-{output}.r32"));
+            let values = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+            Square { side, wraps: false, values }
+        }));
     }
 }
 
