@@ -13,18 +13,23 @@ fn main() -> Result<(), Box<dyn Error>> {
         .ok_or("graphs/ is missing")?;
     println!("cargo::rerun-if-changed={}", graphs.display());
 
-    let mut examples = Vec::new();
+    let (mut examples, mut images) = (Vec::new(), Vec::new());
     for folder in
         fs::read_dir(graphs)?.collect::<Result<Vec<_>, _>>()?.iter().filter(|entry| entry.path().is_dir())
     {
         for file in fs::read_dir(folder.path())? {
             let (folder, path) = (folder.file_name(), file?.path());
-            if let Some(name) = path.file_stem().filter(|_| path.extension().is_some_and(|own| own == "ron"))
-            {
-                examples.push(format!("({folder:?}, {name:?}, include_str!({path:?})),"));
+            let (stem, name) = (path.file_stem().unwrap_or_default(), path.file_name().unwrap_or_default());
+            match path.extension().and_then(|extension| extension.to_str()) {
+                Some("ron") => examples.push(format!("({folder:?}, {stem:?}, include_str!({path:?})),")),
+                Some("png") => images.push(format!("({name:?}, include_bytes!({path:?})),")),
+                _ => {}
             }
         }
     }
-    examples.sort();
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("examples.rs"), format!("[{}]", examples.concat()))?)
+    for (file, mut items) in [("examples.rs", examples), ("images.rs", images)] {
+        items.sort();
+        fs::write(Path::new(&env::var("OUT_DIR")?).join(file), format!("[{}]", items.concat()))?;
+    }
+    Ok(())
 }

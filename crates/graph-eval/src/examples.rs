@@ -28,3 +28,12 @@ impl Example {
         self.text.lines().next().unwrap_or_default().trim_start_matches('/').trim()
     }
 }
+
+/// Starts the path of an image that an example shows. Such a path holds wherever the graph is saved.
+pub(crate) const BUILT_IN: &str = "noiseloom:";
+
+/// The file of a built-in image.
+pub(crate) fn built_in_image(name: &str) -> Option<&'static [u8]> {
+    let images: &[(&str, &[u8])] = &include!(concat!(env!("OUT_DIR"), "/images.rs"));
+    images.iter().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|&(_, bytes)| bytes)
+}

@@ -34,6 +34,8 @@ mod files;
 mod filters;
 #[doc(hidden)]
 mod format;
+#[doc(hidden)]
+mod formula;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 mod gpu;
@@ -92,9 +94,10 @@ pub mod internal {
     pub use crate::format::{DECIMAL_COMMA, Document, Link, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::Gpu;
-    pub use crate::graph::{BakeReport, BakeSummary, Inspection};
+    pub use crate::graph::{BakeReport, BakeSummary, Inspection, catalogue};
+    pub use crate::lower::Fitted;
     pub use crate::node_api::{Category, Descriptor, Field, FieldKind, Input, Source, Wiring};
-    pub use crate::nodes::{REGISTRY, find as find_kind, unknown_kind};
+    pub use crate::nodes::{REGISTRY, unknown_kind};
     #[cfg(feature = "signals")]
     pub use crate::save::tidy_up_on_signals;
     #[cfg(feature = "files")]

@@ -14,8 +14,11 @@ pub const VALUES: usize = 500_000;
 /// The stops of a ramp, or the points of a curve.
 pub const LIST_ITEMS: usize = 8192;
 pub const NAME_CHARACTERS: usize = 256;
-/// Of the path to a subgraph's file.
+/// Of the path to a subgraph's file, and of a Param's help.
 pub const PATH_CHARACTERS: usize = 1024;
+pub const FORMULA_CHARACTERS: usize = 4096;
+/// Brackets, calls and signs, one inside another.
+pub const FORMULA_DEPTH: usize = 64;
 pub const SUBGRAPH_DEPTH: usize = 32;
 pub const OCTAVES: u32 = 24;
 pub const PIXELS_A_SIDE: u32 = 65_536;

@@ -54,6 +54,8 @@ pub enum Feature {
     Offset,
     /// The lattice cell of the nearest point.
     Cell,
+    /// From the sample to the point of the cell that it lies in, which need not be the nearest.
+    Point,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -86,7 +88,7 @@ impl Kernel {
         match self.pattern {
             Pattern::Perlin(Aspect::Slope)
             | Pattern::Simplex(Aspect::Slope)
-            | Pattern::Cellular(_, Feature::Offset | Feature::Cell) => self.dimensions,
+            | Pattern::Cellular(_, Feature::Offset | Feature::Cell | Feature::Point) => self.dimensions,
             Pattern::Cellular(_, Feature::TwoNearest) => 2,
             _ => 1,
         }
@@ -116,6 +118,7 @@ impl Kernel {
             Pattern::Perlin(Aspect::Slope) => 1 << self.dimensions,
             Pattern::Cellular(_, Feature::Smooth) => nested(5),
             Pattern::Cellular(_, Feature::Edge) => 2 * search,
+            Pattern::Cellular(_, Feature::Point) => 0,
             Pattern::Cellular(..) => search,
             _ => 0,
         }

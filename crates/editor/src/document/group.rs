@@ -3,9 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use graph_eval::authoring::edit::{Draft, change};
-use graph_eval::authoring::kinds::Role;
-use graph_eval::authoring::values::{Link, Value};
-use graph_eval::authoring::{Contents, NodeId, NodeView, Terminal};
+use graph_eval::authoring::kinds::{Role, SUBGRAPH};
+use graph_eval::authoring::values::{FieldValue, Link, Value};
+use graph_eval::authoring::{Contents, NodeId, NodeView, PortView, Terminal};
 use graph_eval::{Error, Graph, Type};
 
 use super::clipboard::{copy_notes, corner, transplant};
@@ -47,7 +47,7 @@ pub(super) fn group(graph: &mut Graph, names: &[String]) -> Result<Vec<String>, 
     }
 
     let outer = Draft::of(graph);
-    let (inner, outputs) = enclose(&outer, &members, &incoming, &outgoing)?;
+    let (inner, outputs) = enclose(contents, &outer, &members, &incoming, &outgoing)?;
     let name = Names::of(graph).claim("group");
     change(graph, |draft| {
         draft.remove_comments_around(&members)?;
@@ -67,8 +67,20 @@ pub(super) fn group(graph: &mut Graph, names: &[String]) -> Result<Vec<String>, 
     Ok(vec![name])
 }
 
+/// An Input that has the wire's type even with nothing given, since a Formula may rely on that.
+fn input_for(contents: Contents, link: &Link) -> String {
+    let is_meant =
+        |port: &PortView| link.port.as_ref().is_none_or(|name| name.eq_ignore_ascii_case(port.name()));
+    match contents.find(&link.node).and_then(|node| node.ports().find(is_meant)).map(PortView::value_type) {
+        None | Some(Type::Float) => "Input()".to_owned(),
+        Some(Type::Color) => r##"Input(value: "#808080")"##.to_owned(),
+        Some(ty) => format!("Input(value: {})", Value::of_type(ty, [0.5; 4])),
+    }
+}
+
 /// A graph of the members, with an Input for each incoming wire and an Output for each outgoing one.
 fn enclose(
+    contents: Contents,
     outer: &Draft,
     members: &[NodeId],
     incoming: &[Link],
@@ -84,7 +96,8 @@ fn enclose(
     let outputs: Vec<String> = outgoing.iter().map(|link| names.claim(&output_name(link))).collect();
 
     let mut inner = Draft::blank();
-    inner.add_nodes(&inputs.iter().map(|name| (name.clone(), "Input()".to_owned())).collect::<Vec<_>>())?;
+    let texts = incoming.iter().map(|link| input_for(contents, link));
+    inner.add_nodes(&inputs.iter().cloned().zip(texts).collect::<Vec<_>>())?;
     let input = |link: &Link| {
         incoming.iter().position(|other| other == link).map(|at| Value::Link(link_to(&inputs[at])))
     };
@@ -138,7 +151,11 @@ pub(super) fn ungroup(graph: &mut Graph, name: &str) -> Result<Vec<String>, Erro
         });
         chain.last()
     };
-    change(&mut inner, |draft| draft.rewire(resolve))?;
+    let seeds = added_seeds(owner, inside)?;
+    change(&mut inner, |draft| {
+        seeds.iter().try_for_each(|(node, seed)| draft.set_field(*node, "seed", seed))?;
+        draft.rewire(resolve)
+    })?;
 
     let inner = &Draft::of(&inner);
     let is_kept = |name: &str| !held.contains_key(name) && !given.contains_key(name);
@@ -165,6 +182,24 @@ pub(super) fn ungroup(graph: &mut Graph, name: &str) -> Result<Vec<String>, Erro
     })?;
     remove(graph, &[name.to_owned()])?;
     Ok(added)
+}
+
+/// The seeds of a subgraph's nodes, once that of its Subgraph node is added to them.
+fn added_seeds(owner: NodeView, inside: Contents) -> Result<Vec<(NodeId, Value)>, Error> {
+    let seed_of = |node: NodeView| match node.field("seed")?.value() {
+        FieldValue::Seed(seed) => Some(seed),
+        _ => None,
+    };
+    let Some(added) = seed_of(owner).filter(|&seed| seed != 0) else { return Ok(Vec::new()) };
+    if let Some(node) = inside.nodes_with(Role::Subgraph).find(|&node| seed_of(node).is_none()) {
+        let name = node.name();
+        return Err(Error::Request(format!(
+            "{name:?} has a Param called seed, so ungrouping would lose this seed."
+        )));
+    }
+    let reseeded =
+        |node: NodeView| Some((node.id(), Value::Number(seed_of(node)?.wrapping_add(added).into())));
+    Ok(inside.nodes().filter_map(reseeded).collect())
 }
 
 /// What takes the place of each Param, Input and Output, by its name, when a subgraph is ungrouped.
@@ -221,7 +256,9 @@ pub(super) fn embed(graph: &mut Graph, name: &str) -> Result<(), Error> {
     inner.set_notes(&long_notes)?;
     let text = inner.inline_text().replace('\n', "\n        ");
     change(graph, |draft| {
-        draft.clear_field(node, "file").and_then(|()| draft.set_field(node, "graph", &Value::Other(text)))
+        draft.set_kind(node, &SUBGRAPH)?;
+        draft.clear_field(node, "file")?;
+        draft.set_field(node, "graph", &Value::Other(text))
     })
 }
 

@@ -1,27 +1,77 @@
 //! One field of a node, with its buttons. The inspector and the list of Params share it.
 
+use std::collections::HashSet;
+
 use eframe::egui::{self, RichText, vec2};
-use graph_eval::authoring::FieldView;
 use graph_eval::authoring::files::IMAGE_EXTENSIONS;
 use graph_eval::authoring::kinds::{FieldKind, FieldSpec, Role};
 use graph_eval::authoring::values::{FieldValue, Value};
+use graph_eval::authoring::{FieldView, NodeView};
 
 use super::context::EditorContext;
-use super::fields;
+use super::formula::formula;
 use super::widgets::{ICON, icon, row};
+use super::{fields, theme};
 use crate::command::Command;
 use crate::derived::response_curve;
 use crate::document::{Edit, Slot};
 
-pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, field: FieldView, label: &str) {
+/// A field as a list shows it.
+pub struct Entry<'g> {
+    pub field: FieldView<'g>,
+    pub label: &'g str,
+    pub help: &'g str,
+    /// Empty if it is in none.
+    pub group: &'g str,
+}
+
+impl<'g> Entry<'g> {
+    pub fn of(field: FieldView<'g>) -> Self {
+        Self { field, label: field.name(), help: field.spec().help, group: field.spec().group }
+    }
+}
+
+/// Those in no group come first, and then each group under a heading that folds it away.
+pub fn list(ui: &mut egui::Ui, editor: &mut EditorContext, entries: &[Entry]) {
+    let mut seen = HashSet::new();
+    let groups = [""].into_iter().chain(entries.iter().map(|entry| entry.group));
+    for group in groups.filter(|&group| seen.insert(group)) {
+        let mut rows = |ui: &mut egui::Ui| {
+            for entry in entries.iter().filter(|entry| entry.group == group) {
+                ui.push_id(entry.field.id(), |ui| show(ui, editor, entry));
+                show_fitted(ui, editor, entry.field.node(), Some(entry.field.name()));
+            }
+        };
+        if group.is_empty() {
+            rows(ui);
+        } else {
+            egui::CollapsingHeader::new(RichText::new(group).strong())
+                .default_open(true)
+                .show_unindented(ui, rows);
+        }
+    }
+}
+
+/// Says what tiling or the loop has made of a field or, with none, of the numbers inside a Subgraph node.
+pub fn show_fitted(ui: &mut egui::Ui, editor: &EditorContext, node: NodeView, field: Option<&str>) {
+    for (_, remark) in editor.scope.fitted(node.id()).into_iter().filter(|(own, _)| *own == field) {
+        ui.label(RichText::new(remark.replace('`', "") + ".").small().color(theme::colors(ui).accent));
+    }
+}
+
+fn show(ui: &mut egui::Ui, editor: &mut EditorContext, &Entry { field, label, help, .. }: &Entry) {
     let (node, written, current) = (field.node(), field.written(), field.value());
-    let spec = FieldSpec { range: slider_range(field), ..field.spec() };
+    let spec = FieldSpec { range: slider_range(field), help, ..field.spec() };
     let target = || Slot::new(node.name(), spec.name);
     let edit = |ui: &mut egui::Ui, editor: &mut EditorContext| {
         let value = fields::edit(ui, label, &spec, current, || response_curve(node));
         value.into_iter().for_each(|value| editor.edit(Edit::Set(target(), value)));
     };
     // These need the panel's whole width.
+    if let FieldValue::Formula(text) = current {
+        let typed = formula(ui, label, text, field.fault());
+        return typed.into_iter().for_each(|text| editor.edit(Edit::Set(target(), Value::Text(text))));
+    }
     if matches!(spec.kind, FieldKind::Stops | FieldKind::Points) {
         edit(ui, editor);
         let reset = egui::Button::new(RichText::new(format!("Reset {label}")).small().weak()).frame(false);

@@ -40,7 +40,7 @@ pub fn edit(
             clicked.first().map(|&count| Value::Number(count.into()))
         }
         FieldValue::Seed(number) => seed(ui, name, number),
-        FieldValue::Wire(_) | FieldValue::Graph => None,
+        FieldValue::Wire(_) | FieldValue::Formula(_) | FieldValue::Graph => None,
     }
 }
 

@@ -72,7 +72,8 @@ fn inspect_node(ui: &mut egui::Ui, editor: &mut EditorContext, node: NodeView) {
     if node.is_bypassed() && ui.button("Bypassed. Switch it back on").clicked() {
         editor.run(Command::Bypass);
     }
-    node.fields().for_each(|field| field_row::show(ui, editor, field, field.name()));
+    field_row::list(ui, editor, &Vec::from_iter(node.fields().map(field_row::Entry::of)));
+    field_row::show_fitted(ui, editor, node, None);
     for (name, value) in node.unknown_fields() {
         row(ui, name, "This release does not know the field, and keeps it as it is.", |ui| {
             if icon(ui, "🗑", &format!("Remove {name}"), false).clicked() {

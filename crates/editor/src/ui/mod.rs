@@ -10,6 +10,7 @@ mod examples;
 mod export;
 mod field_row;
 mod fields;
+mod formula;
 mod handle;
 mod inspector;
 mod library;

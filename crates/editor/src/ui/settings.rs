@@ -1,13 +1,15 @@
 //! The graph's settings, and all of its Params.
 
 use eframe::egui::{self, DragValue};
+use graph_eval::authoring::NodeView;
 use graph_eval::authoring::draw::{PIXELS_A_SIDE, Space};
 use graph_eval::authoring::kinds::Role;
-use graph_eval::authoring::values::Value;
+use graph_eval::authoring::values::{FieldValue, Value};
 
 use super::context::EditorContext;
+use super::field_row::{self, Entry};
+use super::fields;
 use super::widgets::{choice, heading, named, row};
-use super::{field_row, fields};
 use crate::document::Edit;
 
 /// How long an animation is at first, and the longest that a drag makes it.
@@ -16,16 +18,25 @@ pub const MOST_SECONDS: f32 = 86_400.0;
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let params = editor.scope.contents().nodes_with(Role::Param);
-    let mut values = params.filter_map(|param| param.field("value")).peekable();
-    if values.peek().is_some() {
+    let entries = Vec::from_iter(params.filter_map(entry));
+    if !entries.is_empty() {
         heading(ui, "Params");
-        for value in values {
-            ui.push_id(value.id(), |ui| field_row::show(ui, editor, value, value.node().public_name()));
-        }
+        field_row::list(ui, editor, &entries);
         ui.add_space(4.0);
     }
     heading(ui, "Graph");
     settings(ui, editor);
+}
+
+/// A Param's value, with its own name, help and group.
+fn entry(param: NodeView) -> Option<Entry> {
+    let text = |name| match param.field(name)?.value() {
+        FieldValue::Text(text) if !text.is_empty() => Some(text),
+        _ => None,
+    };
+    let plain = Entry::of(param.field("value")?);
+    let (help, group) = (text("help").unwrap_or(plain.help), text("group").unwrap_or_default());
+    Some(Entry { label: param.public_name(), help, group, ..plain })
 }
 
 fn settings(ui: &mut egui::Ui, editor: &mut EditorContext) {

@@ -120,5 +120,6 @@ pub fn of_category(category: Category) -> Color32 {
         Category::Math => 0x525b6d,
         Category::Color => 0x916626,
         Category::Graph => 0x924457,
+        Category::Parts => 0x8a4a78,
     })
 }

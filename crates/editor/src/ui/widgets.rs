@@ -108,17 +108,26 @@ pub fn text(
     takes_focus: bool,
     is_multiline: bool,
 ) -> Option<String> {
+    drafted_text(ui, name, current, |ui, draft, id| {
+        if takes_focus {
+            select_all(ui.ctx(), id, current);
+        }
+        let edit =
+            if is_multiline { egui::TextEdit::multiline(draft) } else { egui::TextEdit::singleline(draft) };
+        ui.add(edit.id(id).desired_width(f32::INFINITY))
+    })
+}
+
+/// Keeps what is being typed into the box that `show` adds, and gives it once the box is left.
+pub fn drafted_text(
+    ui: &mut egui::Ui,
+    name: &str,
+    current: &str,
+    show: impl FnOnce(&mut egui::Ui, &mut String, egui::Id) -> Response,
+) -> Option<String> {
     let id = ui.id().with(name);
     let mut draft = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    if takes_focus {
-        select_all(ui.ctx(), id, current);
-    }
-    let edit = if is_multiline {
-        egui::TextEdit::multiline(&mut draft)
-    } else {
-        egui::TextEdit::singleline(&mut draft)
-    };
-    let response = named(ui.add(edit.id(id).desired_width(f32::INFINITY)), name);
+    let response = named(show(ui, &mut draft, id), name);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, draft.clone()));
     }

@@ -1,5 +1,6 @@
 use eframe::egui::{Key, PointerButton, vec2};
 use graph_eval::authoring::kinds;
+use graph_eval::authoring::values::FieldValue;
 
 use crate::driver::{CHAIN, CONTROL, Editor, pictures};
 
@@ -162,4 +163,40 @@ fn a_stop_outside_the_ramp_moves_only_as_far_as_it_is_dragged() {
     editor.drag(strip.left_center(), strip.left_center() + vec2(0.0, 15.0));
     editor.drag(strip.right_center(), strip.center());
     editor.assert_has(&[r##"[(-0.5, "#000000"), (1.5, "#ffffff")]"##]);
+}
+
+#[test]
+fn a_formula_with_a_fault_stays_in_its_box_until_it_is_mended() {
+    let mut editor = Editor::on(&CHAIN.replace("Unknown(a: 1)", r#"Formula(a: Link("noise"))"#));
+    editor.select("odd");
+    editor.fill_in("text", "sine(a * 9)");
+    assert!(editor.shows("did you mean `sin`?"));
+    let field = editor.contents().find("odd").unwrap().field("text").unwrap();
+    assert_eq!((field.value(), field.fault()), (FieldValue::Formula("sine(a * 9)"), Some(0..4)));
+    editor.fill_in("text", "fract(a * 9)");
+    editor.assert_has(&[r#"text: "fract(a * 9)""#]);
+    assert_eq!(editor.graph().problems(), []);
+}
+
+#[test]
+fn a_number_that_a_loop_rounds_shows_what_it_runs_at() {
+    let slow = CHAIN.replace("Unknown(a: 1)", r#"Scroll(source: Link("noise"), velocity: 0.05)"#);
+    let mut editor = Editor::on(&slow.replace("size: 64", "size: 64, loop_seconds: 1"));
+    editor.select("odd");
+    assert!(editor.shows("velocity of 0.05 runs at 1"));
+    editor.fill_in("velocity", "2");
+    assert!(!editor.shows("runs at"));
+}
+
+#[test]
+fn params_show_their_help_and_fold_away_by_group() {
+    let param = r#"Param(name: "wetness", group: "Weather", help: "How much it has rained.")"#;
+    let mut editor = Editor::on(&CHAIN.replace("Unknown(a: 1)", param));
+    editor.click_at(editor.near("out", vec2(0.0, 300.0)), PointerButton::Primary, 1);
+    editor.hover(editor.rect("wetness").left_center() - vec2(85.0, 0.0));
+    (0..120).for_each(|_| editor.step());
+    assert!(editor.shows("How much it has rained."));
+    editor.click("Weather");
+    (0..30).for_each(|_| editor.step());
+    assert!(!editor.shows("wetness"));
 }

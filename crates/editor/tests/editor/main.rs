@@ -5,6 +5,7 @@
 mod boundary;
 mod canvas;
 mod driver;
+mod examples;
 mod files;
 mod images;
 mod inspector;

@@ -5,7 +5,7 @@ use graph_eval::authoring::edit::Draft;
 use graph_eval::authoring::files::{Place, write_text};
 use graph_eval::authoring::kinds::Role;
 
-use crate::driver::{BOTH, CONTROL, Editor, pictures};
+use crate::driver::{BOTH, CHAIN, CONTROL, Editor, pictures};
 
 const LAYERED: &str = r#"(
     nodes: {
@@ -187,4 +187,23 @@ fn a_node_s_comments_go_with_it_into_a_group_a_copy_and_a_duplicate() {
     document.undo().unwrap();
     document.apply(&Edit::Duplicate(noise), &[]).unwrap();
     assert!(own.iter().all(|word| comments_of(&document, "noise 2").contains(word)));
+}
+
+#[test]
+fn a_part_is_found_like_any_node_and_keeps_its_picture_when_embedded_or_ungrouped() {
+    let mut editor = Editor::on(CHAIN);
+    editor.add("grung", editor.near("odd", vec2(250.0, 0.0)));
+    editor.wire("grunge", "out");
+    editor.select("grunge");
+    editor.click("Roll another seed");
+    editor.assert_has(&["Grunge(seed: "]);
+
+    let path = editor.path("part.ron");
+    std::fs::write(&path, editor.text()).unwrap();
+    for edit in [Edit::Embed, Edit::Ungroup].map(|edit| edit("grunge".to_owned())) {
+        let mut document = OpenGraph::open(Place::File(path.clone())).unwrap();
+        document.apply(&edit, &[]).unwrap();
+        assert!(!document.graph().text().contains("Grunge("));
+        assert!(pictures(document.graph()) == pictures(editor.graph()));
+    }
 }

@@ -1,7 +1,7 @@
 //! A graph that uses one kind of node in every way that a file can.
 
 use graph_eval::Type;
-use graph_eval::internal::{Descriptor, Field, FieldKind, Wiring};
+use graph_eval::internal::{Category, Descriptor, Field, FieldKind, Wiring};
 
 /// What the cases are wired to.
 const FEEDS: [(&str, &str); 6] = [
@@ -12,6 +12,8 @@ const FEEDS: [(&str, &str); 6] = [
     ("clock", "Time(speed: 0.4)"),
     ("pulse", r#"Remap(value: Link("clock", "wave"), to_min: 1.5, to_max: 3)"#),
 ];
+
+const MANY_PLACES: &str = "count: 12, lacunarity: 1, gain: 1, seed_step: 0, shift: (0.0755, 0.057)";
 
 /// A value, or none, for each field of the kind.
 type Case = Vec<Option<String>>;
@@ -27,6 +29,14 @@ pub fn graph(kind: &Descriptor) -> String {
         nodes += &format!("    \"{name}\": {}({}),\n", kind.kind, fields.collect::<Vec<_>>().join(", "));
         for port in kind.outputs[..ports].iter().map(|port| port.name) {
             nodes += &format!("    \"{name}.{port}\": Output(value: Link(\"{name}\", \"{port}\")),\n");
+            // A part's marks may be too sparse for a few points to meet one.
+            if kind.category == Category::Parts && ["bare", "wired"].contains(&name.as_str()) {
+                let mean = format!("{name}.{port} at many places");
+                nodes += &format!(
+                    "    \"{mean}\": Octaves(source: Link(\"{name}\", \"{port}\"), {MANY_PLACES}),\n"
+                );
+                nodes += &format!("    \"{name}.{port} mean\": Output(value: Link(\"{mean}\")),\n");
+            }
         }
     }
     for (name, feed) in FEEDS.iter().rev() {

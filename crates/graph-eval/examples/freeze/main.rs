@@ -12,7 +12,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use graph_eval::Graph;
-use graph_eval::internal::REGISTRY;
+use graph_eval::internal::catalogue;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -34,7 +34,7 @@ fn frozen() -> Outcome<Vec<(Graph, PathBuf)>> {
 
 fn main() -> Outcome<()> {
     let covered = coverage::of_graphs(frozen()?.iter().map(|(graph, _)| graph));
-    for kind in REGISTRY.iter().filter(|kind| !coverage::of_kind(kind).is_subset(&covered)) {
+    for kind in catalogue().iter().filter(|kind| !coverage::of_kind(kind).is_subset(&covered)) {
         let mut paths = (1..).map(|edition| folder().join(format!("nodes/{}-{edition}.ron", kind.kind)));
         fs::write(paths.find(|path| !path.exists()).ok_or("no name is free")?, cases::graph(kind))?;
     }
@@ -76,7 +76,7 @@ fn frozen_graphs_open_whole_and_keep_their_values() {
 #[test]
 fn every_kind_default_choice_and_output_is_frozen() {
     let covered = coverage::of_graphs(frozen().unwrap().iter().map(|(graph, _)| graph));
-    let wanted = REGISTRY.iter().flat_map(|kind| coverage::of_kind(kind));
+    let wanted = catalogue().iter().flat_map(|kind| coverage::of_kind(kind));
     let missing: Vec<String> = wanted.filter(|item| !covered.contains(item)).collect();
     assert!(missing.is_empty(), "{missing:?} have no frozen values: run `cargo run --example freeze`");
 }

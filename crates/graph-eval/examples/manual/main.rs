@@ -9,7 +9,7 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use graph_eval::internal::REGISTRY;
+use graph_eval::internal::catalogue;
 use graph_eval::{Graph, examples};
 
 fn docs() -> PathBuf {
@@ -29,7 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for example in examples() {
         pictures::write(&Graph::example(example.name)?, 256, &docs().join(pages::example_picture(&example)))?;
     }
-    for kind in REGISTRY {
+    for kind in catalogue() {
         pictures::write(&pictures::demonstration(kind)?, 96, &docs().join(pages::node_picture(kind)))?;
     }
     Ok(())
@@ -42,7 +42,7 @@ fn the_pages_are_not_stale_and_have_their_pictures() {
         assert!(written == text, "docs/{name} is stale: run `cargo run --release --example manual`");
     }
     let pictures = examples().map(|example| pages::example_picture(&example));
-    for picture in pictures.chain(REGISTRY.iter().map(|kind| pages::node_picture(kind))) {
+    for picture in pictures.chain(catalogue().iter().map(|kind| pages::node_picture(kind))) {
         assert!(docs().join(&picture).is_file(), "docs/{picture} is missing");
     }
 }

@@ -1,4 +1,4 @@
-use graph_eval::internal::{Descriptor, Field, REGISTRY, Wiring};
+use graph_eval::internal::{Descriptor, Field, Wiring, catalogue};
 use graph_eval::{Error, Example, Graph, examples};
 
 const NOTICE: &str = "<!-- Written by `cargo run --release --example manual`. -->";
@@ -64,7 +64,7 @@ fn reference() -> String {
         that the node chooses, and a *baked* one at\n[pixels](images.md). A *uniform* one takes only wires that do not vary with position. \
         [File format](format.md) has the types and what they convert to.\n\n| Family | Kinds |\n|---|---|\n"
     );
-    let families = || REGISTRY.chunk_by(|a, b| a.category == b.category);
+    let families = || catalogue().chunk_by(|a, b| a.category == b.category);
     for family in families() {
         let links: Vec<String> =
             family.iter().map(|kind| format!("[{}](#{})", kind.kind, kind.kind.to_lowercase())).collect();

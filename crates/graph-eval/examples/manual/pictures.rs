@@ -17,6 +17,8 @@ const FEEDS: &str = r##"
     "tinted": CosinePalette(value: Link("hills")), "bumps": NormalMap(height: Link("other")),
     "stones": Step(value: Link("other", "edge"), edge: 0.12), "dot": Circle(center: 0.2, radius: 0.05),
     "peaks": Erode(height: Link("hills"), scale: 0.2, resolution: 256),
+    "floor": Bricks(bond: Herringbone, count: (2, 6)), "joints": NormalMap(height: Link("floor"), depth: 0.02),
+    "streaks": Anisotropic(frequency: (3, 40)), "eddies": Curl(), "boiling": FlowNoise(),
     "place": Position(), "centered": Math(operation: Subtract, a: Link("place"), b: (0.5, 0.5, 0)),
     "facing": Math(operation: Subtract, a: Link("place"), b: (0.5, 0.5, 0.3))"##;
 
@@ -25,7 +27,19 @@ fn special_fields(kind: &str) -> Option<&'static str> {
     Some(match kind {
         "Transform" => r#"source: Link("board"), rotation: 20, scale: 1.5"#,
         "Warp" => r#"source: Link("board"), by: Link("hills")"#,
-        "Repeat" | "Scatter" => r#"source: Link("star")"#,
+        "PerCell" => {
+            r#"source: Link("streaks"), random: Link("floor", "random"), center: Link("floor", "center"), angle: Link("floor", "angle")"#
+        }
+        "Randomize" => r#"random: Link("floor", "random")"#,
+        "HexTile" => r#"source: Link("board")"#,
+        "Advect" => r#"source: Link("board"), flow: Link("eddies"), stagger: 0.1, speed: 0.3"#,
+        "Motion" => r#"source: Link("boiling"), range: 0.03"#,
+        "BlueNoise" => "resolution: 48",
+        "Anisotropic" => "frequency: (3, 40)",
+        "Formula" => r#"text: "0.5 + 0.5 * sin(a * 30 + position.x * 20)", a: Link("hills")"#,
+        "HeightBlend" => r#"base: Link("floor"), layer: Link("clouds"), amount: 0.72"#,
+        "BlendNormals" => r#"base: Link("bumps"), layer: Link("joints")"#,
+        "Repeat" | "Scatter" | "TileSampler" => r#"source: Link("star")"#,
         "Twirl" | "Polar" => r#"source: Link("board")"#,
         "SampleAt" => r#"source: Link("board"), position: Link("tinted")"#,
         "Triplanar" => r#"source: Link("tinted"), normal: Link("facing")"#,
@@ -91,8 +105,9 @@ pub fn demonstration(kind: &Descriptor) -> Result<Graph, graph_eval::Error> {
     } else {
         "clouds"
     };
-    let takes_picture =
-        ["source", "height", "value"].contains(&first) && !["Param", "Constant"].contains(&kind.kind);
+    let takes_picture = ["source", "height", "value"].contains(&first)
+        && !["Param", "Constant"].contains(&kind.kind)
+        && kind.category != Category::Parts;
     let fields = match special_fields(kind.kind) {
         Some(fields) => fields.replace("{first}", first),
         None if takes_picture => format!(r#"{first}: Link("{feed}")"#),

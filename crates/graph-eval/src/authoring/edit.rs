@@ -6,6 +6,7 @@
 use std::collections::HashMap;
 
 use super::NodeId;
+use super::kinds::Descriptor;
 use super::values::{Link, Note, Value};
 use crate::format::Document;
 use crate::node_api::BYPASS;
@@ -131,6 +132,11 @@ impl Draft {
     /// Gives a node a free name, in the wires from it and in the layout too.
     pub fn rename_node(&mut self, node: NodeId, name: &str) -> Result<(), Error> {
         self.0.rename_node(node.0, name)
+    }
+
+    /// Makes a node one of another kind, with all that is written in it.
+    pub fn set_kind(&mut self, node: NodeId, kind: &Descriptor) -> Result<(), Error> {
+        self.0.set_kind(node.0, kind.kind)
     }
 
     /// Moves the nodes of these names on the canvas.

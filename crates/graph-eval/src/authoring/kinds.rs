@@ -1,9 +1,9 @@
 //! The catalogue: every kind of node, with its help and its fields.
 
 pub use crate::node_api::{Category, Descriptor, Field as FieldSpec, FieldKind, Role, Wiring};
-pub use crate::nodes::find;
+pub use crate::nodes::{SUBGRAPH, find};
 
-/// Every kind of node. Those of one [`Category`] stand together.
+/// Every kind of node, with the parts last. Those of one [`Category`] stand together.
 pub fn all() -> &'static [&'static Descriptor] {
-    crate::nodes::REGISTRY
+    crate::graph::catalogue()
 }

@@ -1,10 +1,11 @@
 //! A graph in its place among the subgraphs of a document.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::blockers::Blockers;
 use super::{Contents, NodeId};
 use crate::Graph;
+use crate::lower::Fitted;
 
 /// A document's own graph, or one that is reached from it through Subgraph nodes.
 ///
@@ -18,13 +19,22 @@ pub struct Scope {
     pub(super) host: Arc<Graph>,
     first: usize,
     pub(super) blockers: Blockers,
+    /// Of the host.
+    fitted: OnceLock<Vec<Fitted>>,
 }
 
 impl Scope {
     /// The scope of a document's own graph.
     pub fn root(graph: &Arc<Graph>) -> Arc<Self> {
         let (graph, host) = (Arc::clone(graph), Arc::clone(graph));
-        Arc::new(Self { graph, outer: None, host, first: 0, blockers: Blockers::default() })
+        Arc::new(Self {
+            graph,
+            outer: None,
+            host,
+            first: 0,
+            blockers: Blockers::default(),
+            fitted: OnceLock::new(),
+        })
     }
 
     /// The scope inside the node of that name. `None` unless it is a Subgraph node whose graph can be read.
@@ -37,7 +47,7 @@ impl Scope {
             None => (Arc::clone(&graph), 0),
         };
         let (outer, blockers) = (Some((Arc::clone(self), node.id)), self.blockers.inside(node));
-        Some(Arc::new(Self { graph, outer, host, first, blockers }))
+        Some(Arc::new(Self { graph, outer, host, first, blockers, fitted: OnceLock::new() }))
     }
 
     /// Its graph, as it is written.
@@ -48,6 +58,27 @@ impl Scope {
     /// Its nodes, notes and settings.
     pub fn contents(&self) -> Contents<'_> {
         Contents { graph: &self.graph, host: &self.host, first: self.first }
+    }
+
+    /// For each number of a node that tiling or the loop rounds by more than a tenth: its field, and a sentence
+    /// that says so. The field is `None` for a number inside a Subgraph node.
+    pub fn fitted(&self, node: NodeId) -> Vec<(Option<&'static str>, String)> {
+        let (all, checked) = (
+            self.fitted.get_or_init(|| self.host.fitted_fields(self.host.size().into())),
+            self.host.checked(),
+        );
+        let remark = |fitted: &Fitted| match checked.nodes[fitted.node].as_ref()? {
+            _ if fitted.node == self.first + node.0 => Some((Some(fitted.field), fitted.to_string())),
+            inner
+                if inner.owner == Some(node.0)
+                    && checked.nodes[node.0].as_ref()?.is_subgraph()
+                    && self.outer.is_none() =>
+            {
+                Some((None, format!("In {:?}, {fitted}", inner.name)))
+            }
+            _ => None,
+        };
+        all.iter().filter_map(remark).collect()
     }
 
     /// The scope around this one, or `None` for the root.

@@ -42,6 +42,8 @@ pub enum FieldValue<'g> {
     Points(&'g [[f32; 2]]),
     /// A name or a path.
     Text(&'g str),
+    /// The text of a formula, even one that has a fault.
+    Formula(&'g str),
     /// A graph that is written in place. [`NodeView::subgraph`](super::NodeView::subgraph) reads it.
     Graph,
 }

@@ -1,7 +1,8 @@
 //! Works out what is known of a node's values from what is known of its inputs.
 
 use crate::Type;
-use crate::node_api::{CheckedNode, Input, PortType, Seams, Signal, Source};
+use crate::formula::Variable;
+use crate::node_api::{Cells, CheckedNode, Input, Port, PortType, Seams, Signal, Source, Wiring};
 
 type Nodes = [Option<CheckedNode>];
 
@@ -28,8 +29,7 @@ pub(super) fn infer_signals(node: &mut CheckedNode, others: &Nodes, flat: &Nodes
         node.outgoing = node.results.iter().filter_map(|&source| signal_among(others, source)).collect();
         return;
     }
-    let flattened = node.wires().find(|&(slot, _)| node.flattens(slot));
-    if let Some((slot, source)) = flattened {
+    for (slot, source) in Vec::from_iter(node.wires().filter(|&(slot, _)| node.flattens(slot))) {
         node.incoming[slot] = signal_among(flat, source).unwrap_or(node.incoming[slot]);
     }
     node.outgoing = outgoing(node);
@@ -43,8 +43,10 @@ fn signal_among(nodes: &Nodes, source: Source) -> Option<Signal> {
 fn outgoing(node: &CheckedNode) -> Vec<Signal> {
     let descriptor = node.descriptor;
     let varies_with_position =
-        descriptor.reads_position || node.incoming.iter().any(|signal| signal.varies_with_position);
-    let reads_clock = descriptor.is_clock || node.incoming.iter().any(|signal| signal.reads_clock);
+        node.reads_position() || node.incoming.iter().any(|signal| signal.varies_with_position);
+    let reads_clock = descriptor.is_clock
+        || node.reads(Variable::Time)
+        || node.incoming.iter().any(|signal| signal.reads_clock);
     let signals = descriptor.outputs.iter().enumerate().map(|(index, port)| {
         let mut seams = Seams { port: index, ..node.seams_but("") };
         (descriptor.seams)(node, &mut seams);
@@ -54,7 +56,28 @@ fn outgoing(node: &CheckedNode) -> Vec<Signal> {
             PortType::Chosen(choose) => choose(node),
         };
         let normal_map = (descriptor.normal_map)(node).filter(|_| ty == Type::Vec3);
-        Signal { ty, varies_with_position, reads_clock, seams, normal_map }
+        let (cells, mean) = (cells_of(node, port), (descriptor.mean)(node, index));
+        Signal { ty, varies_with_position, reads_clock, seams, normal_map, cells, mean }
     });
     signals.collect()
+}
+
+fn cells_of(node: &CheckedNode, port: &Port) -> Cells {
+    let own = match port.is_of_cell {
+        true if (node.descriptor.seeds_cells)(node) => Cells::Seeded,
+        true => Cells::Fixed,
+        false => Cells::None,
+    };
+    // A bake holds one draw of its input's cells.
+    if node.descriptor.is_baked() {
+        return own;
+    }
+    let inputs = || node.fields().zip(&node.incoming);
+    let places_cells = own != Cells::None
+        || inputs().any(|(field, signal)| field.wiring == Wiring::Resampled && signal.cells != Cells::None);
+    // Any other picture that such a node reads may move them, as a Warp's `by` does.
+    match inputs().any(|(_, signal)| signal.varies_with_position && signal.cells == Cells::None) {
+        true if places_cells => Cells::Seeded,
+        _ => inputs().map(|(_, signal)| signal.cells).fold(own, Cells::max),
+    }
 }

@@ -1,6 +1,7 @@
 //! Gives a [`Document`] its meaning: kinds, fields, wires, types and seams. It never stops at a
 //! problem, so every problem is reported at once and whatever does not depend on one still works.
 
+mod formulas;
 mod gather;
 mod infer;
 mod order;
@@ -39,6 +40,7 @@ impl Checked {
     pub(crate) fn new(document: &Document, place: &Place, files: &mut FileCache, space: Space) -> Self {
         let (mut checked, _) = Self::expand(document, &mut Loader::new(place, files));
         checked.enter(space);
+        checked.report_formulas(document);
         locate(&mut checked.problems, document.text());
         checked.is_sound = checked.soundness(document);
         checked

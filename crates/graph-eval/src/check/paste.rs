@@ -22,6 +22,9 @@ impl Checked {
                 give(inner, input.clone());
             }
         }
+        if let Some(&Input::Whole(added)) = outer.seed_slot().map(|slot| &outer.inputs[slot]) {
+            self.nodes[first..].iter_mut().flatten().for_each(|inner| reseed(inner, added));
+        }
         outer.results =
             interface.outlets.iter().map(|outlet| Source { node: first + outlet.node, port: 0 }).collect();
         outer.first_pasted = Some(first);
@@ -40,6 +43,12 @@ fn pasted(node: &CheckedNode, first: usize, owner: usize) -> CheckedNode {
         .filter_map(|input| if let Input::Wire(source) = input { Some(source) } else { None });
     wires.chain(&mut copy.results).for_each(|source| source.node += first);
     copy
+}
+
+fn reseed(node: &mut CheckedNode, added: u32) {
+    if let Some(Input::Whole(seed)) = node.seed_slot().map(|slot| &mut node.inputs[slot]) {
+        *seed = seed.wrapping_add(added);
+    }
 }
 
 /// Replaces the value of a pasted Param or Input.

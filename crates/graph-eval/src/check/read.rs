@@ -13,7 +13,7 @@ use crate::{Problem, nodes};
 
 /// Each kind's fields as they are when left out.
 static DEFAULTS: LazyLock<HashMap<&str, Vec<Input>>> = LazyLock::new(|| {
-    (nodes::REGISTRY.iter())
+    nodes::kinds()
         .map(|descriptor| (descriptor.kind, descriptor.fields.iter().map(Input::default_of).collect()))
         .collect()
 });

@@ -117,7 +117,7 @@ impl<'a> Loader<'a> {
         }
         let span = match reference {
             Reference::File(_, field) | Reference::Inline(_, field) => &field.value_span,
-            Reference::Default => &node.kind_span,
+            Reference::Part(_) | Reference::Default => &node.kind_span,
         };
         let mut report = |problem: Problem| problems.push(problem.in_node(&node.name));
         let around = self.around;
@@ -139,7 +139,7 @@ impl<'a> Loader<'a> {
                     (span.start + inner.span.start..span.start + inner.span.end, inner.message.clone())
                 }
                 Reference::File(file, _) => (span.clone(), format!("in {}:{inner}", file.escape_debug())),
-                Reference::Default => (span.clone(), inner.message.clone()),
+                Reference::Part(_) | Reference::Default => (span.clone(), inner.message.clone()),
             };
             report(Problem { blocks_nothing: inner.blocks_nothing, ..Problem::new(span, message) });
         }
@@ -165,13 +165,13 @@ impl<'a> Loader<'a> {
 
     fn template(&mut self, reference: &Reference) -> Result<Rc<Template>, String> {
         let here = self.open[self.open.len() - 1].clone();
-        let file = match *reference {
-            Reference::File(file, _) => file,
+        let (file, place) = match *reference {
+            Reference::File(file, _) => (file, here.beside(file)),
+            Reference::Part(part) => (part.name, Ok(Place::Example(part))),
             Reference::Inline(text, _) => return self.check(text, Document::parse_inline, here),
             Reference::Default => return self.check(PASS_THROUGH, Document::parse_inline, here),
         };
-        let read =
-            here.beside(file).and_then(|place| self.files.read(&place).map_err(|error| error.to_string()));
+        let read = place.and_then(|place| self.files.read(&place).map_err(|error| error.to_string()));
         let (place, text) = read.map_err(|reason| with_backslash_hint(file, reason))?;
         if self.open.contains(&place) {
             return Err(format!("{file:?} includes itself, which is a cycle"));

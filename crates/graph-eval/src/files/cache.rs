@@ -1,12 +1,14 @@
 //! The files that a graph has read. It keeps them, so that an edit reads none again.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Files, Place};
+use crate::examples::{BUILT_IN, built_in_image};
 use crate::picture::Picture;
 use crate::{Error, limits};
 
@@ -62,6 +64,15 @@ impl FileCache {
     pub(crate) fn picture(&mut self, from: &Place, file: &str) -> Result<Picture, String> {
         if let Some(picture) = self.supplied.get(file) {
             return Ok(picture.clone());
+        }
+        if let Some(name) = file.strip_prefix(BUILT_IN) {
+            let bytes = built_in_image(name).ok_or_else(|| format!("no image is built in as {file:?}"))?;
+            return match self.pictures.entry(file.into()) {
+                Entry::Occupied(known) => Ok(known.get().clone()),
+                Entry::Vacant(free) => {
+                    Ok(free.insert(Picture::from_file(Path::new(name), bytes.into())?).clone())
+                }
+            };
         }
         let Place::File(named) = from.beside(file)? else { return Err(format!("{file:?} is a graph")) };
         let (path, limit) = (self.files.canonical_path(&named), limits::IMAGE_FILE_BYTES);

@@ -1,5 +1,7 @@
 //! The 4-connected areas of a mask, which may wrap round its edges.
 
+use std::ops::Range;
+
 use super::INSIDE;
 use crate::plane::{Plane, Rect};
 
@@ -7,6 +9,8 @@ const NO_ISLAND: u32 = u32::MAX;
 /// The steps of Roberts's R2 sequence, whose points cover a square evenly however many there are.
 const PROBE_STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
 const MOST_PROBES: u32 = 1 << 18;
+/// An island whose length and width differ by less than this share lies no particular way.
+const ROUND: f64 = 0.05;
 
 pub(crate) struct Islands {
     rect: Rect,
@@ -19,8 +23,35 @@ pub(crate) struct Island {
     /// It starts inside the image, and goes past its edge if the island wraps.
     pub(crate) bounds: Rect,
     pub(crate) pixels: u32,
+    moments: Moments,
     /// Unlike any other island's, and nearly always the same at another resolution.
     pub(crate) identity: u32,
+}
+
+/// The sums of x, y, xx, xy and yy over some pixels.
+#[derive(Default)]
+struct Moments([f64; 5]);
+
+impl Moments {
+    fn add_run(&mut self, columns: Range<i32>, y: i32) {
+        let (count, y) = (columns.len() as f64, f64::from(y));
+        let x = f64::from(columns.start) + (count - 1.0) / 2.0;
+        let terms = [x, y, x * x + (count * count - 1.0) / 12.0, x * y, y * y];
+        self.0.iter_mut().zip(terms).for_each(|(sum, term)| *sum += count * term);
+    }
+}
+
+impl Island {
+    /// Of its long axis, in degrees clockwise from -89 to 91. One that has none, such as a square, gives 0.
+    pub(crate) fn angle(&self) -> f32 {
+        let [x, y, xx, xy, yy] = self.moments.0.map(|sum| sum / f64::from(self.pixels));
+        let (across, down, slant) = (xx - x * x, yy - y * y, 2.0 * (xy - x * y));
+        if libm::hypot(across - down, slant) <= ROUND * (across + down) {
+            return 0.0;
+        }
+        // Upright islands all get 90, whichever way a pixel tips them.
+        ((libm::atan2(slant, across - down).to_degrees() / 2.0 + 89.0).rem_euclid(180.0) - 89.0) as f32
+    }
 }
 
 impl Islands {
@@ -47,6 +78,7 @@ impl Islands {
     fn flood(&mut self, mask: &Plane, wraps: [bool; 2], pending: &mut Vec<[i32; 2]>) {
         let (label, size, [x, y]) = (self.all.len() as u32, self.rect.end, pending[0]);
         let (mut bounds, mut pixels) = (Rect::new(x..x + 1, y..y + 1), 0);
+        let mut moments = Moments::default();
         let wrapped = |at: i32, axis: usize| match (0..size[axis]).contains(&at) {
             true => Some(at),
             false => wraps[axis].then(|| at.rem_euclid(size[axis])),
@@ -64,6 +96,7 @@ impl Islands {
             }
             let start = (i32::MIN..x).rfind(|&x| !claim(x)).map_or(x, |before| before + 1);
             (bounds, pixels) = (bounds.union(Rect::new(start..end, y..y + 1)), pixels + (end - start) as u32);
+            moments.add_run(start..end, y);
             for y in [y - 1, y + 1] {
                 let mut is_in_run = false;
                 for x in start..end {
@@ -80,7 +113,12 @@ impl Islands {
                 bounds.start[axis].rem_euclid(size[axis])..bounds.start[axis].rem_euclid(size[axis]) + length
             }
         });
-        self.all.push(Island { bounds: Rect::new(columns, rows), pixels, identity: MOST_PROBES + label });
+        self.all.push(Island {
+            bounds: Rect::new(columns, rows),
+            pixels,
+            moments,
+            identity: MOST_PROBES + label,
+        });
     }
 
     /// Names each island after the first of a fixed series of points that falls in it.

@@ -120,6 +120,10 @@ impl Document {
         self.apply(splices)
     }
 
+    pub fn set_kind(&mut self, node: usize, kind: &str) -> Result<(), Error> {
+        self.apply(vec![Splice { range: self.nodes[node].kind_span.clone(), text: kind.to_owned() }])
+    }
+
     pub fn place_nodes(&mut self, positions: &[(String, [f32; 2])]) -> Result<(), Error> {
         let entries = positions.iter().map(|(name, at)| (name.clone(), Value::on_canvas(*at).to_string()));
         self.set_entries("layout", &entries.collect::<Vec<_>>())

@@ -24,6 +24,7 @@ pub use self::settings::Settings;
 pub use self::slips::DECIMAL_COMMA;
 pub(crate) use self::slips::{BACKSLASH, stray_character};
 use self::syntax::Members;
+pub(crate) use self::syntax::span_in_quotes;
 pub use self::value::{Link, Value};
 use crate::{Problem, limits};
 

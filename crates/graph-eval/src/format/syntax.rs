@@ -146,3 +146,28 @@ pub(super) fn quoted(text: &str) -> String {
     }
     quoted + "\""
 }
+
+/// Where some bytes of a string's value are written, given the span of the string in quotes.
+pub(crate) fn span_in_quotes(text: &str, string: &Range<usize>, bytes: Range<usize>) -> Range<usize> {
+    let Some((opening, written)) = text[string.clone()].split_once('"') else { return string.clone() };
+    let has_escapes = !opening.trim_end_matches('#').ends_with('r');
+    let written_length = |value_length: usize| {
+        let (mut read, mut at) = (0, 0);
+        while let Some(first) = written[at..].chars().next().filter(|_| read < value_length) {
+            let escape = (has_escapes && first == '\\').then(|| first_escape(&written[at..])).flatten();
+            let (length, character) = escape.unwrap_or((first.len_utf8(), first));
+            (read, at) = (read + character.len_utf8(), at + length);
+        }
+        at
+    };
+    let [start, end] =
+        [bytes.start, bytes.end].map(|at| string.start + opening.len() + 1 + written_length(at));
+    start..end
+}
+
+/// The length of the escape that a text starts with, and what it stands for.
+fn first_escape(text: &str) -> Option<(usize, char)> {
+    const LONGEST: usize = r"\u{10ffff}".len();
+    let read = |length| ron::from_str::<String>(&format!("\"{}\"", text.get(..length)?)).ok()?.chars().next();
+    (2..=LONGEST).find_map(|length| Some((length, read(length)?)))
+}

@@ -4,7 +4,7 @@ use super::Graph;
 use super::compile::Lowered;
 use crate::Error;
 use crate::ir::Cost;
-use crate::lower::Numbers;
+use crate::lower::{Fitted, Numbers, fitted_fields};
 use crate::node_api::{CheckedNode, Source, Wiring};
 use crate::passes::Pass;
 use crate::space::Raster;
@@ -35,6 +35,11 @@ impl Graph {
             let inspection = |(result, cost)| Inspection { cost, is_animated: tape.reads_time(result) };
             Ok(costs.into_iter().enumerate().map(inspection).collect())
         })
+    }
+
+    /// The fields that tiling or the loop rounds by more than a tenth.
+    pub fn fitted_fields(&self, raster: Raster) -> Vec<Fitted> {
+        fitted_fields(&self.checked, raster)
     }
 
     /// Where there are several results, the sum over the nodes that each reads.

@@ -1,6 +1,8 @@
 //! The public face of the pipeline: a document, what `check` made of it, and a way into each later stage.
 
 mod bakes;
+#[doc(hidden)]
+mod catalogue;
 mod compile;
 mod curves;
 mod export;
@@ -17,6 +19,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+#[doc(hidden)]
+pub use self::catalogue::catalogue;
 #[doc(hidden)]
 pub use self::inspect::Inspection;
 #[doc(hidden)]
@@ -157,6 +161,9 @@ impl Graph {
         let text = match Reference::of(node) {
             Some(Reference::Inline(text, _)) => text,
             Some(Reference::Default) => nodes::PASS_THROUGH,
+            Some(Reference::Part(part)) => {
+                return self.beside(part.text, &Place::Example(part), self.files.clone());
+            }
             Some(Reference::File(file, _)) => {
                 let place = self.place.beside(file).map_err(Error::Request)?;
                 let unread = || Error::Request(format!("cannot read {file:?}"));

@@ -1,5 +1,7 @@
 //! Maths that drivers define loosely or not at all, written once in the IR for every back end.
 
+use std::f32::consts::{LN_2, LOG2_E};
+
 use super::Expr;
 use super::expr::Operand;
 
@@ -62,6 +64,10 @@ impl<'b> Expr<'b> {
         (self - below).if_less(0.5, below, below + 1.0)
     }
 
+    pub(crate) fn ceil(self) -> Self {
+        -(-self).floor()
+    }
+
     /// The root of a negative is 0.
     pub(crate) fn sqrt(self) -> Self {
         self.max(0.0).sqrt_of_nonnegative()
@@ -74,6 +80,14 @@ impl<'b> Expr<'b> {
     /// The logarithm of 0 or less is 0.
     pub(crate) fn log2(self) -> Self {
         self.if_less(f32::MIN_POSITIVE, 1.0, self).log2_of_positive()
+    }
+
+    pub(crate) fn exp(self) -> Self {
+        (self * LOG2_E).exp2()
+    }
+
+    pub(crate) fn ln(self) -> Self {
+        self.log2() * LN_2
     }
 
     pub(crate) fn power(self, exponent: impl Operand<'b>) -> Self {
@@ -110,6 +124,26 @@ impl<'b> Expr<'b> {
     /// Of degrees.
     pub(crate) fn cos(self) -> Self {
         (self + 90.0).sin()
+    }
+
+    /// Of degrees.
+    pub(crate) fn tan(self) -> Self {
+        self.sin().divide(self.cos())
+    }
+
+    /// In degrees. Outside -1..1 it is as at the nearer end.
+    pub(crate) fn asin(self) -> Self {
+        self.atan2(self.other_side())
+    }
+
+    /// Likewise.
+    pub(crate) fn acos(self) -> Self {
+        self.other_side().atan2(self)
+    }
+
+    /// Of a right triangle with this side, and a hypotenuse of 1.
+    pub(crate) fn other_side(self) -> Self {
+        ((1.0 - self) * (1.0 + self)).sqrt()
     }
 
     /// The angle of the point (x, `self`) in degrees, from -180 to 180. The origin gives 0.

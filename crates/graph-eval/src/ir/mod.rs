@@ -150,6 +150,8 @@ pub(crate) struct Parameter {
     pub(crate) name: String,
     pub(crate) ty: Ty,
     pub(crate) default: Bits,
+    /// Empty if the graph gives none.
+    pub(crate) help: String,
 }
 
 #[derive(Clone, Debug)]

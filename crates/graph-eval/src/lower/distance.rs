@@ -13,7 +13,7 @@ impl<'g> Lowerer<'g> {
         let pictures = self.sources_of(node).filter(|&(slot, _)| node.incoming[slot].varies_with_position);
         let inputs: Vec<[Distance; 2]> = pictures.map(|(_, source)| self.distances[&source.node]).collect();
         let [mut near, mut far] = [0, 1].map(|end| Vec::from_iter(inputs.iter().map(|input| input[end])));
-        if node.descriptor.reads_position || near.contains(&Distance::ZERO) {
+        if node.reads_position() || near.contains(&Distance::ZERO) {
             near.clear();
         }
         far.retain(|&distance| distance != Distance::ZERO);

@@ -2,6 +2,7 @@
 
 mod bake;
 mod distance;
+mod fits;
 mod plan;
 mod root;
 
@@ -10,11 +11,14 @@ use std::sync::Arc;
 
 use self::bake::Boundary;
 pub(crate) use self::bake::{BakePart, BakeRoot};
+pub use self::fits::Fitted;
+pub(crate) use self::fits::fitted_fields;
 use self::plan::{Placement, Scope, is_leaf};
 use crate::check::Checked;
 use crate::ir::{Builder, Expr, Module, Overrun, Parameter, SharedModule, Ty, bits_of};
 use crate::limits;
 use crate::node_api::{BakeContext, Bakes, CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring};
+use crate::nodes::redrawn;
 use crate::space::{Raster, Space};
 
 /// What becomes of the numbers in a graph.
@@ -59,13 +63,12 @@ impl Request<'_> {
 /// The targets must depend on no problem, and those of one entry must be able to share a pass.
 pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) -> Result<Module, Overrun> {
     let Request { raster, numbers, bakes, curves, estimates, root } = request;
-    let needed = graph.nodes.iter().zip(graph.upstream(entries.concat().iter().map(|target| target.node)));
-    let makes_period = needed
-        .filter_map(|(node, is_needed)| node.as_ref().filter(|_| is_needed))
-        .any(|node| node.descriptor.makes_period);
+    let needed = Vec::from_iter(graph.nodes_read_by(&entries.concat()));
+    let makes_period = needed.iter().any(|node| node.descriptor.makes_period);
     let mut lowerer = Lowerer {
         graph,
         has_periods: makes_period || graph.settings.tile || root.is_some(),
+        has_draws: needed.iter().any(|node| (node.descriptor.redraws_cells)(node)),
         has_bakes: graph.reads_bakes(&entries.concat()),
         raster,
         numbers,
@@ -97,6 +100,7 @@ struct Lowerer<'g> {
     graph: &'g Checked,
     /// Whether contexts carry a period of space.
     has_periods: bool,
+    has_draws: bool,
     has_bakes: bool,
     raster: Raster,
     numbers: Numbers,
@@ -132,7 +136,7 @@ impl<'g> Lowerer<'g> {
     ) -> Lowering<'b> {
         let parameter = self.parameters.get(&node.index).copied();
         let curve = self.curves.and_then(|curves| curves.get(&node.index)).map_or(&[][..], |curve| curve);
-        Lowering { builder, context, node, wires, parameter, bakes: self.bakes, curve }
+        Lowering { builder, context, node, wires, parameter, bakes: self.bakes, curve, observer: None }
     }
 
     fn declare_parameters(&mut self) {
@@ -141,6 +145,7 @@ impl<'g> Lowerer<'g> {
             name: "seed".to_owned(),
             ty: Ty::Uint,
             default: [self.graph.settings.seed, 0, 0, 0],
+            help: String::new(),
         });
         for node in self.graph.params() {
             let value = node.literal("value").unwrap_or_default();
@@ -149,6 +154,7 @@ impl<'g> Lowerer<'g> {
                 name: node.public_name().to_owned(),
                 ty: Ty::Float(value.len()),
                 default: bits_of(value),
+                help: described(node),
             });
         }
     }
@@ -223,7 +229,8 @@ impl<'g> Lowerer<'g> {
         let (loops, is_sphere) =
             (self.graph.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
         let context = Context::declare(builder, self.has_periods, loops, is_sphere);
-        Context { bake: self.has_bakes.then(|| BakeContext::declare(builder)), ..context }
+        let draw = self.has_draws.then(|| builder.argument("draw", Ty::SCALAR));
+        Context { draw, bake: self.has_bakes.then(|| BakeContext::declare(builder)), ..context }
     }
 
     /// The wire of a resampled field.
@@ -272,8 +279,12 @@ impl<'b> Body<'b> {
 
     fn lower_node(&mut self, index: usize) {
         let node = self.lowerer.node(index);
-        let outputs = (node.descriptor.lower)(&self.lowering(index));
-        for (port, output) in outputs.iter().enumerate() {
+        let lowering = self.lowering(index);
+        let mut outputs = (node.descriptor.lower)(&lowering);
+        for (port, output) in outputs.iter_mut().enumerate() {
+            if let Some(draw) = self.context.draw.filter(|_| node.port(port).is_of_cell) {
+                *output = redrawn(&lowering, *output, draw);
+            }
             output.named(&port_name(node, port));
         }
         self.lowered.insert(index, outputs);
@@ -282,4 +293,10 @@ impl<'b> Body<'b> {
 
 fn port_name(node: &CheckedNode, port: usize) -> String {
     if port == 0 { node.name.clone() } else { format!("{} {}", node.name, node.port(port).name) }
+}
+
+/// A Param's group and help, on one line.
+fn described(param: &CheckedNode) -> String {
+    let parts = ["group", "help"].map(|field| Vec::from_iter(param.text(field).split_whitespace()).join(" "));
+    Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(": ")
 }

@@ -28,6 +28,7 @@ impl Lowerer<'_> {
             period: self.has_periods.then(|| builder.floats(&period)),
             duration: loop_seconds.map(|seconds| builder.floats(&[seconds])),
             tangents: (space == Space::Sphere).then(|| self.root_tangents(position)),
+            draw: self.has_draws.then(|| builder.constant(&[0.0])),
             bake: self.has_bakes.then(|| bake_context(own, time)),
         };
         let context = if self.estimates { context.inexact() } else { context };

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
-use super::{Descriptor, Field, Input, Interface, Outside, Port, Role, Seams, Source, Wiring};
+use super::{Descriptor, Field, FieldKind, Input, Interface, Outside, Port, Role, Seams, Source, Wiring};
 use crate::Type;
 use crate::error::suggestion;
+use crate::formula::{Fault, Formula, Variable};
 use crate::picture::Picture;
 use crate::space::Space;
 
@@ -50,6 +51,19 @@ pub struct Signal {
     pub seams: Seams,
     /// If it is a normal map, the way that its green points.
     pub normal_map: Option<Green>,
+    pub(crate) cells: Cells,
+    /// Over the picture. It is 0.5 unless more is known.
+    pub(crate) mean: f32,
+}
+
+/// Whether a value depends on the random values of some cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cells {
+    None,
+    /// It does, and they lie where they do at any seed.
+    Fixed,
+    /// It does, and another seed would move them.
+    Seeded,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +80,8 @@ impl Signal {
             reads_clock: false,
             seams: Seams::default(),
             normal_map: None,
+            cells: Cells::None,
+            mean: 0.5,
         }
     }
 }
@@ -79,8 +95,8 @@ impl CheckedNode {
         mut inputs: Vec<Input>,
         interface: Option<Arc<Interface>>,
     ) -> Self {
-        let inlets = interface.iter().flat_map(|interface| &interface.inlets);
-        inputs.extend(inlets.map(|inlet| Input::default_of(&inlet.field())));
+        let added = interface.iter().flat_map(|interface| (0..).map_while(|index| interface.field(index)));
+        inputs.extend(added.map(|field| Input::default_of(&field)));
         Self {
             index,
             name: name.to_owned(),
@@ -103,7 +119,7 @@ impl CheckedNode {
 
     /// Whether it hands the field in this slot a flat position.
     pub(crate) fn flattens(&self, slot: usize) -> bool {
-        self.descriptor.field_index("source") == Some(slot) && (self.descriptor.flattens_source)(self)
+        self.field(slot).is_source() && (self.descriptor.flattens_source)(self)
     }
 
     /// The space that the field in this slot is read in.
@@ -147,10 +163,8 @@ impl CheckedNode {
     }
 
     pub fn field(&self, slot: usize) -> Field<'_> {
-        match (&self.interface, slot.checked_sub(self.descriptor.fields.len())) {
-            (Some(interface), Some(inlet)) => interface.inlets[inlet].field(),
-            _ => self.descriptor.fields[slot],
-        }
+        let added = || self.interface.as_ref()?.field(slot.checked_sub(self.descriptor.fields.len())?);
+        added().unwrap_or_else(|| self.descriptor.fields[slot])
     }
 
     pub fn fields(&self) -> impl Iterator<Item = Field<'_>> {
@@ -181,15 +195,39 @@ impl CheckedNode {
 
     /// What the command line and shaders call this node.
     pub fn public_name(&self) -> &str {
-        match self.name_slot().map(|slot| &self.inputs[slot]) {
+        match self.descriptor.field_index("name").map(|slot| &self.inputs[slot]) {
             Some(Input::Text(name)) if !name.is_empty() => name,
             _ => &self.name,
         }
     }
 
-    /// The field that holds its [`public_name`](Self::public_name), which is no part of its picture.
-    pub(crate) fn name_slot(&self) -> Option<usize> {
-        self.descriptor.field_index("name")
+    /// The slot of its `seed`, if that is a seed and no Param of a subgraph.
+    pub(crate) fn seed_slot(&self) -> Option<usize> {
+        self.fields().position(|field| field.name == "seed" && field.kind == FieldKind::Seed)
+    }
+
+    pub(crate) fn formula(&self) -> Option<&Formula> {
+        if let Some(Input::Formula(formula)) = self.inputs.first() { Some(formula) } else { None }
+    }
+
+    /// Whether it has a formula that depends on this.
+    pub(crate) fn reads(&self, variable: Variable) -> bool {
+        self.formula().is_some_and(|formula| formula.reads(variable))
+    }
+
+    /// The components of its formula's result, with the types that it is given.
+    pub(crate) fn formula_width(&self) -> Option<Result<usize, Fault>> {
+        let width = |variable| match variable {
+            Variable::Field(name) => self.type_of(name).components(),
+            Variable::Position => 3,
+            Variable::Time => 1,
+        };
+        self.formula().map(|formula| formula.width(width))
+    }
+
+    /// Whether its value can change from place to place with nothing wired in.
+    pub(crate) fn reads_position(&self) -> bool {
+        self.descriptor.reads_position || self.reads(Variable::Position)
     }
 
     /// The wired fields, by index.
@@ -258,6 +296,10 @@ impl CheckedNode {
     /// The convention of the first of these fields that is a normal map.
     pub(crate) fn normal_map_in(&self, fields: &[&str]) -> Option<Green> {
         fields.iter().find_map(|field| self.incoming[self.slot(field)].normal_map)
+    }
+
+    pub(crate) fn mean_of(&self, field: &str) -> f32 {
+        self.incoming[self.slot(field)].mean
     }
 
     pub(crate) fn varies(&self, field: &str) -> bool {

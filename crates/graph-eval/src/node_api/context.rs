@@ -16,6 +16,9 @@ pub(crate) struct Context<'b> {
     pub(crate) duration: Option<Expr<'b>>,
     /// If the graph is a sphere.
     pub(crate) tangents: Option<Tangents<'b>>,
+    /// Any whole number but 0 draws the random values of all cells anew, and leaves the cells where they are. It is
+    /// `None` unless a node asks for that.
+    pub(crate) draw: Option<Expr<'b>>,
     /// If any node has a bake.
     pub(crate) bake: Option<BakeContext<'b>>,
 }
@@ -31,6 +34,7 @@ impl<'b> Context<'b> {
             period: tiles.then(|| builder.argument("period", Ty::Float(3))),
             duration: loops.then(|| builder.argument("duration", Ty::SCALAR)),
             tangents: is_sphere.then(|| Tangents::declare(builder)),
+            draw: None,
             bake: None,
         }
     }
@@ -44,6 +48,7 @@ impl<'b> Context<'b> {
             .chain(
                 self.tangents.into_iter().flat_map(|Tangents { right, down, radius }| [right, down, radius]),
             )
+            .chain(self.draw)
             .chain(self.bake.into_iter().flat_map(BakeContext::arguments))
             .collect()
     }

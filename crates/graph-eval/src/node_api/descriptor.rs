@@ -41,6 +41,12 @@ pub struct Descriptor {
     pub(crate) seams: fn(&CheckedNode, &mut Seams),
     /// Whether it reads its `source` at seeds or times that bakes do not follow, so that all those share one.
     pub(crate) shares_bakes: fn(&CheckedNode) -> bool,
+    /// Whether its seed decides where its cells lie, and not only their random values.
+    pub(crate) seeds_cells: fn(&CheckedNode) -> bool,
+    /// Whether it reads a field at another [`Context::draw`](super::Context::draw).
+    pub(crate) redraws_cells: fn(&CheckedNode) -> bool,
+    /// The mean of an output over the picture, as far as that is known.
+    pub(crate) mean: fn(&CheckedNode, usize) -> f32,
     /// For a node that works on pixels. Its resampled fields are baked.
     pub(crate) filter: Option<Filter>,
     /// For a node that measures all of its `source`: makes the numbers of [`Lowering::curve`] from the values.
@@ -73,23 +79,34 @@ impl Descriptor {
         distance: None,
         seams: |_, _| {},
         shares_bakes: |_| false,
+        seeds_cells: |_| true,
+        redraws_cells: |_| false,
+        mean: |_, _| 0.5,
         filter: None,
         curve: None,
         lower: |_| Vec::new(),
     };
 
     /// What the nodes share that show their `source` at another place, time or seed.
-    pub(crate) const RESAMPLING: Self =
-        Self { normal_map: |node| node.normal_map_in(&["source"]), ..Self::PLAIN };
+    pub(crate) const RESAMPLING: Self = Self {
+        normal_map: |node| node.normal_map_in(&["source"]),
+        mean: |node, _| node.mean_of("source"),
+        ..Self::PLAIN
+    };
 
     /// Whether it is the kind that names a result of the graph.
     pub fn is_output(&self) -> bool {
         self.role == Role::Output
     }
 
+    /// Whether its result is always read from pixels.
+    pub fn is_baked(&self) -> bool {
+        self.filter.is_some_and(|filter| !filter.is_optional)
+    }
+
     /// Whether a field is evaluated at the pixels of a bake, and not wherever the node is read.
     pub fn bakes(&self, field: &Field) -> bool {
-        self.filter.is_some_and(|filter| !filter.is_optional) && field.wiring == Wiring::Resampled
+        self.is_baked() && field.wiring == Wiring::Resampled
     }
 
     /// Whether its `file` names an image.
@@ -134,6 +151,7 @@ pub enum Category {
     Filters,
     Surface,
     Graph,
+    Parts,
 }
 
 /// What one field of a kind takes.
@@ -142,7 +160,9 @@ pub struct Field<'a> {
     /// Its name in a file.
     pub name: &'a str,
     /// What it does, in a sentence.
-    pub help: &'static str,
+    pub help: &'a str,
+    /// The heading that it is listed under, if any.
+    pub group: &'a str,
     /// The sort of value that it takes.
     pub kind: FieldKind,
     /// As RON. Saved graphs leave defaults out, so these are part of the format.
@@ -176,6 +196,8 @@ pub enum FieldKind {
     Points,
     /// A name or a path.
     Text,
+    /// The text of a formula.
+    Formula,
     /// A whole graph, written in place.
     Graph,
 }
@@ -202,7 +224,7 @@ impl Field<'static> {
     ) -> Self {
         let wiring =
             if matches!(kind, FieldKind::Typed(_) | FieldKind::Any) { Wiring::Pulled } else { Wiring::Never };
-        Self { name, help, kind, default, wiring, range: [0.0, 1.0], limit: None }
+        Self { name, help, group: "", kind, default, wiring, range: [0.0, 1.0], limit: None }
     }
 
     pub(crate) const fn float(name: &'static str, default: &'static str, help: &'static str) -> Self {
@@ -257,6 +279,8 @@ pub struct Port<'a> {
     pub name: &'a str,
     pub help: &'static str,
     pub ty: PortType,
+    /// Whether it is drawn at random for each of the node's cells.
+    pub(crate) is_of_cell: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -269,8 +293,12 @@ pub enum PortType {
 }
 
 impl Port<'static> {
+    const fn new(name: &'static str, ty: PortType, help: &'static str) -> Self {
+        Self { name, help, ty, is_of_cell: false }
+    }
+
     pub(crate) const fn fixed(name: &'static str, ty: Type, help: &'static str) -> Self {
-        Self { name, help, ty: PortType::Fixed(ty) }
+        Self::new(name, PortType::Fixed(ty), help)
     }
 
     pub(crate) const fn float(name: &'static str, help: &'static str) -> Self {
@@ -282,12 +310,16 @@ impl Port<'static> {
         choose: fn(&CheckedNode) -> Type,
         help: &'static str,
     ) -> Self {
-        Self { name, help, ty: PortType::Chosen(choose) }
+        Self::new(name, PortType::Chosen(choose), help)
     }
 
     /// The usual output: `value`, of the widest type among `fields`.
     pub(crate) const fn like(fields: &'static [&'static str], help: &'static str) -> Self {
-        Self { name: "value", help, ty: PortType::Like(fields) }
+        Self::new("value", PortType::Like(fields), help)
+    }
+
+    pub(crate) const fn of_cell(self) -> Self {
+        Self { is_of_cell: true, ..self }
     }
 }
 
@@ -309,6 +341,11 @@ impl Field<'_> {
     /// Whether it is meant for a wire more than for a number.
     pub fn is_picture(&self) -> bool {
         self.wiring == Wiring::Resampled || (self.kind == FieldKind::Any && self.wiring != Wiring::Never)
+    }
+
+    /// Whether it is the node's `source`, or one of several.
+    pub(crate) fn is_source(&self) -> bool {
+        self.name.starts_with("source")
     }
 
     /// What it may be set to, if that is a short list.

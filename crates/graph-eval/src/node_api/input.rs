@@ -1,6 +1,9 @@
+use std::sync::Arc;
+
 use super::{Field, FieldKind};
 use crate::error::suggestion;
 use crate::format::Value;
+use crate::formula::Formula;
 use crate::{Type, color, limits};
 
 /// Up to here, whole numbers in a colour are likelier to be a bright light than sRGB bytes.
@@ -19,6 +22,8 @@ pub enum Input {
     /// At least one, in order of x.
     Points(Vec<[f32; 2]>),
     Text(String),
+    /// Kept even if it has a fault, so that it can be mended.
+    Formula(Arc<Formula>),
     Graph,
 }
 
@@ -86,11 +91,17 @@ impl Input {
             (FieldKind::Graph, Value::Other(_)) => Ok(Self::Graph),
             (FieldKind::Graph, _) => Err(value.is_not("a graph such as (nodes: {})")),
             (FieldKind::Text, Value::Text(text) | Value::Word(text)) => {
-                let most =
-                    if field.name == "file" { limits::PATH_CHARACTERS } else { limits::NAME_CHARACTERS };
+                let most = if ["file", "help"].contains(&field.name) {
+                    limits::PATH_CHARACTERS
+                } else {
+                    limits::NAME_CHARACTERS
+                };
                 limits::check_length(text, most).map(|()| Self::Text(text.clone()))
             }
-            (FieldKind::Text, _) => Err(value.is_not("text in quotes")),
+            (FieldKind::Formula, Value::Text(text) | Value::Word(text)) => {
+                Ok(Self::Formula(Arc::new(Formula::new(text))))
+            }
+            (FieldKind::Text | FieldKind::Formula, _) => Err(value.is_not("text in quotes")),
         }
     }
 }

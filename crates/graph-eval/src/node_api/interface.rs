@@ -1,6 +1,6 @@
 //! The fields and outputs that a graph has as a node.
 
-use super::{CheckedNode, Field, FieldKind, Input, Port, PortType, Wiring};
+use super::{CheckedNode, Field, FieldKind, Input, Port, Wiring};
 use crate::Type;
 use crate::format::Value;
 
@@ -12,12 +12,28 @@ pub(crate) struct Interface {
     pub(crate) outlets: Vec<Outlet>,
 }
 
+const SEED: Field =
+    Field::new("seed", FieldKind::Seed, "0", "Added to every seed inside, for another variation.");
+
+impl Interface {
+    /// Those of the inlets, and then a `seed` unless one of them is called that.
+    pub(crate) fn field(&self, index: usize) -> Option<Field<'_>> {
+        let lacks_seed = || self.inlets.iter().all(|inlet| !inlet.name.eq_ignore_ascii_case(SEED.name));
+        self.inlets
+            .get(index)
+            .map(Inlet::field)
+            .or_else(|| (index == self.inlets.len() && lacks_seed()).then_some(SEED))
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Inlet {
     /// Within the subgraph.
     pub(crate) node: usize,
     name: String,
     default: String,
+    help: String,
+    group: String,
     field: Field<'static>,
 }
 
@@ -44,11 +60,13 @@ impl Inlet {
             }
             false => Field::any("", "", "An Input of the subgraph."),
         };
-        Self { node: node.index, name, default, field: field.wiring(wiring) }
+        let help = Some(node.text("help")).filter(|help| !help.is_empty()).unwrap_or(field.help).to_owned();
+        let group = if node.is_param() { node.text("group") } else { "" }.to_owned();
+        Self { node: node.index, name, default, help, group, field: field.wiring(wiring) }
     }
 
     pub(crate) fn field(&self) -> Field<'_> {
-        Field { name: &self.name, default: &self.default, ..self.field }
+        Field { name: &self.name, default: &self.default, help: &self.help, group: &self.group, ..self.field }
     }
 }
 
@@ -59,6 +77,6 @@ impl Outlet {
     }
 
     pub(crate) fn port(&self) -> Port<'_> {
-        Port { name: &self.name, help: "An Output of the subgraph.", ty: PortType::Fixed(self.ty) }
+        Port { name: &self.name, ..Port::fixed("", self.ty, "An Output of the subgraph.") }
     }
 }

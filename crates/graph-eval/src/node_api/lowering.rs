@@ -1,6 +1,6 @@
 //! What a node's lowering function is given.
 
-use super::{Bakes, CheckedNode, Context, FieldKind, Green, Input, Stop, Tangents};
+use super::{Bakes, CheckedNode, Context, FieldKind, Green, Input, Observer, Stop, Tangents};
 use crate::ir::{Bits, Builder, Expr, Op, Table, Ty, bits_of, finite};
 use crate::space::Space;
 use crate::{Type, color};
@@ -19,6 +19,8 @@ pub(crate) struct Lowering<'b> {
     pub(crate) bakes: Bakes<'b>,
     /// What the descriptor's `curve` made of the source.
     pub(crate) curve: &'b [f32],
+    /// If the node is lowered only to see how it fits itself to a period.
+    pub(crate) observer: Option<&'b Observer>,
 }
 
 #[derive(Clone, Copy)]
@@ -75,6 +77,7 @@ impl<'b> Lowering<'b> {
     }
 
     pub(crate) fn resample_as(&self, field: &str, context: Context<'b>, ty: Type) -> Expr<'b> {
+        self.observer.inspect(|observer| observer.note_read(self.node.slot(field), context));
         let Some(Wire::Resampled { function, .. }) = self.wires[self.node.slot(field)] else {
             return self.input_as(field, ty);
         };

@@ -12,12 +12,13 @@ mod filter;
 mod input;
 mod interface;
 mod lowering;
+mod observer;
 mod seams;
 mod tangents;
 
 pub(crate) use self::bake_context::{BakeContext, Variant};
 pub(crate) use self::baked::{BakeEntry, Baked, Bakes, BakesByPort, Layout, PortBakes};
-pub use self::checked_node::{CheckedNode, Green, Signal};
+pub use self::checked_node::{Cells, CheckedNode, Green, Signal};
 pub(crate) use self::context::{Context, fit_to_period, seed_of_variant};
 pub(crate) use self::descriptor::choices;
 pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring};
@@ -27,6 +28,7 @@ pub(crate) use self::filter::{
 pub use self::input::{Input, Literal, Source, Stop};
 pub(crate) use self::interface::{Inlet, Interface, Outlet};
 pub(crate) use self::lowering::{Distance, Lowering, Wire};
+pub(crate) use self::observer::{Observer, Periods};
 pub(crate) use self::seams::Cut;
 pub use self::seams::{Seam, Seams};
 pub(crate) use self::tangents::Tangents;

@@ -56,11 +56,11 @@ impl Seams {
         Self { axes, cuts, looping: self.looping.or(other.looping), ..self }
     }
 
-    /// With x and y changed over.
-    pub(crate) fn transposed(mut self) -> Self {
-        self.axes.swap(0, 1);
-        self.cuts.swap(0, 1);
-        self
+    /// With each axis taking the seams of the one that is listed for it.
+    pub(crate) fn along_axes(self, from: [u8; 3]) -> Self {
+        let from = from.map(usize::from);
+        let axes = [0, 1, 2].map(|axis| if axis == 2 { self.along(from[2]) } else { self.axes[from[axis]] });
+        Self { axes, cuts: [0, 1].map(|axis| self.cuts.get(from[axis]).copied().flatten()), ..self }
     }
 
     pub(crate) fn break_axes(&mut self, axes: &[usize], node: &CheckedNode, reason: &'static str) {

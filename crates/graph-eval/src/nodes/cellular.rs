@@ -2,13 +2,15 @@
 
 use noise_core::internal::{Feature, Metric, Pattern};
 
+use super::cell_search::{Found, minkowski, search, triangle};
+use super::cells::{ANGLE, COLOR, RANDOM};
 use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED};
 use super::value_noise::per_dimension;
-use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, FieldKind, Lowering, Port, Wiring};
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Wiring, choices};
 
-const METRICS: &[Metric] = &[Metric::Euclidean, Metric::Manhattan, Metric::Chebyshev];
+choices!(Distance { Euclidean, Manhattan, Chebyshev, Triangle, Minkowski });
+
 const JITTER: Field =
     Field::float("jitter", "1", "How far the points stray from a regular grid, from 0 to 1.");
 
@@ -22,10 +24,16 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
         JITTER.wiring(Wiring::Uniform),
         Field::new(
             "metric",
-            FieldKind::Choice(&["Euclidean", "Manhattan", "Chebyshev"]),
+            Distance::KIND,
             "Euclidean",
-            "How distance is measured: in circles, diamonds or squares.",
+            "How distance is measured: in circles, diamonds, squares, triangles, or as the `exponent` says. The last two are slower.",
         ),
+        Field::float(
+            "exponent",
+            "0.6",
+            "For Minkowski: 0.5 makes stars, 1 diamonds, 2 circles, and up to 16 ever squarer ones.",
+        )
+        .range(0.5, 4.0),
         Field::float("smoothness", "0.3", "How much the `smooth` output rounds its creases, from 0 to 1.")
             .wiring(Wiring::Uniform),
         SEED,
@@ -42,36 +50,79 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
             "The true distance to the cell's border, in 0..1, for cracks of an even width. Unequal frequencies stretch it.",
         ),
         Port::float("smooth", "F1 with its creases rounded."),
-        Port::float("random", "A random value for each cell."),
-        Port::fixed("color", Type::Color, "A random colour for each cell."),
+        RANDOM,
+        COLOR,
         Port::chosen(
             "offset",
             per_dimension,
             "From the sample to its cell's point, in units of space. It is signed.",
         ),
+        Port::chosen(
+            "center",
+            per_dimension,
+            "The cell's point. A cell that crosses a tiling edge has only one.",
+        ),
+        Port::chosen("size", per_dimension, "The size of a typical cell, in units of space."),
+        Port { help: "A random way for each cell to lie, in degrees.", ..ANGLE },
     ],
     reads_position: true,
+    mean: |node, port| {
+        let means = MEANS[node.whole("metric") as usize][node.whole("dimensions") as usize - 2];
+        means.get(port).copied().unwrap_or(0.5)
+    },
     lower: cellular,
     ..Descriptor::PLAIN
 };
 
+/// For f1, f2, difference, edge and smooth, in each metric, in 2D and in 3D, with the other fields at their defaults.
+const MEANS: [[[f32; 5]; 2]; 5] = [
+    [[0.34, 0.56, 0.22, 0.27, 0.33], [0.42, 0.57, 0.16, 0.2, 0.39]],
+    [[0.32, 0.53, 0.2, 0.2, 0.31], [0.38, 0.53, 0.14, 0.14, 0.37]],
+    [[0.3, 0.5, 0.19, 0.19, 0.29], [0.34, 0.46, 0.13, 0.13, 0.3]],
+    [[0.34, 0.55, 0.21, 0.21, 0.32], [0.35, 0.48, 0.13, 0.13, 0.32]],
+    [[0.32, 0.51, 0.19, 0.19, 0.3], [0.37, 0.51, 0.14, 0.14, 0.34]],
+];
+
 fn cellular<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let (lattice, metric) = (Lattice::usual(node), node.choice("metric", METRICS));
+    let lattice = Lattice::usual(node);
     let controls = node.join(&[node.input("jitter"), node.input("smoothness")]).saturate().named("controls");
-    let feature = |feature| lattice.controlled_noise(Pattern::Cellular(metric, feature), Some(controls));
-    let [first, second] = feature(Feature::TwoNearest).named("distances").xy();
+    let feature =
+        |metric, feature| lattice.controlled_noise(Pattern::Cellular(metric, feature), Some(controls));
+    let by_kernel = |metric| Found {
+        nearest: feature(metric, Feature::Nearest),
+        distances: feature(metric, Feature::TwoNearest),
+        smooth: feature(metric, Feature::Smooth),
+        cell: feature(metric, Feature::Cell),
+        offset: feature(metric, Feature::Offset),
+    };
+    let distance = node.choice("metric", Distance::ALL);
+    let found = match distance {
+        Distance::Euclidean => by_kernel(Metric::Euclidean),
+        Distance::Manhattan => by_kernel(Metric::Manhattan),
+        Distance::Chebyshev => by_kernel(Metric::Chebyshev),
+        Distance::Triangle => search(lattice, controls, triangle),
+        Distance::Minkowski => search(lattice, controls, |offset| minkowski(offset, node.input("exponent"))),
+    };
+    let [first, second] = found.distances.named("distances").xy();
     // In the other metrics borders are not planes, and F2 - F1 already grows evenly from them.
-    let edge = if metric == Metric::Euclidean { feature(Feature::Edge) } else { second - first };
-    let home = lattice.still().channel(3).at(feature(Feature::Cell).named("cell"));
+    let edge = if distance == Distance::Euclidean {
+        feature(Metric::Euclidean, Feature::Edge)
+    } else {
+        second - first
+    };
+    let home = lattice.still().channel(3).at(found.cell.named("cell"));
     vec![
-        feature(Feature::Nearest),
+        found.nearest,
         second,
         second - first,
         edge,
-        feature(Feature::Smooth),
+        found.smooth,
         home.noise(Pattern::Cells),
         home.color(Pattern::Cells),
-        feature(Feature::Offset).divide(lattice.frequency),
+        found.offset.divide(lattice.frequency),
+        lattice.place(found.cell, lattice.point_in(found.cell, controls) + 0.5),
+        lattice.cell_size(),
+        home.channel(4).noise(Pattern::Cells).mul_add(360.0, -180.0),
     ]
 }
 
@@ -92,7 +143,7 @@ pub(super) const SPOTS: Descriptor = Descriptor {
     ],
     outputs: &[
         Port::float("value", "1 in the middle of a spot, and 0 between spots."),
-        Port::float("random", "A random value for each spot, and 0 between spots."),
+        Port::float("random", "A random value for each spot, and 0 between spots.").of_cell(),
     ],
     reads_position: true,
     lower: spots,

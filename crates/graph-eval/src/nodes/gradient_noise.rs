@@ -4,8 +4,9 @@ use noise_core::internal::{Animation, Aspect, Pattern};
 
 use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED};
 use super::value_noise::{COLOR, GRADIENT, VALUE, per_dimension};
+use super::waves::travel;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Lowering, Port};
+use crate::node_api::{Category, Descriptor, Field, Lowering, Port};
 
 pub(super) const PERLIN: Descriptor = Descriptor {
     kind: "Perlin",
@@ -61,4 +62,39 @@ fn curl<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         _ => node.join(&[(1, 2), (2, 0), (0, 1)].map(|(a, b)| slope(b).component(a) - slope(a).component(b))),
     };
     vec![flow.mul_add(CURL_SCALES[node.dimensions() - 2], 0.5).saturate()]
+}
+
+pub(super) const FLOW_NOISE: Descriptor = Descriptor {
+    kind: "FlowNoise",
+    aliases: &["rotating gradients", "boil", "churn", "psrd"],
+    help: "Perlin noise whose slopes spin, each one way or the other, so that it churns like a liquid in place of fading.",
+    fields: &[
+        FREQUENCY,
+        Field::angle(
+            "angle",
+            "0",
+            "How far the slopes have turned. Wire a picture here, and each place has its own.",
+        ),
+        SEED,
+        DIMENSIONS,
+        Field { default: "true", ..ANIMATE },
+        Field::float("speed", "0.25", "Turns a second, when animated.").range(0.0, 2.0),
+    ],
+    outputs: &[VALUE],
+    lower: flow_noise,
+    ..PERLIN
+};
+
+fn flow_noise<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
+    let lattice = Lattice::of_noise(node, node.input("frequency").first(node.dimensions()));
+    let turn = travel(node).mul_add(360.0, node.input("angle")).named("turn");
+    let corners = lattice.at(lattice.position.floor() + 1.0);
+    let [sum] = corners.around(2, [("sum", node.constant(&[0.0]))], |corner, [sum]| {
+        let slope = lattice.random_direction(corner, lattice.random(corner, 2).if_less(0.5, -turn, turn));
+        let offset = (lattice.position - corner).named("offset");
+        let t = (1.0 - offset.abs()).named("t");
+        let weights = t * t * t * t.mul_add(t.mul_add(6.0, -15.0), 10.0);
+        [weights.fold(|a, b| a * b).mul_add(offset.dot(slope), sum)]
+    });
+    vec![sum.mul_add(std::f32::consts::FRAC_1_SQRT_2, 0.5).saturate()]
 }

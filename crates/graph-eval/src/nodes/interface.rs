@@ -1,9 +1,7 @@
 //! What a graph shows to the command line, to shaders, to games and to other graphs.
 
 use crate::Type;
-use crate::node_api::{
-    Category, CheckedNode, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring, choices,
-};
+use crate::node_api::{Category, CheckedNode, Descriptor, Field, FieldKind, Port, Role, Wiring, choices};
 
 const NAME: Field = Field::new(
     "name",
@@ -11,6 +9,8 @@ const NAME: Field = Field::new(
     "\"\"",
     "What it is called outside the graph, if not the node's name.",
 );
+
+const HELP: Field = Field::new("help", FieldKind::Text, "\"\"", "What it does, for whoever sets it.");
 
 pub(super) const PARAM: Descriptor = Descriptor {
     kind: "Param",
@@ -23,6 +23,13 @@ pub(super) const PARAM: Descriptor = Descriptor {
         Field::float("min", "0", "The low end of its slider. It does not clamp.").wiring(Wiring::Never),
         Field::float("max", "1", "The high end of its slider. It does not clamp.").wiring(Wiring::Never),
         NAME,
+        HELP,
+        Field::new(
+            "group",
+            FieldKind::Text,
+            "\"\"",
+            "A heading to list it under, with others that have the same.",
+        ),
     ],
     outputs: &[Port::chosen("value", |node| node.declared.unwrap_or(node.type_of("value")), "The value.")],
     normal_map: |node| node.normal_map_in(&["value"]),
@@ -48,12 +55,9 @@ pub(super) const OUTPUT: Descriptor = Descriptor {
         ),
         NAME,
     ],
-    outputs: &[Port {
-        name: "value",
-        help: "The value as it is written.",
-        ty: PortType::Chosen(output_type),
-    }],
+    outputs: &[Port::chosen("value", output_type, "The value as it is written.")],
     normal_map: |node| node.normal_map_in(&["value"]),
+    mean: |node, _| node.mean_of("value"),
     lower: |node| vec![node.input_as("value", node.output_type(0))],
     ..Descriptor::PLAIN
 };
@@ -75,9 +79,11 @@ pub(super) const INPUT: Descriptor = Descriptor {
     fields: &[
         Field::any("value", "0.5", "What stands in while nothing is given, such as a noise to preview with."),
         NAME,
+        HELP,
     ],
     outputs: &[Port::like(&["value"], "What was given.")],
     normal_map: |node| node.normal_map_in(&["value"]),
+    mean: |node, _| node.mean_of("value"),
     lower: |node| vec![node.input("value")],
     ..Descriptor::PLAIN
 };
@@ -87,12 +93,12 @@ pub(crate) const PASS_THROUGH: &str =
     r#"(nodes: {"source": Input(), "value": Output(value: Link("source"))})"#;
 
 /// It is never lowered: `check` pastes its graph in, and gives it that graph's fields and outputs.
-pub(crate) const SUBGRAPH: Descriptor = Descriptor {
+pub const SUBGRAPH: Descriptor = Descriptor {
     kind: "Subgraph",
     role: Role::Subgraph,
     aliases: &["group", "include", "macro", "function"],
     category: Category::Graph,
-    help: "Another graph as one node. Its Params and Inputs become fields, and its Outputs become outputs.",
+    help: "Another graph as one node. Its Params and Inputs become fields, and its Outputs become outputs. It has a `seed` too.",
     fields: &[
         Field::new("file", FieldKind::Text, "\"\"", "The graph's file, from the folder of this one."),
         Field::new("graph", FieldKind::Graph, PASS_THROUGH, "The graph itself, if it has no file."),

@@ -1,7 +1,7 @@
 //! The grid of cells under every noise and pattern, fitted to the periods of space and time.
 
 use noise_core::Hash;
-use noise_core::internal::{Animation, Kernel, Pattern};
+use noise_core::internal::{Animation, Feature, Kernel, Metric, Pattern};
 
 use crate::ir::{Expr, NoiseOperands, Op, Operand, Ty};
 use crate::node_api::{Field, FieldKind, Lowering, fit_to_period};
@@ -9,7 +9,8 @@ use crate::node_api::{Field, FieldKind, Lowering, fit_to_period};
 /// One cell of noise would be flat.
 const LEAST_NOISE_CELLS: f32 = 2.0;
 /// What each independent random value of a cell adds to the seed.
-const CHANNEL_SEEDS: [u32; 6] = [0, 0x68bc_21eb, 0x02e5_be93, 0x967a_889b, 0x3c6e_f372, 0xd1b5_4a33];
+const CHANNEL_SEEDS: [u32; 7] =
+    [0, 0x68bc_21eb, 0x02e5_be93, 0x967a_889b, 0x3c6e_f372, 0xd1b5_4a33, 0x510e_527f];
 /// What each pass over the same cells adds to the seed.
 const PASS_SEED: u32 = 0x7f4a_7c15;
 
@@ -36,6 +37,11 @@ pub(super) fn past_rounding(coordinate: Expr) -> Expr {
     coordinate.abs().mul_add(4.0 * f32::EPSILON, coordinate)
 }
 
+/// Within its period, unless there is none or that is 0.
+pub(super) fn wrapped<'b>(value: Expr<'b>, period: Option<Expr<'b>>) -> Expr<'b> {
+    period.map_or(value, |period| period.if_equal(0.0, value, value.modulo(period)))
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Lattice<'b> {
     /// In cells, with a component per dimension.
@@ -56,8 +62,15 @@ impl<'b> Lattice<'b> {
     /// It has as many dimensions as `frequency` has components, and takes the node's `seed`.
     pub(super) fn new(node: &Lowering<'b>, frequency: Expr<'b>, least: impl Operand<'b>) -> Self {
         let (context, dimensions) = (node.context, frequency.width());
+        let wanted = frequency;
         let (frequency, period) =
-            fit_to_period(frequency, context.period.map(|period| period.first(dimensions)), least);
+            fit_to_period(wanted, context.period.map(|period| period.first(dimensions)), least);
+        let field =
+            if node.node.descriptor.field_index("frequency").is_some() { "frequency" } else { "count" };
+        node.note_fit(field, || {
+            let width = node.input(field).width().min(dimensions);
+            node.input(field).first(width) * frequency.divide(wanted).first(width)
+        });
         Self { frequency, period, ..Self::endless(node, context.position.first(dimensions) * frequency) }
     }
 
@@ -97,6 +110,7 @@ impl<'b> Lattice<'b> {
         }
         let (speed, clock_period) =
             fit_to_period(node.input("speed"), node.context.duration, LEAST_NOISE_CELLS);
+        node.note_fit("speed", || speed);
         Self { animation, clock: Some(node.context.time * speed), clock_period, ..self }
     }
 
@@ -104,6 +118,25 @@ impl<'b> Lattice<'b> {
     /// was rounded.
     pub(super) fn stepping(self) -> Self {
         Self { clock: self.clock.map(|clock| past_rounding(clock) + STEP_LEAD), ..self }
+    }
+
+    /// Which step of time it is, if it is animated. In a loop, they come round again.
+    pub(super) fn step(self) -> Option<Expr<'b>> {
+        self.clock.map(|clock| wrapped(clock.floor(), self.clock_period))
+    }
+
+    pub(super) fn seed(self) -> Expr<'b> {
+        self.seed
+    }
+
+    /// The length of a cell's sides in space.
+    pub(super) fn cell_size(self) -> Expr<'b> {
+        self.frequency.abs().reciprocal().named("cell_size")
+    }
+
+    /// Where in space a point is that lies `within` a cell. All the cell's copies in a tiling graph give the same.
+    pub(super) fn place(self, cell: Expr<'b>, within: Expr<'b>) -> Expr<'b> {
+        wrapped(wrapped(cell, self.period) + within, self.period).divide(self.frequency).named("place")
     }
 
     pub(super) fn still(self) -> Self {
@@ -153,6 +186,20 @@ impl<'b> Lattice<'b> {
     /// One of a cell's random values, in 0..1.
     pub(super) fn random(self, cell: Expr<'b>, channel: usize) -> Expr<'b> {
         self.channel(channel).at(cell).noise(Pattern::Cells)
+    }
+
+    /// A unit vector for a cell, from its first two channels, and then turned by some degrees about z.
+    pub(super) fn random_direction(self, cell: Expr<'b>, turn: Expr<'b>) -> Expr<'b> {
+        let angle = self.random(cell, 0).mul_add(360.0, turn).named("angle");
+        let flat = cell.builder.join(&[angle.cos(), angle.sin()]);
+        let depth = self.random(cell, 1).mul_add(2.0, -1.0);
+        if cell.width() == 2 { flat } else { cell.builder.join(&[flat * depth.other_side(), depth]) }
+    }
+
+    /// From the middle of a cell to its point of cellular noise, whose `controls` these are.
+    pub(super) fn point_in(self, cell: Expr<'b>, controls: Expr<'b>) -> Expr<'b> {
+        self.at(cell + 0.5)
+            .controlled_noise(Pattern::Cellular(Metric::Euclidean, Feature::Point), Some(controls))
     }
 
     /// From a cell's own point to the position. The point strays from the middle by up to half of

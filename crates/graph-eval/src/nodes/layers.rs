@@ -4,7 +4,7 @@ use crate::ir::Expr;
 use crate::node_api::{Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring, choices};
 use crate::{Type, limits};
 
-choices!(Normalize { Exact, Limit, Off });
+choices!(Normalize { Exact, Limit, Off, Spread });
 
 const SOURCE: Field = Field::source("What to layer: a noise, or any graph.");
 const HEIGHT_SOURCE: Field = Field { kind: FieldKind::Typed(Type::Float), ..SOURCE };
@@ -32,7 +32,7 @@ const SHIFT: Field = Field::vec3(
 );
 const NORMALIZE: Field = Field::new(
     "normalize",
-    Normalize::KIND,
+    FieldKind::Choice(&["Exact", "Limit", "Off"]),
     "Exact",
     "Exact keeps 0..1 for any count. Limit scales by 1 - gain, so added layers leave the others as they are.",
 );
@@ -42,7 +42,25 @@ pub(super) const OCTAVES: Descriptor = Descriptor {
     aliases: &["fbm", "fractal", "layers", "clouds"],
     category: Category::Layers,
     help: "Adds ever finer and fainter copies of its source, which turns blobs into clouds, rock and terrain.",
-    fields: &[SOURCE, COUNT, LACUNARITY, GAIN, TIME_LACUNARITY, SEED_STEP, SHIFT, NORMALIZE],
+    fields: &[
+        SOURCE,
+        COUNT,
+        LACUNARITY,
+        GAIN,
+        TIME_LACUNARITY,
+        SEED_STEP,
+        SHIFT,
+        Field {
+            kind: Normalize::KIND,
+            help: "Exact keeps 0..1 for any count, and greys as layers are added. Spread keeps the source's contrast too. Limit scales by 1 - gain, so added layers leave the others as they are.",
+            ..NORMALIZE
+        },
+        Field::float(
+            "mean",
+            "0",
+            "The source's mean, about which Spread stretches. 0 stands for a noise's own, and for 0.5 with any other source.",
+        ),
+    ],
     outputs: &[Port::like(&["source"], "The sum of the layers.")],
     shares_bakes: |_| true,
     lower: |node| {
@@ -62,7 +80,9 @@ pub(super) const TURBULENCE: Descriptor = Descriptor {
     kind: "Turbulence",
     aliases: &["billow", "smoke", "veins"],
     help: "Like Octaves, but folds each layer at its middle value, which leaves dark creases for smoke, flames and marble.",
+    fields: &[SOURCE, COUNT, LACUNARITY, GAIN, TIME_LACUNARITY, SEED_STEP, SHIFT, NORMALIZE],
     normal_map: |_| None,
+    mean: Descriptor::PLAIN.mean,
     lower: |node| sum_layers(node, &[0.0], |layer, memory| [folded(node, layer), memory]),
     ..OCTAVES
 };
@@ -94,7 +114,7 @@ pub(super) const RIDGED: Descriptor = Descriptor {
             [ridge, (ridge.mul_add(1.5, -1.0).mul_add(node.input("feedback"), 1.0)).saturate()]
         })
     },
-    ..OCTAVES
+    ..TURBULENCE
 };
 
 pub(super) const MULTIFRACTAL: Descriptor = Descriptor {
@@ -178,16 +198,17 @@ fn sum_layers<'b>(
         ("total", zero),
         ("tint", zero.widened(4)),
         ("weights", zero.widened(2)),
+        ("squares", zero),
         ("weight", one),
         ("scale", one),
         ("pace", one),
         ("memory", builder.constant(first_memory)),
     ];
 
-    let [sum, total, tint, weights, ..] = builder.repeat(
+    let [sum, total, tint, weights, squares, ..] = builder.repeat(
         ("octave", count, most),
         variables,
-        |octave, [sum, total, tint, weights, weight, scale, pace, memory]| {
+        |octave, [sum, total, tint, weights, squares, weight, scale, pace, memory]| {
             let mut layer = context.scaled(scale).turned(|way| way * scale);
             layer = layer.rebaked(node.are_constant(&["lacunarity"]), |bake| bake.zoomed(scale)).inexact();
             layer.position = context
@@ -214,6 +235,7 @@ fn sum_layers<'b>(
                     tint
                 },
                 weights + builder.join(&[faded.abs(), faded * cover]),
+                faded.mul_add(faded, squares),
                 weight * gain,
                 scale * node.input("lacunarity"),
                 pace * time_lacunarity,
@@ -228,6 +250,12 @@ fn sum_layers<'b>(
         Normalize::Exact => return vec![average],
         Normalize::Limit => sum * (1.0 - gain),
         Normalize::Off => sum,
+        // The variances of unrelated layers add up, each by the square of its weight.
+        Normalize::Spread => {
+            let own = node.number(&[node.node.mean_of("source")]);
+            let mean = node.input("mean").if_equal(0.0, own, node.input("mean")).named("mean");
+            (sum - mean * total).mul_add(squares.sqrt().reciprocal(), mean).saturate()
+        }
     };
     // Layers of an opaque colour stay opaque.
     vec![if ty == Type::Color { average.with_first(result.first(3)) } else { result }]

@@ -1,11 +1,9 @@
 //! Per-component maths. On a colour it works on red, green and blue, and keeps the alpha.
 
-use std::f32::consts::{LN_2, LOG2_E};
-
 use super::alpha::fade;
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Lowering, Port, PortType, choices};
+use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Lowering, Port, choices};
 
 choices!(Operation {
     Add,
@@ -44,7 +42,7 @@ pub(super) const MATH: Descriptor = Descriptor {
         Field::any("a", "0", "The first operand."),
         Field::any("b", "0", "The second operand."),
     ],
-    outputs: &[Port { name: "value", help: "The result.", ty: PortType::Chosen(math_type) }],
+    outputs: &[Port::chosen("value", math_type, "The result.")],
     lower: |node| {
         per_component(node, ["a", "b"], |[a, b]| operate(node.choice("operation", Operation::ALL), a, b))
     },
@@ -57,7 +55,6 @@ fn math_type(node: &CheckedNode) -> Type {
 }
 
 fn operate<'b>(operation: Operation, a: Expr<'b>, b: Expr<'b>) -> Expr<'b> {
-    let other_side = || ((1.0 - a) * (1.0 + a)).sqrt();
     match operation {
         Operation::Add => a + b,
         Operation::Subtract => a - b,
@@ -72,17 +69,17 @@ fn operate<'b>(operation: Operation, a: Expr<'b>, b: Expr<'b>) -> Expr<'b> {
         Operation::Negate => -a,
         Operation::Sign => a.sign(),
         Operation::Floor => a.floor(),
-        Operation::Ceil => -(-a).floor(),
+        Operation::Ceil => a.ceil(),
         Operation::Round => a.round(),
         Operation::Fract => a.fract(),
         Operation::Sqrt => a.sqrt(),
-        Operation::Exp => (a * LOG2_E).exp2(),
-        Operation::Log => a.log2() * LN_2,
+        Operation::Exp => a.exp(),
+        Operation::Log => a.ln(),
         Operation::Sin => a.sin(),
         Operation::Cos => a.cos(),
-        Operation::Tan => a.sin().divide(a.cos()),
-        Operation::Asin => a.atan2(other_side()),
-        Operation::Acos => other_side().atan2(a),
+        Operation::Tan => a.tan(),
+        Operation::Asin => a.asin(),
+        Operation::Acos => a.acos(),
         Operation::Atan => a.atan2(1.0),
     }
 }

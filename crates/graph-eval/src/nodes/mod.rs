@@ -3,22 +3,30 @@
 mod adjust;
 mod alpha;
 mod blend;
+mod bricks;
+mod cell_search;
+mod cells;
 mod cellular;
 mod color;
 mod color_space;
 mod dither;
 mod filters;
+mod formula;
 mod gradient_noise;
+mod grain_noise;
 mod gullies;
 mod histogram;
 mod interface;
 mod lattice;
+mod layering;
 mod layers;
 mod light;
 mod math;
 mod measure;
 mod normals;
+mod parts;
 mod patterns;
+mod pile;
 mod plot;
 mod ramps;
 mod scatter;
@@ -28,14 +36,21 @@ mod space;
 mod surface;
 mod surroundings;
 mod symmetry;
+mod tile_sampler;
 mod time;
 mod transform;
 mod value_noise;
 mod vectors;
+mod warp;
 mod waves;
 
+pub(crate) use self::cells::redrawn;
 pub(crate) use self::filters::image::IMAGE;
-pub(crate) use self::interface::{PASS_THROUGH, SUBGRAPH};
+#[cfg(feature = "files")]
+pub(crate) use self::filters::motion::MOTION;
+pub(crate) use self::interface::PASS_THROUGH;
+pub use self::interface::SUBGRAPH;
+pub(crate) use self::parts::{PARTS, part};
 use crate::node_api::Descriptor;
 
 /// Every kind of node, in the order of the palette and the reference.
@@ -47,9 +62,13 @@ pub static REGISTRY: &[&Descriptor] = &[
     &value_noise::CUBIC_NOISE,
     &value_noise::HASH_NOISE,
     &value_noise::WHITE_NOISE,
-    &waves::GABOR,
+    &filters::blue_noise::BLUE_NOISE,
+    &grain_noise::GABOR,
+    &grain_noise::WAVELET,
+    &grain_noise::ANISOTROPIC,
     &cellular::SPOTS,
     &gradient_noise::CURL,
+    &gradient_noise::FLOW_NOISE,
     &waves::BANDS,
     &waves::RINGS,
     &gullies::GULLIES,
@@ -60,10 +79,13 @@ pub static REGISTRY: &[&Descriptor] = &[
     &layers::MULTIFRACTAL,
     &layers::DAMPED_OCTAVES,
     &transform::TRANSFORM,
-    &space::WARP,
+    &warp::WARP,
     &space::TWIRL,
     &symmetry::REPEAT,
     &scatter::SCATTER,
+    &tile_sampler::TILE_SAMPLER,
+    &cells::PER_CELL,
+    &layering::HEX_TILE,
     &symmetry::MIRROR,
     &symmetry::KALEIDOSCOPE,
     &symmetry::POLAR,
@@ -75,12 +97,13 @@ pub static REGISTRY: &[&Descriptor] = &[
     &time::TIME,
     &time::RETIME,
     &time::SCROLL,
+    &warp::ADVECT,
     &ramps::LINEAR_RAMP,
     &ramps::RADIAL_RAMP,
     &ramps::ANGULAR_RAMP,
     &patterns::CHECKER,
     &waves::STRIPES,
-    &patterns::BRICKS,
+    &bricks::BRICKS,
     &patterns::HEXAGONS,
     &patterns::WEAVE,
     &patterns::TRUCHET,
@@ -102,10 +125,12 @@ pub static REGISTRY: &[&Descriptor] = &[
     &adjust::INVERT,
     &adjust::CLAMP,
     &math::MATH,
+    &formula::FORMULA,
     &math::MIX,
     &math::STEP,
     &math::SMOOTHSTEP,
     &math::REMAP,
+    &cells::RANDOMIZE,
     &select::COMPARE,
     &select::SWITCH,
     &vectors::COMBINE,
@@ -113,6 +138,7 @@ pub static REGISTRY: &[&Descriptor] = &[
     &vectors::VECTOR_MATH,
     &color::COLORIZE,
     &blend::BLEND,
+    &layering::HEIGHT_BLEND,
     &color::HUE_SATURATION,
     &color::COSINE_PALETTE,
     &color_space::TO_COLOR_SPACE,
@@ -131,12 +157,14 @@ pub static REGISTRY: &[&Descriptor] = &[
     &filters::distance::BEVEL,
     &filters::distance::GROW,
     &filters::flood_fill::FLOOD_FILL,
+    &filters::motion::MOTION,
     &filters::relief::NORMAL_TO_HEIGHT,
     &filters::relief::SHADOW,
     &filters::terrain::ERODE,
     &filters::terrain::THERMAL,
     &filters::terrain::SNOW,
     &surface::NORMAL_MAP,
+    &layering::BLEND_NORMALS,
     &surface::SLOPE,
     &surroundings::CURVATURE,
     &surroundings::OCCLUSION,
@@ -150,19 +178,23 @@ pub static REGISTRY: &[&Descriptor] = &[
     &interface::REROUTE,
 ];
 
+/// Those of the registry, and then the parts.
+pub(crate) fn kinds() -> impl Iterator<Item = &'static Descriptor> {
+    REGISTRY.iter().copied().chain(PARTS.iter().map(|(descriptor, _)| descriptor))
+}
+
 /// The descriptor of a kind, in any letter case.
 pub fn find(kind: &str) -> Option<&'static Descriptor> {
-    REGISTRY.iter().copied().find(|descriptor| descriptor.kind.eq_ignore_ascii_case(kind))
+    kinds().find(|descriptor| descriptor.kind.eq_ignore_ascii_case(kind))
 }
 
 /// The message for a kind that [`find`] does not know.
 pub fn unknown_kind(kind: &str) -> String {
-    let aliased = REGISTRY
-        .iter()
-        .find(|descriptor| descriptor.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(kind)));
+    let aliased =
+        kinds().find(|descriptor| descriptor.aliases.iter().any(|alias| alias.eq_ignore_ascii_case(kind)));
     let meant = aliased.map_or(kind, |descriptor| descriptor.kind);
     format!(
         "unknown kind `{kind}`{}",
-        crate::error::suggestion(meant, REGISTRY.iter().map(|descriptor| descriptor.kind))
+        crate::error::suggestion(meant, kinds().map(|descriptor| descriptor.kind))
     )
 }

@@ -9,60 +9,9 @@ use crate::node_api::{
     BakeContext, Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring, seed_of_variant,
 };
 
-pub(super) const WARP: Descriptor = Descriptor {
-    kind: "Warp",
-    aliases: &["distort", "displace", "domain"],
-    category: Category::Space,
-    help: "Pushes its source about by another picture, for marble, flames and flowing shapes.",
-    fields: &[
-        Field::source("What to distort."),
-        Field::any(
-            "by",
-            "0.5",
-            "Where to read from: above 0.5 is further right and down, so the picture moves the other way. A Float is read with a seed for each axis.",
-        )
-        .wiring(Wiring::Resampled),
-        Field::float("strength", "0.1", "How far the full range of `by` pushes."),
-    ],
-    outputs: &[Port::like(&["source"], "The distorted picture.")],
-    distance: Some(warped_distance),
-    lower: warp,
-    ..Descriptor::RESAMPLING
-};
-
-/// What the pushes along x, y and z add to the seed.
-const WARP_SEEDS: [u32; 3] = [0, 0x4f1b_bcdc, 0xb5ad_4ece];
-
-fn reseeded<'b>(context: Context<'b>, added: Expr<'b>) -> Context<'b> {
+pub(super) fn reseeded<'b>(context: Context<'b>, added: Expr<'b>) -> Context<'b> {
     Context { seed: context.seed + added, ..context }
         .rebaked(true, |bake| BakeContext { seed: bake.seed + added, ..bake })
-}
-
-fn warp<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let context = node.context;
-    let by = node.resample("by", context);
-    let push = match by.width() {
-        1 => {
-            let along = |&seed: &u32| node.resample("by", reseeded(context, node.builder.uint(seed)));
-            node.join(&WARP_SEEDS[..node.space().dimensions()].iter().map(along).collect::<Vec<_>>())
-        }
-        width => by.first(width.min(3)),
-    };
-    // Centring the position, not the push, leaves one step per pixel.
-    let strength = node.input("strength");
-    let pushed = push.named("push").mul_add(strength, context.position.first(push.width()) - strength * 0.5);
-    let position = context.position.with_first(pushed).named("warped");
-    vec![node.resample("source", Context { position, ..context })]
-}
-
-fn warped_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {
-    // A picture is taken to push as far as a value in 0..1 can.
-    let by = match (node.node.varies("by"), node.type_of("by")) {
-        (true, _) => node.constant(&[0.0]),
-        (false, Type::Float) => node.resample("by", node.context),
-        (false, _) => node.resample_as("by", node.context, Type::Vec3),
-    };
-    of_source + ((by - 0.5) * node.input("strength")).abs()
 }
 
 pub(super) const TWIRL: Descriptor = Descriptor {
@@ -153,9 +102,9 @@ fn sets_depth(position: Type) -> bool {
 
 pub(super) const RESEED: Descriptor = Descriptor {
     kind: "Reseed",
-    aliases: &["variation", "randomize", "shuffle"],
+    aliases: &["variation", "shuffle"],
     category: Category::Space,
-    help: "Another variation of everything upstream. Wire a pattern's `random` in, and each cell gets its own.",
+    help: "Another variation of everything upstream. For one in each cell of a pattern, use PerCell.",
     fields: &[
         Field::source("What to vary."),
         Field::new("seed", FieldKind::Seed, "1", "Added to every seed upstream."),
@@ -192,7 +141,7 @@ pub(super) const TRIPLANAR: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The blend of the projections.")],
     seams: |node, seams| {
         let source = node.seams_of("source");
-        let (seam, either) = (source.axes[0].or(source.axes[1]), source.or(source.transposed()));
+        let (seam, either) = (source.axes[0].or(source.axes[1]), source.or(source.along_axes([1, 0, 2])));
         seams.axes = node.seams_but("source").axes.map(|own| own.or(seam));
         seams.cuts = either.or(*seams).cuts;
     },

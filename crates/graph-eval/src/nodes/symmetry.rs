@@ -38,6 +38,7 @@ fn repeat_seams(node: &CheckedNode, seams: &mut Seams) {
 fn repeat<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let outer = node.context;
     let (count, _) = fit_to_period(node.input("count"), outer.span(), 1.0);
+    node.note_fit("count", || count);
     let mut cell = outer.at((outer.point() * count).fract().named("in_cell"));
     cell.pixel = outer.pixel * count;
     cell.period = outer.period.map(|period| period.with_first(period.first(2).sign().abs()));
@@ -57,6 +58,7 @@ pub(super) const PIXELATE: Descriptor = Descriptor {
     lower: |node| {
         let (point, (count, _)) =
             (node.context.point(), fit_to_period(node.input("count"), node.context.span(), 1.0));
+        node.note_fit("count", || count);
         let middle = count.if_equal(0.0, point, ((point * count).floor() + 0.5).divide(count));
         vec![node.resample("source", node.context.at(middle.named("middle")))]
     },

@@ -22,6 +22,7 @@ pub(super) const TIME: Descriptor = Descriptor {
     lower: |node| {
         let (time, speed) = (node.context.time, node.input("speed"));
         let (swings, _) = fit_to_period(speed, node.context.duration, 1.0);
+        node.note_fit("speed", || if node.is_read("wave") { swings } else { speed });
         vec![time * speed, ((time * swings).fract() * 360.0).cos().mul_add(-0.5, 0.5)]
     },
     ..Descriptor::PLAIN
@@ -98,6 +99,7 @@ fn fitted<'b>(node: &Lowering<'b>) -> [Expr<'b>; 2] {
 
 fn scroll<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let (context, [velocity, period]) = (node.context, fitted(node));
+    node.note_fit("velocity", || velocity);
     // Where the source repeats, whole laps are left out, so that the position stays as fine as it began.
     let lap = (period * node.repeats("source")).named("lap");
     let wrapped = part_of_lap(velocity.divide(lap), context.time).mul_add(-lap, context.position);

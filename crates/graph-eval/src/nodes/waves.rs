@@ -2,84 +2,56 @@
 
 use noise_core::internal::{Aspect, Pattern};
 
-use super::lattice::{ANIMATE, DIMENSIONS, Lattice, SEED};
+use super::cells::{self, Cell};
+use super::lattice::{ANIMATE, DIMENSIONS, Lattice, SEED, wrapped};
 use super::patterns::local_seams;
 use super::shapes::coverage;
 use super::value_noise::VALUE;
 use crate::ir::Expr;
 use crate::node_api::{Category, Descriptor, Field, Lowering, Port, choices, fit_to_period};
 
-const WAVE_SPEED: Field =
+pub(super) const WAVE_SPEED: Field =
     Field::float("speed", "1", "Waves that pass in a second, when animated.").range(0.0, 8.0);
-const ANGLE: Field = Field::angle(
+pub(super) const ANGLE: Field = Field::angle(
     "angle",
     "0",
     "Degrees clockwise from upright. Tiling takes the nearest angle that has no seam.",
 );
 
+pub(super) const TILT: Field =
+    Field::float("tilt", "0", "Degrees by which the waves run into a solid. At 90 they run along z.")
+        .range(-90.0, 90.0);
+
 /// How many waves have passed.
-fn travel<'b>(node: &Lowering<'b>) -> Expr<'b> {
+pub(super) fn travel<'b>(node: &Lowering<'b>) -> Expr<'b> {
     if !node.flag("animate") {
         return node.constant(&[0.0]);
     }
-    (node.context.time * fit_to_period(node.input("speed"), node.context.duration, 1.0).0)
-        .fract()
-        .named("travel")
+    let (speed, _) = fit_to_period(node.input("speed"), node.context.duration, 1.0);
+    node.note_fit("speed", || speed);
+    (node.context.time * speed).fract().named("travel")
 }
 
-/// The waves per unit along x and y for the node's `count` and `angle`, and the waves per period.
-fn wave_vector<'b>(node: &Lowering<'b>) -> (Expr<'b>, Option<Expr<'b>>) {
-    let angle = node.input("angle");
-    let wanted = (node.join(&[angle.cos(), angle.sin()]) * node.input("count")).named("waves");
-    let Some(span) = node.context.span() else { return (wanted, None) };
+/// The unit vector along which waves run.
+pub(super) fn direction<'b>(angle: Expr<'b>, tilt: Expr<'b>) -> Expr<'b> {
+    angle.builder.join(&[angle.builder.join(&[angle.cos(), angle.sin()]) * tilt.cos(), tilt.sin()])
+}
+
+/// The waves per unit along each axis of `way` for the node's `count`, and the waves per period.
+fn wave_vector<'b>(node: &Lowering<'b>, way: Expr<'b>) -> (Expr<'b>, Option<Expr<'b>>) {
+    let wanted = (way * node.input("count")).named("waves");
+    let Some(period) = node.context.period else { return (wanted, None) };
     // Only the main axis must keep a wave, or a slight tilt would become a steep one.
     let [(main, main_units), (minor, minor_units)] =
-        [1.0, 0.0].map(|least| fit_to_period(wanted, Some(span), least));
-    let pick = |minor: Expr<'b>, main| wanted.abs().if_less(wanted.swizzle(&[1, 0]).abs(), minor, main);
-    (pick(minor, main).named("fitted"), minor_units.zip(main_units).map(|(minor, main)| pick(minor, main)))
-}
-
-pub(super) const GABOR: Descriptor = Descriptor {
-    kind: "Gabor",
-    aliases: &["ripples", "anisotropic", "fibres", "brushed"],
-    category: Category::Noise,
-    help: "Patches of ripples that run one way: sand, hair, wood fibre and water. It costs about ten Perlins.",
-    fields: &[
-        Field::vec2("frequency", "5", "Patches across the image's shorter side, per axis.").range(0.0, 64.0),
-        Field::float("waves", "2.5", "Ripples in each patch.").range(0.0, 8.0),
-        Field::angle("angle", "30", "Degrees clockwise from upright. Any angle tiles."),
-        Field::float("spread", "0.1", "How much the patches differ in direction. 1 is every way."),
-        SEED,
-        ANIMATE,
-        WAVE_SPEED,
-    ],
-    outputs: &[VALUE],
-    reads_position: true,
-    is_extruded: true,
-    lower: gabor,
-    ..Descriptor::PLAIN
-};
-
-const PATCHES_PER_CELL: u32 = 2;
-/// About three standard deviations of the patches' sum.
-const GABOR_SWING: f32 = 2.3;
-
-fn gabor<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let (lattice, travel) = (Lattice::of_noise(node, node.input("frequency")), travel(node));
-    let passes = ("pass", node.constant(&[PATCHES_PER_CELL as f32]), PATCHES_PER_CELL);
-    let [sum] = node.builder.repeat(passes, [("sum", node.constant(&[0.0]))], |pass, [sum]| {
-        let lattice = lattice.pass(pass);
-        lattice.around(3, [("patches", sum)], |cell, [sum]| {
-            let offset = lattice.offset_in(cell, node.constant(&[1.0]));
-            let angle =
-                (lattice.random(cell, 2) - 0.5).mul_add(node.input("spread") * 180.0, node.input("angle"));
-            let along = offset.dot(node.join(&[angle.named("angle").cos(), angle.sin()]));
-            let phase = along.mul_add(node.input("waves"), lattice.random(cell, 3) - travel).named("phase");
-            let window = (1.0 - offset.dot(offset)).max(0.0).named("window");
-            [(window * window).mul_add((phase * 360.0).sin(), sum)]
-        })
+        [1.0, 0.0].map(|least| fit_to_period(wanted, Some(period.first(way.width())), least));
+    let pick = |minor: Expr<'b>, main| wanted.abs().if_less(wanted.abs().fold(Expr::max), minor, main);
+    let fitted = pick(minor, main).named("fitted");
+    node.note_fit("count", || fitted.length() * node.input("count").sign());
+    node.note_fit("angle", || {
+        let ([x, y], [fitted_x, fitted_y]) = (wanted.xy(), fitted.xy());
+        node.input("angle") + (x * fitted_y - y * fitted_x).atan2(x * fitted_x + y * fitted_y)
     });
-    vec![sum.smoothstep(-GABOR_SWING, GABOR_SWING)]
+    (fitted, minor_units.zip(main_units).map(|(minor, main)| pick(minor, main)))
 }
 
 choices!(Profile { Sine, Triangle, Saw });
@@ -106,10 +78,22 @@ pub(super) const BANDS: Descriptor = Descriptor {
     aliases: &["wave", "marble", "strata", "dunes"],
     category: Category::Noise,
     help: "Parallel waves that noise pushes about: marble, strata, dunes and plank grain.",
-    fields: &[WAVE_COUNT, ANGLE, PROFILE, DISTORTION, DETAIL, PHASE, SEED, DIMENSIONS, ANIMATE, WAVE_SPEED],
+    fields: &[
+        WAVE_COUNT, ANGLE, TILT, PROFILE, DISTORTION, DETAIL, PHASE, SEED, DIMENSIONS, ANIMATE, WAVE_SPEED,
+    ],
     outputs: &[VALUE],
     reads_position: true,
-    lower: |node| distorted_waves(node, node.context.point().dot(wave_vector(node).0)),
+    lower: |node| {
+        let (waves, _) = wave_vector(node, direction(node.input("angle"), node.input("tilt")));
+        node.note_fit("tilt", || {
+            (waves.component(2) * node.input("count").sign()).atan2(waves.first(2).length())
+        });
+        let position = node.context.position;
+        distorted_waves(
+            node,
+            position.component(2).mul_add(waves.component(2), position.first(2).dot(waves.first(2))),
+        )
+    },
     ..Descriptor::PLAIN
 };
 
@@ -172,18 +156,32 @@ pub(super) const STRIPES: Descriptor = Descriptor {
     ],
     outputs: &[
         Port::float("value", "1 on a stripe and 0 between."),
-        Port::float("random", "A random value for each stripe."),
+        Port::float("random", "A random value for each stripe.").of_cell(),
         Port::float("local", "From 0 to 1 across each stripe and its two half gaps."),
+        Port {
+            help: "The point of the stripe's middle line that is nearest to (0.5, 0.5).",
+            ..cells::CENTER
+        },
+        Port { help: "1 along the stripe, and the spacing across it.", ..cells::SIZE },
+        cells::ANGLE,
+        Port { help: "A random colour for each stripe.", ..cells::COLOR },
     ],
     reads_position: true,
     is_extruded: true,
-    seams: local_seams,
+    seams: |node, seams| {
+        local_seams(node, seams);
+        let is_slanted = node.literal("angle").is_none_or(|degrees| degrees[0] % 90.0 != 0.0);
+        if is_slanted && node.port(seams.port).name == cells::CENTER.name {
+            seams.break_tiling(node, "a slanted stripe comes back with another middle");
+        }
+    },
+    seeds_cells: |_| false,
     lower: stripes,
     ..Descriptor::PLAIN
 };
 
 fn stripes<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let (waves, units) = wave_vector(node);
+    let (waves, units) = wave_vector(node, direction(node.input("angle"), node.constant(&[0.0])).first(2));
     let across = node.context.point().dot(waves).named("across");
     // The distances to this stripe's two edges, and to the nearer edge of the next stripe.
     let (from_middle, half) =
@@ -200,7 +198,11 @@ fn stripes<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         Some(distinct) => distinct.if_equal(0.0, across.floor(), across.floor().modulo(distinct)),
         None => across.floor(),
     };
-    vec![value, Lattice::endless(node, index).noise(Pattern::Cells), across.fract()]
+    let (stripe, [x, y]) = (Cell::of(Lattice::endless(node, index)), waves.xy());
+    let to_center = (across.floor() + 0.5 - (x + y) * 0.5) * spacing * spacing;
+    let center = wrapped(waves.mul_add(to_center, 0.5), node.context.span());
+    let size = node.join(&[node.constant(&[1.0]), spacing]);
+    vec![value, stripe.random(), across.fract(), center, size, y.atan2(x) + 90.0, stripe.color()]
 }
 
 /// Enough for Euclid's algorithm on numbers up to 10,000.

@@ -79,9 +79,9 @@ impl Keys {
         digest.words(node.outgoing.iter().map(|signal| signal.ty as u32));
         // A picture counts by its contents, wherever its file is.
         node.picture.iter().for_each(|picture| digest.0.write(&picture.hash()));
-        let name_slot =
-            if node.picture.is_some() { node.descriptor.field_index("file") } else { node.name_slot() };
-        for (slot, input) in node.inputs.iter().enumerate().filter(|&(slot, _)| Some(slot) != name_slot) {
+        // Text names or describes things, and what a file holds has been counted.
+        let shapes_picture = |(_, input): &(usize, &Input)| !matches!(input, Input::Text(_));
+        for (slot, input) in node.inputs.iter().enumerate().filter(shapes_picture) {
             digest.words([slot as u32, matches!(input, Input::Wire(_)).into()]);
             add_input(&mut digest, input);
         }
@@ -107,8 +107,8 @@ fn add_input(digest: &mut Digest, input: &Input) {
             digest.floats(stops.iter().flat_map(|stop| stop.color.into_iter().chain([stop.position])));
         }
         Input::Points(points) => digest.floats(points.iter().flatten().copied()),
-        Input::Text(text) => digest.text(text),
-        Input::Wire(_) | Input::Graph => {}
+        Input::Formula(formula) => digest.text(formula.text()),
+        Input::Wire(_) | Input::Text(_) | Input::Graph => {}
     }
 }
 

@@ -107,7 +107,9 @@ pub(super) fn comment(text: &str) -> String {
         true => c.to_string(),
         false => c.escape_unicode().to_string(),
     };
-    text.chars().map(escaped).collect()
+    let comment: String = text.chars().map(escaped).collect();
+    // In GLSL and HLSL, a last backslash would take the next line into the comment.
+    if comment.ends_with('\\') { comment + "." } else { comment }
 }
 
 /// Hands out identifiers that differ from each other.

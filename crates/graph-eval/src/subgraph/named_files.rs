@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::{Reference, image_file};
+use crate::examples::BUILT_IN;
 use crate::files::{FileCache, Files, Place};
 use crate::format::Document;
 use crate::limits;
@@ -31,7 +32,8 @@ impl Search<'_> {
         if depth > limits::SUBGRAPH_DEPTH {
             return;
         }
-        for file in document.nodes().iter().filter_map(image_file) {
+        for file in document.nodes().iter().filter_map(image_file).filter(|file| !file.starts_with(BUILT_IN))
+        {
             if let Ok(Place::File(named)) = place.beside(file) {
                 self.found.insert(named);
             }
@@ -48,7 +50,7 @@ impl Search<'_> {
                     let Some(text) = self.unsearched.remove(path.as_path()) else { continue };
                     (text, Place::File(path))
                 }
-                Reference::Default => continue,
+                Reference::Part(_) | Reference::Default => continue,
             };
             if let Ok(inner) = Document::parse(text) {
                 self.visit(&inner, &place, depth + 1);

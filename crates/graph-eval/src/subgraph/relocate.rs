@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{Reference, image_file};
+use crate::examples::BUILT_IN;
 use crate::files::{FileCache, Place, as_written};
 use crate::format::{Document, Value};
 use crate::picture::Picture;
@@ -71,7 +72,7 @@ pub(crate) fn relocate(
 /// What to write in place of `file`, if that no longer serves.
 fn moved_image(file: &str, from: &Place, to: &mut Destination, cache: &mut FileCache) -> Option<String> {
     let path = match from.beside(file).map(|place| place.canonical(cache.files())) {
-        Ok(Place::File(path)) => Some(path),
+        Ok(Place::File(path)) if !file.starts_with(BUILT_IN) => Some(path),
         _ => None,
     };
     match to {

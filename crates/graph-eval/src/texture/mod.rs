@@ -33,6 +33,7 @@ mod groups;
 mod image;
 mod meter;
 mod mips;
+mod motion;
 mod options;
 mod pattern;
 mod pixels;

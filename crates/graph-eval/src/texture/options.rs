@@ -28,6 +28,9 @@ pub struct Options {
     pub duration: Option<f32>,
     /// Only these of the frames, counted from 0.
     pub frame_range: Option<RangeInclusive<u32>>,
+    /// Gives each output of an animation a second one, `NAME-motion`, with each pixel's move to the next frame. It is
+    /// centred on 0.5, and reaches 0 or 1 at a move of this share of the frame's shorter side.
+    pub motion_vectors: Option<f32>,
     /// The columns and rows of one image that holds the slices or faces or, without those, the frames.
     pub sheet: Option<[u32; 2]>,
     /// Which points the pixels stand for. By default, a graph whose space is a sphere is equirectangular.
@@ -64,6 +67,7 @@ impl Default for Options {
             frames: None,
             duration: None,
             frame_range: None,
+            motion_vectors: None,
             sheet: None,
             projection: Projection::Flat,
             keeps_flat: false,

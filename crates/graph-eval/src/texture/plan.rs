@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::bleed::Edges;
 use super::groups::group_lengths;
+use super::motion::add_motion;
 use super::pattern::{Names, Numbered};
 use super::pixels::Pixels;
 use super::quantize::{Depth, Encoding};
@@ -73,11 +74,12 @@ impl Plan {
             duration.is_none() && request.frames.count > 1,
             "the graph has no `loop_seconds`, so its frames need a duration",
         )?;
+        let names = add_motion(&mut graph, options, duration.unwrap_or(0.0) / request.frames.count as f32)?;
         let mut plan = Self {
             name: graph_name.to_owned(),
             request,
             pixels: Pixels::new(options, graph.size()),
-            outputs: outputs(&graph, &options.outputs)?,
+            outputs: outputs(&graph, &names)?,
             groups: Vec::new(),
             duration: duration.unwrap_or(0.0),
             graph,
@@ -301,7 +303,7 @@ impl Plan {
 }
 
 /// Those of these names, or else all.
-fn outputs(graph: &Graph, names: &[String]) -> Result<Vec<(String, Source)>, Error> {
+pub(super) fn outputs(graph: &Graph, names: &[String]) -> Result<Vec<(String, Source)>, Error> {
     let outputs: Vec<(String, Source)> = if names.is_empty() {
         graph.outputs().map(str::to_owned).zip(graph.all_outputs()?).collect()
     } else {

@@ -25,7 +25,14 @@ const FEEDS: &str = r#"
     "f0": ValueNoise(frequency: 2, seed: 11), "f1": ValueNoise(frequency: 3, seed: 12), "f2": ValueNoise(frequency: 2, seed: 13),
     "low": Remap(value: Link("f1"), to_min: -0.2, to_max: 0.2), "high": Remap(value: Link("f2"), to_min: 0.8, to_max: 1.2),
     "vector": Combine(type: Vec2, x: Link("f0"), y: Link("f1")),
-    "clock": Time(speed: 0.4), "uniform": Remap(value: Link("clock", "wave"), to_min: 1, to_max: 3)"#;
+    "cells": HashNoise(frequency: 5), "clock": Time(speed: 0.4), "uniform": Remap(value: Link("clock", "wave"), to_min: 1, to_max: 3)"#;
+
+pub const FORMULAS: [&str; 4] = [
+    "smoothstep(0.2, 0.8, a) * sin(position.x * 20 + time)",
+    "let p = vec2(a.x, b.x); vec3(p.yx / 2, length(p) % 3)",
+    "select(c.x, d.x + 1, b.x > -9 && !(a.x == 7))",
+    "cos(time * tau) * position.z",
+];
 
 /// Fields by name, as RON.
 type Fields = Vec<(&'static str, String)>;
@@ -44,6 +51,7 @@ fn base(descriptor: &Descriptor) -> Fields {
             "animate" => Some((field.name, "true".to_owned())),
             "file" if descriptor.shows_file() => Some((field.name, r#""picture""#.to_owned())),
             "resolution" if simulates(descriptor) => Some((field.name, "24".to_owned())),
+            "random" => Some((field.name, r#"Link("cells")"#.to_owned())),
             "b" => Some((field.name, r#"Link("high")"#.to_owned())),
             _ if is_main_input || field.wiring == Wiring::Resampled => {
                 Some((field.name, r#"Link("f0")"#.to_owned()))
@@ -74,6 +82,7 @@ pub fn ordinary_values(field: &Field) -> Vec<String> {
         FieldKind::Points => {
             vec!["[(0.5, 0.3)]".into(), "[(0.9, 0), (0.1, 2), (0.5, 1), (0.5, -1), (0.6, 0.4)]".into()]
         }
+        FieldKind::Formula => FORMULAS.map(|text| format!("{text:?}")).into(),
         FieldKind::Text | FieldKind::Graph => Vec::new(),
     };
     if field.kind == FieldKind::Any {
@@ -86,6 +95,8 @@ pub fn ordinary_values(field: &Field) -> Vec<String> {
     match field.wiring {
         Wiring::Never => {}
         Wiring::Uniform => values.push(r#"Link("uniform")"#.into()),
+        // A node that hashes its input would show the least rounding in a smooth one.
+        Wiring::Pulled if field.name == "random" => {}
         Wiring::Pulled => values.push(feed.into()),
         Wiring::Resampled => values.extend([r#"Link("vector")"#.into(), r#"Link("f1", "color")"#.into()]),
     }
@@ -122,11 +133,7 @@ pub fn cases(values: fn(&Field) -> Vec<String>) -> Vec<Graph> {
                 if simulates(descriptor) && change.is_some() && index != turn % descriptor.outputs.len() {
                     continue;
                 }
-                let more = if descriptor.category == Category::Filters {
-                    MORE_FILTER_SETTINGS
-                } else {
-                    MORE_SETTINGS
-                };
+                let more = if descriptor.is_baked() { MORE_FILTER_SETTINGS } else { MORE_SETTINGS };
                 let all = SETTINGS.into_iter().chain(more.into_iter().filter(|_| change.is_none()));
                 graphs.extend(all.map(|settings| case(settings, descriptor, &fields.join(", "), port.name)));
             }
@@ -137,7 +144,7 @@ pub fn cases(values: fn(&Field) -> Vec<String>) -> Vec<Graph> {
 
 fn case(settings: &str, kind: &Descriptor, fields: &str, port: &str) -> Graph {
     // A filter needs a flat picture.
-    let is_projected = kind.category == Category::Filters && settings.contains("space");
+    let is_projected = kind.is_baked() && settings.contains("space");
     let reader = if is_projected { "Triplanar(normal: (1, 2, 3), source" } else { "Output(value" };
     let mut graph = graph(
         settings,

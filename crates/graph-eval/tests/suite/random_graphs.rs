@@ -7,15 +7,17 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::agreement::{self, DEPTH, TIME, axes};
-use crate::conformance::{assert_seams_are_honest, shader};
+use crate::conformance::{FORMULAS, assert_seams_are_honest, shader};
 use crate::support::{graph, with_nodes};
 use crate::tint;
+
+const MOST_FIELDS: usize = 22;
 
 /// A kind, and a number for each field that decides what it holds.
 type Recipe = (usize, Vec<u32>);
 
 fn recipes() -> impl Strategy<Value = Vec<Recipe>> {
-    prop::collection::vec((0..REGISTRY.len(), prop::collection::vec(0..100_000_u32, 14)), 1..7)
+    prop::collection::vec((0..REGISTRY.len(), prop::collection::vec(0..100_000_u32, MOST_FIELDS)), 1..7)
 }
 
 /// Half are filters, and the rest layers, warps and time.
@@ -27,7 +29,7 @@ fn recipes_with_filters() -> impl Strategy<Value = Vec<Recipe>> {
     };
     let kind =
         prop_oneof![kinds(&[Category::Filters]), kinds(&[Category::Layers, Category::Space, Category::Time])];
-    prop::collection::vec((kind, prop::collection::vec(0..100_000_u32, 14)), 2..6)
+    prop::collection::vec((kind, prop::collection::vec(0..100_000_u32, MOST_FIELDS)), 2..6)
 }
 
 fn field_value(field: &Field, is_baked: bool, roll: u32, earlier: &[String]) -> Option<String> {
@@ -53,6 +55,7 @@ fn field_value(field: &Field, is_baked: bool, roll: u32, earlier: &[String]) -> 
             format!(r##"[(0.1, "#{:06x}"), (0.45, "#{:06x}"), (0.9, "#fff")]"##, pick * 661, pick * 97)
         }
         FieldKind::Points => format!("[(0, 0.1), (0.4, {}), (1, 0.8)]", (pick % 100) as f32 / 100.0),
+        FieldKind::Formula => format!("{:?}", FORMULAS[pick % FORMULAS.len()]),
         FieldKind::Text | FieldKind::Graph => return None,
     })
 }
@@ -67,7 +70,7 @@ fn build(recipes: &[Recipe], settings: &str) -> Graph {
         });
         let node = format!("{}({})", descriptor.kind, fields.collect::<Vec<_>>().join(", "));
         let port = descriptor.outputs[rolls[11] as usize % descriptor.outputs.len()].name;
-        if descriptor.category == Category::Filters && settings.contains("space") {
+        if descriptor.is_baked() && settings.contains("space") {
             nodes.push(format!(
                 r#""flat{index}": {node}, "n{index}": Triplanar(source: Link("flat{index}", "{port}"))"#
             ));
@@ -89,7 +92,7 @@ fn derivative_after_equalize(recipes: &[Recipe]) -> Option<usize> {
     later.find(|&(_, kind)| kind == "Derivative").map(|(index, _)| index)
 }
 
-fn config(cases: u32) -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
         rng_seed: RngSeed::Fixed(1),

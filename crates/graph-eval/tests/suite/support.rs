@@ -68,6 +68,11 @@ pub fn image(program: &Program, time: f32) -> Vec<f32> {
     values
 }
 
+/// The picture of one port of the node "n".
+pub fn port_image(settings: &str, nodes: &str, port: &str) -> Vec<f32> {
+    image(&program(settings, &format!(r#"{nodes}, "it": Reroute(value: Link("n", "{port}"))"#)), 0.0)
+}
+
 #[track_caller]
 pub fn assert_close(actual: &[f32], expected: &[f32], tolerance: f32) {
     assert_eq!(actual.len(), expected.len());
@@ -196,7 +201,17 @@ impl Png {
     }
 }
 
+pub fn mean(values: &[f32]) -> f32 {
+    (values.iter().copied().map(f64::from).sum::<f64>() / values.len() as f64) as f32
+}
+
+/// From -1 to 1.
+pub fn correlation(a: &[f32], b: &[f32]) -> f32 {
+    let (mean_a, mean_b) = (mean(a), mean(b));
+    mean(&Vec::from_iter(a.iter().zip(b).map(|(a, b)| (a - mean_a) * (b - mean_b)))) / (spread(a) * spread(b))
+}
+
 pub fn spread(values: &[f32]) -> f32 {
-    let mean = values.iter().sum::<f32>() / values.len() as f32;
+    let mean = mean(values);
     (values.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / values.len() as f32).sqrt()
 }

@@ -76,6 +76,10 @@ fn search_on<S: Simd, const D: usize>(
                 Outcome::Components([scaled!(first), scaled!(second), zero])
             }
             Feature::Smooth => Outcome::Value(scaled!(around.smooth())),
+            Feature::Point => {
+                let own = around.own_point();
+                Outcome::Components(per_axis!(3, |axis| own[axis % D]))
+            }
             Feature::Edge | Feature::Offset | Feature::Cell => match (feature, around.nearest_point()) {
                 (Feature::Edge, (nearest, _)) => Outcome::Value(scaled!(around.edge(nearest))),
                 (Feature::Offset, (nearest, _)) => {
@@ -157,6 +161,14 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
             }
             wide = 1;
         }
+    }
+
+    /// The offset to the point in the middle of the first search.
+    #[inline(always)]
+    fn own_point(&self) -> Vector<S, D> {
+        let count = SIDES[0].pow(D as u32);
+        let point = &self.points.tables[0].points::<D>(count)[count / 2];
+        per_axis!(D, |axis| self.window.spread(&point[axis]) - self.t[axis])
     }
 
     /// The offset to it, and the way to its cell.

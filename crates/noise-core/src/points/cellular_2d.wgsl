@@ -76,6 +76,10 @@ fn lib_CellularOffset2(position: vec2f, seed: u32, period: vec2f, clock: f32, cl
     return lib_CellPoint2(position, hop, controls.x, seed, period, clock, clock_period);
 }
 
+fn lib_CellularPoint2(position: vec2f, seed: u32, period: vec2f, clock: f32, clock_period: f32, controls: vec2f) -> vec2f {
+    return lib_CellPoint2(position, vec2i(0), controls.x, seed, period, clock, clock_period);
+}
+
 fn lib_CellularCell2(position: vec2f, seed: u32, period: vec2f, clock: f32, clock_period: f32, controls: vec2f) -> vec2f {
     let point = vec2i(floor(position)) + lib_NearestHop2(position, seed, period, clock, clock_period, controls);
     return vec2f(lib_Wrap2(point, period));

@@ -82,6 +82,10 @@ fn lib_CellularOffset3(position: vec3f, seed: u32, period: vec3f, clock: f32, cl
     return lib_CellPoint3(position, hop, controls.x, seed, period, clock, clock_period);
 }
 
+fn lib_CellularPoint3(position: vec3f, seed: u32, period: vec3f, clock: f32, clock_period: f32, controls: vec2f) -> vec3f {
+    return lib_CellPoint3(position, vec3i(0), controls.x, seed, period, clock, clock_period);
+}
+
 fn lib_CellularCell3(position: vec3f, seed: u32, period: vec3f, clock: f32, clock_period: f32, controls: vec2f) -> vec3f {
     let point = vec3i(floor(position)) + lib_NearestHop3(position, seed, period, clock, clock_period, controls);
     return vec3f(lib_Wrap3(point, period));

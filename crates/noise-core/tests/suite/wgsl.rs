@@ -4,14 +4,14 @@ use noise_core::internal::{Animation, Aspect, Feature, Kernel, Metric, Pattern, 
 use noise_core::{Blend, Hash};
 
 fn every_pattern() -> Vec<Pattern> {
-    use Feature::{Cell, Edge, Nearest, Offset, Smooth, TwoNearest};
+    use Feature::{Cell, Edge, Nearest, Offset, Point, Smooth, TwoNearest};
     let mut all = vec![Pattern::Cells];
     all.extend(Blend::ALL.iter().map(|&blend| Pattern::Value(blend)));
     for aspect in [Aspect::Value, Aspect::Slope] {
         all.extend([Pattern::Perlin(aspect), Pattern::Simplex(aspect)]);
     }
     for metric in [Metric::Euclidean, Metric::Manhattan, Metric::Chebyshev] {
-        let features = [Nearest, TwoNearest, Edge, Smooth, Offset, Cell];
+        let features = [Nearest, TwoNearest, Edge, Smooth, Offset, Cell, Point];
         all.extend(features.map(|feature| Pattern::Cellular(metric, feature)));
     }
     all

@@ -31,7 +31,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
 }
 
 fn other_file(ui: &mut egui::Ui, editor: &mut EditorContext, path: &[String]) {
-    ui.weak("is another file, and cannot be changed from here.");
+    ui.weak("is a part or another file, and cannot be changed from here.");
     let place: &Place = editor.scope.graph().place();
     if ui.button("Open that file").clicked() {
         editor.actions.push(Action::Leave(Destination::Graph(place.clone())));

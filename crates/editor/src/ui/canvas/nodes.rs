@@ -126,7 +126,7 @@ fn explain<T>(card: &Card, response: &NodeResponse<T>) {
 fn describe_pin(ui: &mut egui::Ui, pin: &Pin) {
     ui.set_max_width(280.0);
     ui.label(egui::RichText::new(format!("{}: {:?}", pin.name, pin.ty)).strong());
-    ui.label(pin.help);
+    ui.label(&pin.help);
     if pin.is_resampled {
         ui.weak("Resampled: the node evaluates all that leads here at places of its own.");
     }

@@ -51,14 +51,14 @@ pub enum Face {
 pub struct Pin {
     pub name: String,
     pub ty: Type,
-    pub help: &'static str,
+    pub help: String,
     pub link: Option<Link>,
     pub is_resampled: bool,
 }
 
 impl Pin {
-    pub fn plain(name: &str, ty: Type, help: &'static str) -> Self {
-        Self { name: name.to_owned(), ty, help, link: None, is_resampled: false }
+    pub fn plain(name: &str, ty: Type, help: &str) -> Self {
+        Self { name: name.to_owned(), ty, help: help.to_owned(), link: None, is_resampled: false }
     }
 }
 

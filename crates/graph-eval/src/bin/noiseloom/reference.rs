@@ -2,7 +2,7 @@
 
 use clap::CommandFactory;
 use graph_eval::Example;
-use graph_eval::internal::{Descriptor, Field, FieldKind, REGISTRY, Wiring, find_kind, unknown_kind};
+use graph_eval::internal::{Descriptor, Field, FieldKind, Wiring, catalogue, unknown_kind};
 use serde_json::{Value, json};
 
 use crate::arguments::{Command, Completions, Nodes};
@@ -30,9 +30,15 @@ pub fn nodes(arguments: &Nodes) -> Outcome {
     let chosen = arguments
         .kind
         .as_deref()
-        .map(|kind| find_kind(kind).ok_or_else(|| report::error(unknown_kind(kind))))
+        .map(|kind| {
+            catalogue()
+                .iter()
+                .copied()
+                .find(|known| known.kind.eq_ignore_ascii_case(kind))
+                .ok_or_else(|| report::error(unknown_kind(kind)))
+        })
         .transpose()?;
-    let kinds = if chosen.is_some() { chosen.as_slice() } else { REGISTRY };
+    let kinds = if chosen.is_some() { chosen.as_slice() } else { catalogue() };
     report::print(&match chosen {
         _ if arguments.json => {
             format!("{:#}\n", Value::from_iter(kinds.iter().map(|descriptor| as_json(descriptor))))

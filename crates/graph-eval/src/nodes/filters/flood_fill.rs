@@ -18,9 +18,11 @@ enum Fact {
     Center,
     Size,
     Area,
+    Angle,
 }
 
-const FACTS: [Fact; 6] = [Fact::Random, Fact::Color, Fact::Local, Fact::Center, Fact::Size, Fact::Area];
+const FACTS: [Fact; 7] =
+    [Fact::Random, Fact::Color, Fact::Local, Fact::Center, Fact::Size, Fact::Area, Fact::Angle];
 
 pub(in crate::nodes) const FLOOD_FILL: Descriptor = Descriptor {
     kind: "FloodFill",
@@ -33,12 +35,13 @@ pub(in crate::nodes) const FLOOD_FILL: Descriptor = Descriptor {
         SEED,
     ],
     outputs: &[
-        Port::float("random", "A random value for each island."),
-        Port::fixed("color", Type::Color, "A random colour for each island."),
+        Port::float("random", "A random value for each island.").of_cell(),
+        Port::fixed("color", Type::Color, "A random colour for each island.").of_cell(),
         Port::fixed("local", Type::Vec2, "The place within the island's bounding box, from 0 to 1."),
         Port::fixed("center", Type::Vec2, "The middle of that box."),
         Port::fixed("size", Type::Vec2, "The width and height of that box."),
         Port::float("area", "The island's area, where a square image has 1."),
+        Port::float("angle", "The way that the island lies, in degrees clockwise."),
     ],
     filter: Some(Filter { run: flood_fill, ..WHOLE_FILTER }),
     lower: |node| (0..FACTS.len()).map(|port| read(node, port, Interpolation::Nearest)).collect(),
@@ -75,6 +78,7 @@ fn fact(baking: &Baking, seed: u32, island: &Island, component: usize, pixel: [i
             (extent().0 as f32 + extent().1 / 2.0) % baking.size[component] as f32 / baking.density
         }
         Fact::Size => extent().1 / baking.density,
+        Fact::Angle => island.angle(),
         Fact::Area => island.pixels as f32 / (baking.density * baking.density),
     }
 }

@@ -1,11 +1,13 @@
 //! Nodes that work on pixels. Each is a descriptor with a [`Filter`], whose `run` is a function over planes.
 
 pub(super) mod bake;
+pub(super) mod blue_noise;
 pub(super) mod blur;
 pub(super) mod detail;
 pub(super) mod distance;
 pub(super) mod flood_fill;
 pub(super) mod image;
+pub(super) mod motion;
 mod read;
 pub(super) mod relief;
 mod simulated;

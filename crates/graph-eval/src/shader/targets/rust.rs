@@ -9,6 +9,7 @@ use heck::ToUpperCamelCase;
 use crate::check::Checked;
 use crate::ir::{Module, Parameter, Ty};
 use crate::shader::interface::{Interface, Layout, Output};
+use crate::shader::names;
 use crate::shader::wgsl::HEADER;
 use crate::{Picture, Samples, Type};
 
@@ -75,6 +76,10 @@ fn parameter_struct(
                 format!("[{offset}..{}].copy_from_slice(&self.{member}.map(f32::to_bits))", offset + width),
             ),
         };
+        if !parameter.help.is_empty() {
+            // As a block of plain text, rustdoc takes none of it for Markdown or a test.
+            fields += &format!("    /// ```text\n    /// {}\n    /// ```\n", names::comment(&parameter.help));
+        }
         fields += &format!("    /// {comment}\n    pub {member}: {ty},\n");
         defaults += &format!("            {member}: {default},\n");
         words += &format!("        words{store};\n");

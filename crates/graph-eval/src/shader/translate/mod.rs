@@ -111,31 +111,38 @@ impl Translator {
         }
     }
 
-    /// A list of `name: type` between these brackets.
-    fn typed_names(&self, tokens: &mut Tokens, [open, close]: [&str; 2]) -> Translated<Vec<(String, Ty)>> {
-        tokens.expect(open)?;
-        let mut list = Vec::new();
-        while !tokens.eat(close) {
-            if tokens.eat("@") {
-                // Padding, which GLSL's std140 and HLSL's constant buffers add by themselves.
-                ["size", "("].into_iter().try_for_each(|token| tokens.expect(token))?;
-                tokens.take();
-                tokens.expect(")")?;
-            }
-            let name = tokens.take().to_owned();
-            tokens.expect(":")?;
-            list.push((name, self.ty(tokens)?));
-            tokens.eat(",");
+    /// A `name: type` of a list, and the comma after it.
+    fn typed_name(&self, tokens: &mut Tokens) -> Translated<(String, Ty)> {
+        if tokens.eat("@") {
+            // Padding, which GLSL's std140 and HLSL's constant buffers add by themselves.
+            ["size", "("].into_iter().try_for_each(|token| tokens.expect(token))?;
+            tokens.take();
+            tokens.expect(")")?;
         }
-        Ok(list)
+        let name = tokens.take().to_owned();
+        tokens.expect(":")?;
+        let ty = self.ty(tokens)?;
+        tokens.eat(",");
+        Ok((name, ty))
+    }
+
+    fn parameters(&self, tokens: &mut Tokens) -> Translated<Vec<(String, Ty)>> {
+        tokens.expect("(")?;
+        std::iter::from_fn(|| (!tokens.eat(")")).then(|| self.typed_name(tokens))).collect()
     }
 
     fn structure(&mut self, tokens: &mut Tokens) -> Translated {
         tokens.expect(&self.params)?;
-        let members = self.typed_names(tokens, ["{", "}"])?;
-        let lines: String =
-            members.iter().map(|(name, ty)| format!("    {} {name};\n", self.spelled(*ty))).collect();
-        self.members.extend(members);
+        tokens.expect("{")?;
+        let mut lines = String::new();
+        while !tokens.eat("}") {
+            if tokens.peek().starts_with("//") {
+                lines += &format!("    {}\n", tokens.take());
+            }
+            let (name, ty) = self.typed_name(tokens)?;
+            lines += &format!("    {} {name};\n", self.spelled(ty));
+            self.members.insert(name, ty);
+        }
         Ok(format!("struct {} {{\n{lines}}};", self.params))
     }
 
@@ -159,7 +166,7 @@ impl Translator {
     }
 
     fn function(&mut self, tokens: &mut Tokens) -> Translated {
-        let (name, parameters) = (tokens.take(), self.typed_names(tokens, ["(", ")"])?);
+        let (name, parameters) = (tokens.take(), self.parameters(tokens)?);
         tokens.expect("->")?;
         let result = self.ty(tokens)?;
         let list: Vec<String> =

@@ -73,6 +73,9 @@ fn parameter_struct(module: &Module, Interface { prefix, params, members, .. }: 
         let is_padded = layout.needs_padding && index + 1 == members.len();
         let bytes_to_end = 4 * (layout.size - layout.offsets[index]);
         let size = if is_padded { format!("@size({bytes_to_end}) ") } else { String::new() };
+        if !parameter.help.is_empty() {
+            declarations += &format!("    // {}\n", names::comment(&parameter.help));
+        }
         declarations += &format!("    {size}{member}: {},\n", type_name(parameter.ty));
         defaults +=
             &format!("    params.{member} = {};\n", Expression::constant(parameter.default, parameter.ty));

@@ -71,11 +71,15 @@ pub struct Render {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = ANIMATION)]
     frames: Option<u32>,
     /// Of all the frames [default: the graph's loop_seconds]
-    #[arg(long, value_name = "SECONDS", value_parser = duration, requires = "frames", help_heading = ANIMATION)]
+    #[arg(long, value_name = "SECONDS", value_parser = positive, requires = "frames", help_heading = ANIMATION)]
     duration: Option<f32>,
     /// Only these of the frames, counted from 0, with both ends included
     #[arg(long, value_name = "FIRST..LAST", value_parser = range, requires = "frames", help_heading = ANIMATION)]
     frame_range: Option<RangeInclusive<u32>>,
+    /// Also write each output's motion to the next frame, as the output NAME-motion. RANGE is the move that gives
+    /// 0 or 1, as a share of a frame [default: 0.125]
+    #[arg(long, value_name = "RANGE", num_args = 0..=1, require_equals = true, default_missing_value = "0.125", value_parser = positive, requires = "frames", help_heading = ANIMATION)]
+    motion_vectors: Option<f32>,
 
     /// Bits per channel. In an EXR, 16 is half [default: 8 for colours, 16 for data, 32 in an EXR]
     #[arg(long, help_heading = QUALITY)]
@@ -154,6 +158,7 @@ impl Render {
         options.frames = self.frames;
         options.duration = self.duration;
         options.frame_range.clone_from(&self.frame_range);
+        options.motion_vectors = self.motion_vectors;
         options.depth = self.depth.map(|bits| bits as u8);
         options.supersample = self.supersample;
         options.dither = self.dither;
@@ -192,8 +197,8 @@ fn tile(text: &str) -> Result<[u32; 2], &'static str> {
     }
 }
 
-fn duration(text: &str) -> Result<f32, String> {
-    Some(finite(text)?).filter(|&seconds| seconds > 0.0).ok_or_else(|| "it must be more than 0".to_owned())
+fn positive(text: &str) -> Result<f32, String> {
+    Some(finite(text)?).filter(|&number| number > 0.0).ok_or_else(|| "it must be more than 0".to_owned())
 }
 
 /// One number is a range too, which suits a scheduler's task index.

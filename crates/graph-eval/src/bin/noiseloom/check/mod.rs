@@ -2,6 +2,7 @@
 
 mod bakes;
 mod describe;
+mod fitted;
 
 use std::path::Path;
 
@@ -11,6 +12,7 @@ use serde_json::{Value, json};
 
 use self::bakes::describe_bakes;
 use self::describe::{Output, describe};
+use self::fitted::describe_fitted;
 use crate::arguments::Check;
 use crate::loaded::fail;
 use crate::report::{self, Outcome, Reported};
@@ -25,6 +27,7 @@ struct Findings {
     /// A line for people and an object for programs.
     outputs: Vec<(String, Value)>,
     bakes: (Vec<String>, Vec<Value>),
+    fitted: Vec<(String, Value)>,
     explanation: String,
 }
 
@@ -47,11 +50,13 @@ pub fn run(arguments: &Check) -> Outcome {
         if arguments.json {
             let problems: Vec<Value> = findings.errors.iter().flat_map(problems_as_json).collect();
             let outputs: Vec<Value> = findings.outputs.into_iter().map(|(_, object)| object).collect();
+            let fitted: Vec<Value> = findings.fitted.into_iter().map(|(_, object)| object).collect();
             objects.push(
-                json!({"graph": origin, "ok": problems.is_empty(), "problems": problems, "outputs": outputs, "bakes": findings.bakes.1}),
+                json!({"graph": origin, "ok": problems.is_empty(), "problems": problems, "outputs": outputs, "bakes": findings.bakes.1, "fitted": fitted}),
             );
         } else {
             let lines = findings.outputs.iter().map(|(line, _)| line).chain(&findings.bakes.0);
+            let lines = lines.chain(findings.fitted.iter().map(|(line, _)| line));
             let lines: String = lines.map(|line| format!("  {line}\n")).collect();
             report::print(&format!(
                 "{origin}: {}\n{lines}{}",
@@ -118,6 +123,8 @@ fn examine(
         findings.errors.extend(add_agreement(&graph, &mut compiled, raster, gpu));
     }
     findings.outputs = compiled.iter().map(|output| describe(&graph, output)).collect();
+    findings.fitted =
+        graph.fitted_fields(raster).iter().map(|fitted| describe_fitted(&graph, fitted)).collect();
     if arguments.explain {
         findings.explanation = graph.explain(&sources(&compiled), raster);
     }

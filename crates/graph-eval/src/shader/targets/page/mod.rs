@@ -94,8 +94,10 @@ fn description(
 fn param(node: &CheckedNode, offset: usize) -> String {
     let [min, max] = ["min", "max"].map(|field| node.component(field, 0).unwrap_or_default());
     format!(
-        r#"{{"name": {}, "offset": {offset}, "value": {:?}, "min": {min:?}, "max": {max:?}, "isColor": {}}}"#,
+        r#"{{"name": {}, "help": {}, "group": {}, "offset": {offset}, "value": {:?}, "min": {min:?}, "max": {max:?}, "isColor": {}}}"#,
         json_string(node.public_name()),
+        json_string(node.text("help")),
+        json_string(node.text("group")),
         node.literal("value").unwrap_or_default(),
         node.type_of("value") == Type::Color,
     )

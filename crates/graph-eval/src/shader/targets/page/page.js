@@ -1,6 +1,8 @@
 /**
  * @typedef {object} Param
  * @property {string} name
+ * @property {string} help
+ * @property {string} group Empty if it is in none.
  * @property {number} offset In the uniform buffer, in words of four bytes.
  * @property {number[]} value A colour is linear RGBA.
  * @property {number} min
@@ -119,6 +121,13 @@ function paramRows(param) {
   ]);
 }
 
+/** @type {(title: string) => HTMLElement[]} */
+function paramGroup(title) {
+  const members = graph.params.filter((param) => param.group === title);
+  const controls = members.map((param) => Object.assign(group(param.name, paramRows(param)), { title: param.help }));
+  return title ? [element("details", { open: true }, element("summary", {}, title), ...controls)] : controls;
+}
+
 /** @returns {HTMLElement[]} */
 function seedRow() {
   const field = element("input", { type: "number", min: 0, max: 2 ** 32 - 1, value: seed[0], ariaLabel: "Seed" });
@@ -155,7 +164,7 @@ function show(index) {
 function reset() {
   seed[0] = graph.seed;
   for (const { value, offset } of graph.params) numbers.set(value, offset);
-  const params = graph.params.map((param) => group(param.name, paramRows(param)));
+  const params = [...new Set(["", ...graph.params.map((param) => param.group)])].flatMap(paramGroup);
   find("#controls").replaceChildren(...params, group("Seed", [seedRow()]), timeGroup);
   redraw();
 }
