@@ -11,6 +11,8 @@ pub fn exercise(graph: &Graph) {
     let saved = Graph::parse(graph.text()).expect("what loads survives a save");
     assert_eq!((saved.text(), saved.problems()), (graph.text(), graph.problems()));
 
+    graph.fitted_fields(graph.size().into());
+
     let mut all_compile = graph.outputs().next().is_some();
     for output in graph.outputs() {
         let Ok(program) = graph.compile(output) else {

@@ -1,6 +1,6 @@
 //! How the graph is being looked at. None of it is saved or undone.
 
-pub(crate) mod canvas;
+pub mod canvas;
 mod palette;
 
 use std::sync::Arc;

@@ -121,6 +121,7 @@ fn changed(index: usize, field: &Field) -> Option<String> {
         FieldKind::Typed(_) | FieldKind::Any => format!("({})", [0, 1, 2].map(number).join(", ")),
         FieldKind::Seed => "4000000007".to_owned(),
         FieldKind::Flag => "true".to_owned(),
+        FieldKind::Formula => r#""a * b.x + sin(c.x * 3) - d.x""#.to_owned(),
         FieldKind::Stops => r##"[(0.8, "#f00"), (0.2, "#0000ff80"), (0.5, (2, 1, 0, 0.5))]"##.to_owned(),
         FieldKind::Points => "[(0.9, 0), (0.1, 2), (0.5, 1), (0.6, 0.4)]".to_owned(),
         _ => return None,

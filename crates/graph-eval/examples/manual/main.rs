@@ -9,8 +9,8 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use graph_eval::examples;
 use graph_eval::internal::catalogue;
-use graph_eval::{Graph, examples};
 
 fn docs() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../docs")
@@ -27,7 +27,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::create_dir(folder)?;
     }
     for example in examples() {
-        pictures::write(&Graph::example(example.name)?, 256, &docs().join(pages::example_picture(&example)))?;
+        pictures::write(&pictures::presented(example)?, 256, &docs().join(pages::example_picture(&example)))?;
     }
     for kind in catalogue() {
         pictures::write(&pictures::demonstration(kind)?, 96, &docs().join(pages::node_picture(kind)))?;

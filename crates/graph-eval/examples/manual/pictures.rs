@@ -3,7 +3,7 @@ use std::fs::File;
 use std::path::Path;
 
 use graph_eval::internal::{Category, Depth, Descriptor, Encoding, pixel_centers};
-use graph_eval::{Graph, Picture, Samples, Type};
+use graph_eval::{Example, Graph, Picture, Samples, Type};
 use image::codecs::jpeg::JpegEncoder;
 use image::{RgbImage, imageops};
 
@@ -130,10 +130,33 @@ pub fn demonstration(kind: &Descriptor) -> Result<Graph, graph_eval::Error> {
     Ok(graph)
 }
 
-/// The graph's lit `map`, its `color`, or else its first output, one second in.
+/// With one more output, which is how an example is best shown: a material lit, and a sprite on a dark ground.
+pub fn presented(example: Example) -> Result<Graph, graph_eval::Error> {
+    let graph = Graph::example(example.name)?;
+    let has = |wanted: &str| graph.outputs().any(|name| name == wanted);
+    let or = |output: &str, otherwise: &str| {
+        if has(output) { format!(r#"Link("{output}")"#) } else { otherwise.to_owned() }
+    };
+    let nodes = match example.folder {
+        "materials" => format!(
+            r#""in light": Light(normal: Link("normal"), color: Link("color"), roughness: {}, ambient: 0.3, elevation: 45),
+            "on show": Formula(text: "a.rgb * 1.3 * sqrt(b) + c.rgb", a: Link("in light"), b: {}, c: {}),"#,
+            or("roughness", "0.5"),
+            or("occlusion", "1"),
+            or("emission", "0"),
+        ),
+        "parts" if has("color") => r##""on show": Blend(base: "#86837c", layer: Link("color")),"##.to_owned(),
+        _ if has("map") => r#""on show": Reroute(value: Link("map")),"#.to_owned(),
+        _ if has("color") => r##""on show": Blend(base: "#0c0d12", layer: Link("color")),"##.to_owned(),
+        _ => return Ok(graph),
+    };
+    let first = format!(r#"nodes: {{"as shown": Output(value: Link("on show")), {nodes}"#);
+    graph.with_text(&graph.text().replacen("nodes: {", &first, 1))
+}
+
+/// The graph's first output, one second in.
 pub fn write(graph: &Graph, side: u32, path: &Path) -> Result<(), Box<dyn Error>> {
-    let named = |wanted: &str| graph.outputs().find(|&name| name == wanted);
-    let output = named("map").or(named("color")).or(graph.outputs().next()).ok_or("no output")?;
+    let output = graph.outputs().next().ok_or("no output")?;
     let [width, height] = graph.size();
     let size = [side, side * height / width];
     let large = size.map(|side| side * SUPERSAMPLING);

@@ -61,14 +61,16 @@ impl Scope {
     }
 
     /// For each number of a node that tiling or the loop rounds by more than a tenth: its field, and a sentence
-    /// that says so. The field is `None` for a number inside a Subgraph node.
+    /// that says so. The field is `None` for a number that is none of its own, as inside a Subgraph node.
     pub fn fitted(&self, node: NodeId) -> Vec<(Option<&'static str>, String)> {
         let (all, checked) = (
             self.fitted.get_or_init(|| self.host.fitted_fields(self.host.size().into())),
             self.host.checked(),
         );
         let remark = |fitted: &Fitted| match checked.nodes[fitted.node].as_ref()? {
-            _ if fitted.node == self.first + node.0 => Some((Some(fitted.field), fitted.to_string())),
+            own if fitted.node == self.first + node.0 => {
+                Some((own.descriptor.field_index(fitted.field).map(|_| fitted.field), fitted.to_string()))
+            }
             inner
                 if inner.owner == Some(node.0)
                     && checked.nodes[node.0].as_ref()?.is_subgraph()

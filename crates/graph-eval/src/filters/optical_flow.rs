@@ -12,6 +12,8 @@ const WARPS: usize = 4;
 const SWEEPS: usize = 20;
 /// How much a smooth motion counts, against the mean squared slope of the pictures.
 const SMOOTHNESS: f32 = 1.0;
+/// A picture with no steeper slopes a pixel is too faint to follow.
+const FAINTEST_SLOPE: f32 = 1.0 / 1024.0;
 
 /// In pixels, along x and y. The pictures start at pixel (0, 0).
 pub(crate) fn optical_flow(from: &Plane, to: &Plane, wraps: [bool; 2]) -> [Plane; 2] {
@@ -46,6 +48,7 @@ fn constraints(from: &Plane, to: &Plane, motion: &[Plane; 2], wraps: [bool; 2]) 
     let pulled = Plane::from_pixels(rect, |x, y| {
         to.anywhere([x as f32 + motion[0].at(x, y), y as f32 + motion[1].at(x, y)], wraps)
     });
+    let [from, pulled] = equally_bright([from, &pulled]);
     let sum = Plane::from_pixels(rect, |x, y| from.at(x, y) + pulled.at(x, y)).padded([1; 2], wraps);
     let slope = [[1, 0], [0, 1]].map(|[right, down]| {
         Plane::from_pixels(rect, |x, y| (sum.at(x + right, y + down) - sum.at(x - right, y - down)) * 0.25)
@@ -57,8 +60,25 @@ fn constraints(from: &Plane, to: &Plane, motion: &[Plane; 2], wraps: [bool; 2]) 
             - slope[1].at(x, y) * motion[1].at(x, y)
     });
     let squares: f64 = slope.iter().flat_map(|plane| &plane.values).map(|&own| f64::from(own * own)).sum();
-    let stiffness = (SMOOTHNESS * (squares / rect.pixels() as f64) as f32).max(1e-12);
+    let stiffness =
+        (SMOOTHNESS * (squares / rect.pixels() as f64) as f32).max(FAINTEST_SLOPE * FAINTEST_SLOPE);
     Constraints { slope, change, stiffness }
+}
+
+/// With the brighter dimmed to match the other, so that a fade is not taken for a move.
+fn equally_bright(pictures: [&Plane; 2]) -> [Plane; 2] {
+    let dot = |a: &Plane, b: &Plane| {
+        a.values.iter().zip(&b.values).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>()
+    };
+    let lengths = pictures.map(|picture| dot(picture, picture).sqrt());
+    [0, 1].map(|index| {
+        let gain = if lengths[index] > lengths[1 - index] {
+            (lengths[1 - index] / lengths[index]) as f32
+        } else {
+            1.0
+        };
+        Plane::from_pixels(pictures[index].rect, |x, y| pictures[index].at(x, y) * gain)
+    })
 }
 
 /// Each pixel takes its neighbours' motion, and corrects that towards its own constraint.

@@ -76,7 +76,12 @@ impl Operation {
             Self::Call(function) => {
                 let widest = operands.iter().copied().max().unwrap_or(1);
                 if let Some(other) = operands.iter().find(|&&width| width != 1 && width != widest) {
-                    return Err(format!("cannot take a vec{other} together with a vec{widest}"));
+                    let hint = if (*other, widest) == (3, 4) {
+                        "; a colour is a vec4, and its `.rgb` a vec3"
+                    } else {
+                        ""
+                    };
+                    return Err(format!("cannot take a vec{other} together with a vec{widest}{hint}"));
                 }
                 match function.shape {
                     Shape::Same => Ok(widest),

@@ -9,7 +9,9 @@ use std::fmt;
 use crate::check::Checked;
 use crate::format::Value;
 use crate::ir::{Builder, Expr, SharedModule, Ty};
-use crate::node_api::{Bakes, CheckedNode, Context, Lowering, Observer, Periods, Source, Wire};
+use crate::node_api::{
+    Bakes, CheckedNode, Context, Cover, Lowering, Observer, Outside, Periods, Source, Wire,
+};
 use crate::space::{Raster, Space};
 
 /// The share of its value by which a number may change unremarked.
@@ -22,7 +24,7 @@ const MOST_PERIODS: usize = 4;
 pub struct Fitted {
     /// Its index among the checked nodes.
     pub node: usize,
-    /// The field's name.
+    /// The field's name, or `copies` for how often an image or a bake repeats.
     pub field: &'static str,
     /// What the field holds, or what a Param gives it.
     pub given: Vec<f32>,
@@ -85,12 +87,22 @@ pub(crate) fn fitted_fields(graph: &Checked, raster: Raster) -> Vec<Fitted> {
             }
             let fits = observer.fits.into_inner().into_iter();
             let fits = fits.map(|(field, given, fitted)| Fitted { node: node.index, field, given, fitted });
-            found.extend(fits.filter(is_far_off).rev());
+            found.extend(fits.chain(whole_copies(node, own, root)).filter(is_far_off));
         }
     }
     found.sort_by_key(|fit| (fit.node, fit.field));
     found.dedup_by_key(|fit| (fit.node, fit.field));
     found
+}
+
+/// A picture that covers the image and repeats has no frequency, but fits whole copies of itself into a period.
+fn whole_copies(node: &CheckedNode, own: Periods, root: Periods) -> Option<Fitted> {
+    let covers_image = node.descriptor.filter.is_some_and(|filter| filter.cover != Cover::Endless);
+    let given = [0, 1].map(|axis| (own.space[axis] / root.space[axis]).abs());
+    let fitted = given.map(|copies| if copies == 0.0 { 0.0 } else { copies.round().max(1.0) });
+    let repeats =
+        root.space[0] != 0.0 && covers_image && matches!(node.outside(), Outside::Auto | Outside::Repeat);
+    repeats.then(|| Fitted { node: node.index, field: "copies", given: given.into(), fitted: fitted.into() })
 }
 
 fn is_far_off(Fitted { given, fitted, .. }: &Fitted) -> bool {
@@ -107,8 +119,8 @@ fn observe(
 ) -> (Observer, Vec<Option<Vec<f32>>>) {
     let observer = Observer { read_ports: read_ports.to_vec(), ..Observer::default() };
     let builder = &Builder::new(&SharedModule::default());
-    // These cannot be lowered without their pixels.
-    if node.descriptor.filter.is_some() || node.descriptor.curve.is_some() {
+    // It cannot be lowered before it has measured its source.
+    if node.descriptor.curve.is_some() {
         return (observer, Vec::new());
     }
     let mut wires = vec![None; node.inputs.len()];

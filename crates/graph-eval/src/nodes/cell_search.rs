@@ -25,7 +25,7 @@ pub(super) struct Found<'b> {
     pub(super) offset: Expr<'b>,
 }
 
-/// A distance that is the same all round a triangle that points up, or in 3D a tetrahedron.
+/// A distance that is the same all round a triangle, or in 3D a tetrahedron.
 pub(super) fn triangle(offset: Expr) -> Expr {
     let [x, y] = offset.xy();
     let distance = match offset.width() {

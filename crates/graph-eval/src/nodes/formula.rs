@@ -1,3 +1,4 @@
+use super::interface::Encoding;
 use crate::Type;
 use crate::formula::Variable;
 use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Port, Seams};
@@ -11,18 +12,20 @@ pub(super) const FORMULA: Descriptor = Descriptor {
             "text",
             FieldKind::Formula,
             "\"a\"",
-            "An expression, after any number of `let name = ...;`. Comparisons give 1 or 0.",
+            "An expression, after any number of `let name = ...;`. It has swizzles, vec2 to vec4, and mix, clamp, step, smoothstep, select, fract, floor, pow, sin, atan2, length, dot and the rest of WGSL's maths. A colour is a vec4, so scale its `.rgb` to leave its alpha.",
         ),
         Field::any("a", "0", "The first input."),
         Field::any("b", "0", "The second input."),
         Field::any("c", "0", "The third input."),
         Field::any("d", "0", "The fourth input."),
+        Field::new(
+            "encoding",
+            Encoding::KIND,
+            "Auto",
+            "Whether three or four components are a colour. With Auto they are if the formula reads one.",
+        ),
     ],
-    outputs: &[Port::chosen(
-        "value",
-        result_type,
-        "The result. With three or four components, it is a colour if it reads one.",
-    )],
+    outputs: &[Port::chosen("value", result_type, "The result.")],
     seams: formula_seams,
     lower: |node| {
         let variable = |variable| match variable {
@@ -41,9 +44,13 @@ pub(super) const FORMULA: Descriptor = Descriptor {
 fn result_type(node: &CheckedNode) -> Type {
     let is_color = |variable| matches!(variable, Variable::Field(name) if node.type_of(name) == Type::Color);
     let reads_color = Variable::ALL.into_iter().any(|variable| is_color(variable) && node.reads(variable));
+    let gives_color = match node.choice("encoding", Encoding::ALL) {
+        Encoding::Auto => reads_color,
+        encoding => encoding == Encoding::Color,
+    };
     match node.formula_width() {
         Some(Ok(2)) => Type::Vec2,
-        Some(Ok(3 | 4)) if reads_color => Type::Color,
+        Some(Ok(3 | 4)) if gives_color => Type::Color,
         Some(Ok(3)) => Type::Vec3,
         Some(Ok(4)) => Type::Vec4,
         _ => Type::Float,

@@ -37,7 +37,7 @@ pub(super) const PARAM: Descriptor = Descriptor {
     ..Descriptor::PLAIN
 };
 
-choices!(Encoding { Auto, Color, Data });
+choices!(pub(super) Encoding { Auto, Color, Data });
 
 pub(super) const OUTPUT: Descriptor = Descriptor {
     kind: "Output",
@@ -70,6 +70,10 @@ fn output_type(node: &CheckedNode) -> Type {
     }
 }
 
+/// What an Input converts to, in the order of its choices.
+const INPUT_TYPES: [Option<Type>; 6] =
+    [None, Some(Type::Float), Some(Type::Vec2), Some(Type::Vec3), Some(Type::Vec4), Some(Type::Color)];
+
 pub(super) const INPUT: Descriptor = Descriptor {
     kind: "Input",
     role: Role::Input,
@@ -78,13 +82,23 @@ pub(super) const INPUT: Descriptor = Descriptor {
     help: "Where a picture comes in when this graph is used as a Subgraph. It may be layered and warped like any source.",
     fields: &[
         Field::any("value", "0.5", "What stands in while nothing is given, such as a noise to preview with."),
+        Field::new(
+            "type",
+            FieldKind::Choice(&["Any", "Float", "Vec2", "Vec3", "Vec4", "Color"]),
+            "Any",
+            "What it converts to, so that a colour wired into a height does no harm.",
+        ),
         NAME,
         HELP,
     ],
-    outputs: &[Port::like(&["value"], "What was given.")],
+    outputs: &[Port::chosen(
+        "value",
+        |node| node.choice("type", &INPUT_TYPES).unwrap_or(node.type_of("value")),
+        "What was given.",
+    )],
     normal_map: |node| node.normal_map_in(&["value"]),
     mean: |node, _| node.mean_of("value"),
-    lower: |node| vec![node.input("value")],
+    lower: |node| vec![node.input_as("value", node.output_type(0))],
     ..Descriptor::PLAIN
 };
 

@@ -65,12 +65,13 @@ impl<'b> Lattice<'b> {
         let wanted = frequency;
         let (frequency, period) =
             fit_to_period(wanted, context.period.map(|period| period.first(dimensions)), least);
-        let field =
-            if node.node.descriptor.field_index("frequency").is_some() { "frequency" } else { "count" };
-        node.note_fit(field, || {
-            let width = node.input(field).width().min(dimensions);
-            node.input(field).first(width) * frequency.divide(wanted).first(width)
-        });
+        let mut fields = node.node.descriptor.fields.iter().map(|field| field.name);
+        if let Some(field) = fields.find(|name| ["frequency", "count"].contains(name)) {
+            node.note_fit(field, || {
+                let width = node.input(field).width().min(dimensions);
+                node.input(field).first(width) * frequency.divide(wanted).first(width)
+            });
+        }
         Self { frequency, period, ..Self::endless(node, context.position.first(dimensions) * frequency) }
     }
 

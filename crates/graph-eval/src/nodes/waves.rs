@@ -170,15 +170,17 @@ pub(super) const STRIPES: Descriptor = Descriptor {
     is_extruded: true,
     seams: |node, seams| {
         local_seams(node, seams);
-        let is_slanted = node.literal("angle").is_none_or(|degrees| degrees[0] % 90.0 != 0.0);
-        if is_slanted && node.port(seams.port).name == cells::CENTER.name {
-            seams.break_tiling(node, "a slanted stripe comes back with another middle");
+        if node.port(seams.port).name == cells::CENTER.name {
+            seams.break_tiling(node, "a stripe has no ends, so what is laid along it need not repeat");
         }
     },
     seeds_cells: |_| false,
     lower: stripes,
     ..Descriptor::PLAIN
 };
+
+/// What `center` and `size` count a wider one as, since the width runs away as the count nears 0.
+const WIDEST_STRIPE: f32 = 4.0;
 
 fn stripes<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let (waves, units) = wave_vector(node, direction(node.input("angle"), node.constant(&[0.0])).first(2));
@@ -199,6 +201,7 @@ fn stripes<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         None => across.floor(),
     };
     let (stripe, [x, y]) = (Cell::of(Lattice::endless(node, index)), waves.xy());
+    let spacing = spacing.min(WIDEST_STRIPE);
     let to_center = (across.floor() + 0.5 - (x + y) * 0.5) * spacing * spacing;
     let center = wrapped(waves.mul_add(to_center, 0.5), node.context.span());
     let size = node.join(&[node.constant(&[1.0]), spacing]);

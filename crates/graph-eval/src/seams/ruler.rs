@@ -1,6 +1,7 @@
 //! Measures the jump at a picture's edge against the changes inside it.
 
 use super::{Jump, TIME_AXIS};
+use crate::Type;
 use crate::program::PassProgram;
 
 /// Not 0, where every animation is at a lattice point.
@@ -96,7 +97,11 @@ impl Ruler {
             TIME_AXIS => places.iter().enumerate().for_each(|(line, &time)| sample(line, &[0.0], time)),
             _ => sample(0, places, MEASURED_TIME),
         }
-        let lines = buffers.iter().zip(&program.types).map(|(values, ty)| {
+        let lines = buffers.iter_mut().zip(&program.types).map(|(values, &ty)| {
+            // What is clear shows no seam, whatever its colour.
+            for [rgb @ .., alpha] in values.as_chunks_mut::<4>().0.iter_mut().filter(|_| ty == Type::Color) {
+                rgb.iter_mut().for_each(|component| *component *= alpha.clamp(0.0, 1.0));
+            }
             let line = |values: &[f32]| Line { values: values.to_vec(), components: ty.components() };
             values.chunks(count * ty.components()).map(line).collect()
         });

@@ -27,8 +27,13 @@ pub(super) fn add_motion(graph: &mut Graph, options: &Options, seconds: f32) -> 
         let moving = format!("{name}-motion");
         let clash = format!("the motion vectors of {name:?} would be called {moving:?}, as an output is");
         refuse_if(graph.outputs().any(|other| other == moving), clash)?;
-        let [follower, result] = [(); 2].map(|()| free_names.next().unwrap_or_default());
-        let source = link(&graph.document().nodes()[output.node].name);
+        let [frame, follower, result] = [(); 3].map(|()| free_names.next().unwrap_or_default());
+        // With each frame baked on its own, two of them do not count against one sample's limits.
+        nodes.push((
+            frame.clone(),
+            format!("Bake(source: {})", link(&graph.document().nodes()[output.node].name)),
+        ));
+        let source = link(&frame);
         nodes.push((
             result,
             format!("Output(value: {}, name: {})", link(&follower), Value::Text(moving.clone())),

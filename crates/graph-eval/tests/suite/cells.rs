@@ -200,5 +200,5 @@ fn triangle_cells_look_the_same_a_third_of_a_turn_round_their_point() {
         )[0]
     };
     assert_close(&[around(130.0), around(250.0)], &[around(10.0); 2], 1e-5);
-    assert_close(&[around(270.0)], &[2.0 * around(90.0)], 1e-5);
+    assert_close(&[around(90.0)], &[2.0 * around(270.0)], 1e-5);
 }

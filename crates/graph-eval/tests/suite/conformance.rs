@@ -129,8 +129,11 @@ pub fn cases(values: fn(&Field) -> Vec<String>) -> Vec<Graph> {
                 if index > 0 && port.name == "color" && change.is_some() {
                     continue;
                 }
-                // The ports of a simulation all read its result, so they take turns.
-                if simulates(descriptor) && change.is_some() && index != turn % descriptor.outputs.len() {
+                // Ports that all come from one costly result take turns.
+                let takes_turns = simulates(descriptor)
+                    || descriptor.kind == "TileSampler"
+                    || ["center", "size", "angle"].contains(&port.name);
+                if takes_turns && change.is_some() && index != turn % descriptor.outputs.len() {
                     continue;
                 }
                 let more = if descriptor.is_baked() { MORE_FILTER_SETTINGS } else { MORE_SETTINGS };

@@ -93,3 +93,12 @@ fn motion_follows_a_shape_that_swells() {
     assert_close(&program.sample([0.7, 0.5, 0.0], 0.0)[..2], &[0.52, 0.5], 0.003);
     assert_close(&program.sample([0.5, 0.3, 0.0], 0.0)[..2], &[0.5, 0.48], 0.003);
 }
+
+#[test]
+fn a_fade_is_no_motion() {
+    let nodes = r#""disc": Circle(softness: 0.3), "fading": Formula(text: "a * saturate(1 - time)", a: Link("disc")),
+        "it": Motion(source: Link("fading"), seconds: 0.25)"#;
+    for time in [0.0, 0.7, 0.9, 2.0] {
+        assert_close(&image(&program("size: 32", nodes), time), &[0.5; 32 * 32 * 2], 1e-3);
+    }
+}

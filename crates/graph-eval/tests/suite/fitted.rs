@@ -1,5 +1,6 @@
 //! Numbers that tiling or a loop rounds by more than a tenth are shown.
 
+use crate::conformance::{cases, ordinary_values};
 use crate::support::{Sandbox, graph, text};
 
 const BOTH: &str = "tile: true, loop_seconds: 1";
@@ -19,6 +20,8 @@ fn every_kind_of_rounding_is_shown() {
         ),
         (r#""it": Perlin(frequency: (1.3, 8))"#, "`frequency` of (1.3, 8) runs at (2, 8)"),
         (r#""it": Cellular(animate: true, speed: 0.5)"#, "`speed` of 0.5 runs at 2"),
+        (r#""it": BlueNoise(animate: true, speed: 0.5)"#, "`speed` of 0.5 runs at 2"),
+        (r#""kept": Bake(), "it": Transform(source: Link("kept"), scale: 2)"#, "`copies` of 0.5 runs at 1"),
         (r#""it": Checker(count: 3)"#, "`count` of 3 runs at 4"),
         (r#""it": Bricks(bond: Herringbone)"#, "`count` of (4, 10) runs at (4, 12)"),
         (r#""it": Stripes(count: 4, angle: 5)"#, "`angle` of 5 runs at 0"),
@@ -64,4 +67,16 @@ fn check_shows_the_fitted_value_and_still_passes() {
     let json: serde_json::Value = serde_json::from_str(&sandbox.ok("check slow.ron --json")).unwrap();
     assert_eq!(json[0]["fitted"][0]["given"][0], 0.05);
     assert_eq!(json[0]["fitted"][0]["fitted"][0], 1.0);
+}
+
+#[test]
+fn every_node_can_say_what_it_rounds() {
+    let mut rounded = 0;
+    for graph in cases(ordinary_values) {
+        for fitted in graph.fitted_fields(graph.size().into()) {
+            assert!(fitted.fitted.iter().all(|number| number.is_finite()), "{}", graph.text());
+            rounded += 1;
+        }
+    }
+    assert!(rounded > 100, "{rounded}");
 }

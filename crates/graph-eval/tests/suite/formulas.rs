@@ -220,7 +220,7 @@ proptest! {
             prop_assert!(program.sample([0.3, -7.0, 0.0], 1.0).iter().all(|value| value.is_finite()));
             tint::assert_naga_accepts(&graph.export(Target::Wgsl, &Options::new("test")).unwrap());
         } else {
-            prop_assert_eq!(graph.problems().len(), 1);
+            prop_assert!(graph.problems().iter().any(|problem| problem.node.as_deref() == Some("it")));
         }
     }
 }

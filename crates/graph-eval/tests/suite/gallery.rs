@@ -1,8 +1,8 @@
 //! What every built-in example must have.
 
-use graph_eval::{Graph, examples};
+use graph_eval::{Graph, Type, examples};
 
-use crate::support::{Sandbox, image};
+use crate::support::{Sandbox, graph, image, spread};
 
 #[test]
 fn the_gallery_has_sixty_examples_and_its_materials_have_their_maps() {
@@ -14,6 +14,15 @@ fn the_gallery_has_sixty_examples_and_its_materials_have_their_maps() {
             has("color") && has("normal") == has("occlusion") || example.name == "marble",
             "{}",
             example.name
+        );
+    }
+    for graph in examples().map(|example| Graph::example(example.name).unwrap()) {
+        let is_data = |output: &&str| ["height", "roughness", "occlusion", "metallic"].contains(output);
+        let type_of = |output| graph.type_of(graph.output(output).unwrap());
+        assert!(
+            graph.outputs().filter(is_data).all(|output| type_of(output) == Type::Float),
+            "{}",
+            graph.text()
         );
     }
     assert!(Graph::example("rust").unwrap().outputs().any(|output| output == "metallic"));
@@ -47,4 +56,19 @@ fn an_example_keeps_its_image_wherever_it_is_saved() {
     let [saved, example] =
         [saved, example].map(|graph| image(&graph.compile_for_size("color", [32; 2]).unwrap(), 0.0));
     assert_eq!(saved, example);
+}
+
+#[test]
+fn the_manual_s_snippets_make_pictures_with_no_problems() {
+    for page in [include_str!("../../../../docs/materials.md"), include_str!("../../../../docs/formulas.md")]
+    {
+        for snippet in page.split("```ron").skip(1).map(|rest| rest.split("```").next().unwrap()) {
+            let last =
+                snippet.lines().rfind(|line| line.starts_with('"')).unwrap().split(':').next().unwrap();
+            let graph =
+                graph("size: 64, tile: true", &format!(r#"{snippet} "it": Reroute(value: Link({last}))"#));
+            assert_eq!(graph.problems(), [], "{snippet}");
+            assert!(spread(&image(&graph.compile("out").unwrap(), 0.0)) > 0.05, "{snippet}");
+        }
+    }
 }

@@ -66,11 +66,10 @@ fn every_part_is_a_described_kind_that_tiles_and_exports_without_textures() {
         let [plain, reseeded] =
             ["", "seed: 5"].map(|fields| image(&used(fields).compile("out").unwrap(), 0.0));
         assert!(spread(&plain) > 0.02 && plain != reseeded, "{}", part.kind);
-        assert!(
-            used("").checked().outputs().all(|output| output.outgoing[0].seams.tiling().is_none()),
-            "{}",
-            part.kind
-        );
+        assert_eq!(used("").problems(), [], "{}", part.kind);
+        for input in part.fields.iter().filter(|field| field.is_picture()) {
+            assert_eq!(used(&format!(r##"{}: "#806040""##, input.name)).problems(), [], "{}", part.kind);
+        }
         assert!(used("").export_textures().unwrap().is_empty(), "{}", part.kind);
     }
 }

@@ -124,3 +124,12 @@ fn check_measures_a_volume_at_the_depth_asked_for() {
     let statuses = [64, 16].map(|depth| sandbox.run(&format!("check g.ron --size 64x64x{depth}")).status);
     assert_eq!(statuses, [0, 1]);
 }
+
+#[test]
+fn a_seam_in_a_colour_counts_for_as_much_as_its_alpha() {
+    let problems = |alpha: f32| {
+        let nodes = format!(r#""it": Formula(text: "vec4(position, {alpha})", encoding: Color)"#);
+        graph("tile: true", &nodes).problems().len()
+    };
+    assert_eq!([problems(0.0), problems(1.0)], [0, 1]);
+}
