@@ -179,12 +179,11 @@ fn a_formula_with_a_fault_stays_in_its_box_until_it_is_mended() {
 }
 
 #[test]
-fn a_number_that_a_loop_rounds_shows_what_it_runs_at() {
-    let slow = CHAIN.replace("Unknown(a: 1)", r#"Scroll(source: Link("noise"), velocity: 0.05)"#);
-    let mut editor = Editor::on(&slow.replace("size: 64", "size: 64, loop_seconds: 1"));
-    editor.select("odd");
-    assert!(editor.shows("velocity of 0.05 runs at 1"));
-    editor.fill_in("velocity", "2");
+fn a_number_that_tiling_rounds_shows_what_it_runs_at() {
+    let mut editor = Editor::on(&CHAIN.replace("size: 64", "size: 64, tile: true").replace("4.0", "1.3"));
+    editor.select("noise");
+    assert!(editor.shows("frequency of 1.3 runs at 2"));
+    editor.fill_in("frequency", "3");
     assert!(!editor.shows("runs at"));
 }
 

@@ -81,7 +81,10 @@ fn grouping_and_ungrouping_keep_every_example_s_picture() {
         let contents = Contents::of(&graph);
         let parts = contents.nodes_with(Role::Subgraph).map(|node| Edit::Ungroup(node.name().to_owned()));
         // A run of the evaluation order has no wire that leaves it and comes back.
-        let names: Vec<String> = contents.nodes_in_flow_order().map(|node| node.name().to_owned()).collect();
+        // An Input stays outside, so the run starts after the last one.
+        let later = contents.nodes_in_flow_order().rev().take_while(|node| node.role() != Role::Input);
+        let mut names: Vec<String> = later.map(|node| node.name().to_owned()).collect();
+        names.reverse();
         let run = Edit::Group(names[names.len() / 4..names.len() * 3 / 4 + 1].to_vec());
         for edit in [run, Edit::Ungroup("group".to_owned())].into_iter().chain(parts) {
             document.apply(&edit, &[]).unwrap_or_else(|error| panic!("{}: {edit:?}: {error}", example.name));

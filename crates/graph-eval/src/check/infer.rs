@@ -2,7 +2,7 @@
 
 use crate::Type;
 use crate::formula::Variable;
-use crate::node_api::{Cells, CheckedNode, Input, Port, PortType, Seams, Signal, Source, Wiring};
+use crate::node_api::{Cells, CheckedNode, Input, Port, PortType, Seams, Signal, Source};
 
 type Nodes = [Option<CheckedNode>];
 
@@ -63,21 +63,9 @@ fn outgoing(node: &CheckedNode) -> Vec<Signal> {
 }
 
 fn cells_of(node: &CheckedNode, port: &Port) -> Cells {
-    let own = match port.is_of_cell {
-        true if (node.descriptor.seeds_cells)(node) => Cells::Seeded,
-        true => Cells::Fixed,
-        false => Cells::None,
-    };
-    // A bake holds one draw of its input's cells.
-    if node.descriptor.is_baked() {
-        return own;
-    }
-    let inputs = || node.fields().zip(&node.incoming);
-    let places_cells = own != Cells::None
-        || inputs().any(|(field, signal)| field.wiring == Wiring::Resampled && signal.cells != Cells::None);
-    // Any other picture that such a node reads may move them, as a Warp's `by` does.
-    match inputs().any(|(_, signal)| signal.varies_with_position && signal.cells == Cells::None) {
-        true if places_cells => Cells::Seeded,
-        _ => inputs().map(|(_, signal)| signal.cells).fold(own, Cells::max),
+    let own = if port.is_of_cell { Cells::Fixed } else { Cells::None };
+    match node.incoming.iter().map(|signal| signal.cells).fold(own, Cells::max) {
+        Cells::Fixed if node.places_cells() => Cells::Seeded,
+        cells => cells,
     }
 }

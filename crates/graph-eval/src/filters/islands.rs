@@ -23,7 +23,10 @@ pub(crate) struct Island {
     /// It starts inside the image, and goes past its edge if the island wraps.
     pub(crate) bounds: Rect,
     pub(crate) pixels: u32,
-    moments: Moments,
+    /// Of its long axis, in degrees clockwise from -89 to 91. One that has none, such as a square, has 0.
+    pub(crate) angle: f32,
+    /// Along that axis and across it, once [`Islands::measure_extents`] has run.
+    pub(crate) extent: [f32; 2],
     /// Unlike any other island's, and nearly always the same at another resolution.
     pub(crate) identity: u32,
 }
@@ -39,12 +42,9 @@ impl Moments {
         let terms = [x, y, x * x + (count * count - 1.0) / 12.0, x * y, y * y];
         self.0.iter_mut().zip(terms).for_each(|(sum, term)| *sum += count * term);
     }
-}
 
-impl Island {
-    /// Of its long axis, in degrees clockwise from -89 to 91. One that has none, such as a square, gives 0.
-    pub(crate) fn angle(&self) -> f32 {
-        let [x, y, xx, xy, yy] = self.moments.0.map(|sum| sum / f64::from(self.pixels));
+    fn angle(&self, pixels: u32) -> f32 {
+        let [x, y, xx, xy, yy] = self.0.map(|sum| sum / f64::from(pixels));
         let (across, down, slant) = (xx - x * x, yy - y * y, 2.0 * (xy - x * y));
         if libm::hypot(across - down, slant) <= ROUND * (across + down) {
             return 0.0;
@@ -71,6 +71,22 @@ impl Islands {
 
     pub(crate) fn at(&self, x: i32, y: i32) -> Option<&Island> {
         self.all.get(self.labels[self.rect.index_of(x, y)] as usize)
+    }
+
+    /// Finds the least box round each island that lies along its angle, and shares the middle of its bounds.
+    pub(crate) fn measure_extents(&mut self) {
+        let turns = Vec::from_iter(self.all.iter().map(|island| libm::sincosf(island.angle.to_radians())));
+        for (index, &label) in self.labels.iter().enumerate().filter(|&(_, &label)| label != NO_ISLAND) {
+            let (island, (sin, cos)) = (&mut self.all[label as usize], turns[label as usize]);
+            let pixel = [index % self.rect.width(), index / self.rect.width()];
+            let [x, y] = [0, 1].map(|axis| {
+                let within = (pixel[axis] as i32 - island.bounds.start[axis]).rem_euclid(self.rect.end[axis]);
+                within as f32 + 0.5 - island.bounds.along(axis).len() as f32 / 2.0
+            });
+            for (extent, reach) in island.extent.iter_mut().zip([x * cos + y * sin, y * cos - x * sin]) {
+                *extent = extent.max(2.0 * reach.abs() + 1.0);
+            }
+        }
     }
 
     /// Adds the island of the pending pixel, a run of a row at a time. Coordinates go on counting past an edge that
@@ -116,7 +132,8 @@ impl Islands {
         self.all.push(Island {
             bounds: Rect::new(columns, rows),
             pixels,
-            moments,
+            angle: moments.angle(pixels),
+            extent: [0.0; 2],
             identity: MOST_PROBES + label,
         });
     }

@@ -15,11 +15,14 @@ const VECTORS: [(&str, usize); 6] =
     [("vec2", 2), ("vec3", 3), ("vec4", 4), ("vec2f", 2), ("vec3f", 3), ("vec4f", 4)];
 
 /// What other shading languages and calculators have, and what to write for it.
-const FOREIGN: [(&str, &str); 16] = [
+const FOREIGN: [(&str, &str); 19] = [
     ("lerp", "`mix`"),
     ("frac", "`fract`"),
     ("mod", "`a % b`"),
     ("fmod", "`a % b`"),
+    ("i32", "`trunc`"),
+    ("u32", "`trunc`"),
+    ("int", "`trunc`"),
     ("ln", "`log`"),
     ("float2", "`vec2`"),
     ("float3", "`vec3`"),

@@ -1,4 +1,4 @@
-//! Measures the pictures that AutoLevels and Equalize make their curves from.
+//! Measures the pictures that AutoLevels, Equalize and a spreading Octaves take their numbers from.
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ impl Graph {
             .flat_map(|node| [Some(node), node.flat_copy.and_then(|copy| self.checked.nodes[copy].as_ref())]);
         let measuring: Vec<&CheckedNode> = measuring
             .flatten()
-            .filter(|node| node.descriptor.curve.is_some() && node.results.is_empty())
+            .filter(|node| node.curve_maker().is_some() && node.results.is_empty())
             .collect();
         if let Some(node) = measuring.get(limits::BAKE_DEPTH) {
             let message = format!("past the limit of {} measured curves for one output", limits::BAKE_DEPTH);
@@ -45,7 +45,9 @@ impl Graph {
             return Ok(curve);
         }
         let (ty, mut values) = (node.type_of("source"), node.literal("source").unwrap_or_default().to_vec());
-        for (_, source) in self.checked.sources_of(node) {
+        if let Some((_, source)) =
+            self.checked.sources_of(node).find(|&(slot, _)| node.field(slot).is_source())
+        {
             values = self.measured_values(&self.compile_pass(&[source], raster)?, raster);
         }
         if ty == Type::Color {
@@ -53,9 +55,10 @@ impl Graph {
             let shown = values.as_chunks().0.iter().filter(|[.., alpha]: &&[f32; 4]| *alpha > 0.0);
             values = shown.flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
         }
+        let components = if ty == Type::Color { 3 } else { ty.components() };
         values.extend(values.is_empty().then_some(0.0));
         let curve: Arc<[f32]> =
-            node.descriptor.curve.map_or_else(Vec::new, |curve| curve(&mut values)).into();
+            node.curve_maker().map_or_else(Vec::new, |curve| curve(&mut values, components)).into();
         self.cache.keep_curve(key, Arc::clone(&curve));
         Ok(curve)
     }

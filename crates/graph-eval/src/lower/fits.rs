@@ -10,7 +10,8 @@ use crate::check::Checked;
 use crate::format::Value;
 use crate::ir::{Builder, Expr, SharedModule, Ty};
 use crate::node_api::{
-    Bakes, CheckedNode, Context, Cover, Lowering, Observer, Outside, Periods, Source, Wire,
+    BakeContext, Bakes, Category, CheckedNode, Context, Cover, Lowering, Observer, Outside, Periods, Source,
+    Wire,
 };
 use crate::space::{Raster, Space};
 
@@ -41,8 +42,11 @@ impl fmt::Display for Fitted {
 
 /// To three digits, and as one number if all are alike.
 fn briefly(numbers: &[f32]) -> Value {
-    let rounded =
-        Vec::from_iter(numbers.iter().map(|number| format!("{number:.2e}").parse().unwrap_or(*number) + 0.0));
+    let rounded = Vec::from_iter(
+        numbers
+            .iter()
+            .map(|number| format!("{:.2e}", (number * 1e4).round() / 1e4).parse().unwrap_or(*number) + 0.0),
+    );
     Value::vector(if rounded.iter().all(|&number| number == rounded[0]) { &rounded[..1] } else { &rounded })
 }
 
@@ -83,11 +87,14 @@ pub(crate) fn fitted_fields(graph: &Checked, raster: Raster) -> Vec<Fitted> {
                 let (handed, known) =
                     (reads.iter().find(|read| read.0 == slot), periods.entry(source.node).or_default());
                 let handed = handed.map_or(own, |read| read.1);
+                let handed =
+                    if covers_image(node) { Periods { space: root.space, ..handed } } else { handed };
                 known.extend((known.len() < MOST_PERIODS && !known.contains(&handed)).then_some(handed));
             }
             let fits = observer.fits.into_inner().into_iter();
             let fits = fits.map(|(field, given, fitted)| Fitted { node: node.index, field, given, fitted });
-            found.extend(fits.chain(whole_copies(node, own, root)).filter(is_far_off));
+            let fits = fits.chain(whole_copies(node, own, root));
+            found.extend(fits.filter(|fit| is_far_off(fit) && can_be_changed(graph, node, fit.field)));
         }
     }
     found.sort_by_key(|fit| (fit.node, fit.field));
@@ -95,14 +102,25 @@ pub(crate) fn fitted_fields(graph: &Checked, raster: Raster) -> Vec<Fitted> {
     found
 }
 
+fn covers_image(node: &CheckedNode) -> bool {
+    node.descriptor.filter.is_some_and(|filter| filter.cover != Cover::Endless)
+}
+
 /// A picture that covers the image and repeats has no frequency, but fits whole copies of itself into a period.
 fn whole_copies(node: &CheckedNode, own: Periods, root: Periods) -> Option<Fitted> {
-    let covers_image = node.descriptor.filter.is_some_and(|filter| filter.cover != Cover::Endless);
     let given = [0, 1].map(|axis| (own.space[axis] / root.space[axis]).abs());
     let fitted = given.map(|copies| if copies == 0.0 { 0.0 } else { copies.round().max(1.0) });
-    let repeats =
-        root.space[0] != 0.0 && covers_image && matches!(node.outside(), Outside::Auto | Outside::Repeat);
+    let repeats = root.space[0] != 0.0
+        && covers_image(node)
+        && matches!(node.outside(), Outside::Auto | Outside::Repeat);
     repeats.then(|| Fitted { node: node.index, field: "copies", given: given.into(), fitted: fitted.into() })
+}
+
+/// Inside a part, only a number that comes from its Params can.
+fn can_be_changed(graph: &Checked, node: &CheckedNode, field: &str) -> bool {
+    let owner = node.owner.and_then(|owner| graph.nodes[owner].as_ref());
+    owner.is_none_or(|owner| owner.descriptor.category != Category::Parts)
+        || node.wires().any(|(slot, _)| node.field(slot).name == field)
 }
 
 fn is_far_off(Fitted { given, fitted, .. }: &Fitted) -> bool {
@@ -120,7 +138,7 @@ fn observe(
     let observer = Observer { read_ports: read_ports.to_vec(), ..Observer::default() };
     let builder = &Builder::new(&SharedModule::default());
     // It cannot be lowered before it has measured its source.
-    if node.descriptor.curve.is_some() {
+    if node.curve_maker().is_some() {
         return (observer, Vec::new());
     }
     let mut wires = vec![None; node.inputs.len()];
@@ -132,6 +150,7 @@ fn observe(
     let context = Context {
         period: Some(builder.constant(&periods.space)),
         duration: graph.settings.loop_seconds.map(|_| builder.constant(&[periods.time])),
+        bake: Some(BakeContext::declare(builder)),
         ..Context::declare(builder, false, false, graph.space == Space::Sphere)
     };
     let bakes = Bakes::Unknown;

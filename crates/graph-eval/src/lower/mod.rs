@@ -17,8 +17,9 @@ use self::plan::{Placement, Scope, is_leaf};
 use crate::check::Checked;
 use crate::ir::{Builder, Expr, Module, Overrun, Parameter, SharedModule, Ty, bits_of};
 use crate::limits;
-use crate::node_api::{BakeContext, Bakes, CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring};
-use crate::nodes::redrawn;
+use crate::node_api::{
+    AxisSeed, BakeContext, Bakes, CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring,
+};
 use crate::space::{Raster, Space};
 
 /// What becomes of the numbers in a graph.
@@ -68,7 +69,7 @@ pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) ->
     let mut lowerer = Lowerer {
         graph,
         has_periods: makes_period || graph.settings.tile || root.is_some(),
-        has_draws: needed.iter().any(|node| (node.descriptor.redraws_cells)(node)),
+        has_axis_seeds: needed.iter().any(|node| (node.descriptor.keeps_cells_whole)(node)),
         has_bakes: graph.reads_bakes(&entries.concat()),
         raster,
         numbers,
@@ -100,7 +101,7 @@ struct Lowerer<'g> {
     graph: &'g Checked,
     /// Whether contexts carry a period of space.
     has_periods: bool,
-    has_draws: bool,
+    has_axis_seeds: bool,
     has_bakes: bool,
     raster: Raster,
     numbers: Numbers,
@@ -162,7 +163,7 @@ impl<'g> Lowerer<'g> {
     /// Builds every function after those that it calls, and returns the entries.
     fn lower_all(&mut self, entries: &[Vec<Source>]) -> Result<Vec<usize>, Overrun> {
         let is_measured = plan::measured(self.graph, self.boundary, &entries.concat());
-        let placements = plan::plan(self.graph, self.boundary, entries, &is_measured);
+        let placements = plan::plan(self.graph, self.boundary, entries, &is_measured, self.has_axis_seeds);
         let mut members: HashMap<Scope, Vec<usize>> = HashMap::new();
         for &node in &self.graph.order {
             if is_measured[node] {
@@ -229,8 +230,8 @@ impl<'g> Lowerer<'g> {
         let (loops, is_sphere) =
             (self.graph.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
         let context = Context::declare(builder, self.has_periods, loops, is_sphere);
-        let draw = self.has_draws.then(|| builder.argument("draw", Ty::SCALAR));
-        Context { draw, bake: self.has_bakes.then(|| BakeContext::declare(builder)), ..context }
+        let axis_seed = self.has_axis_seeds.then(|| AxisSeed::declare(builder));
+        Context { axis_seed, bake: self.has_bakes.then(|| BakeContext::declare(builder)), ..context }
     }
 
     /// The wire of a resampled field.
@@ -267,24 +268,25 @@ impl<'b> Body<'b> {
     fn lowering(&mut self, index: usize) -> Lowering<'b> {
         let node = self.lowerer.node(index);
         let mut wires = vec![None; node.inputs.len()];
+        let places_cells = self.lowerer.has_axis_seeds && node.places_cells();
+        let context = if places_cells { self.context.without_axis_seed() } else { self.context };
         for (slot, source) in self.lowerer.sources_of(node) {
             wires[slot] = Some(match node.descriptor.fields[slot].wiring {
                 Wiring::Resampled => self.lowerer.resampled(source),
+                _ if places_cells && node.incoming[slot].varies_with_position => {
+                    Wire::Pulled(self.builder.call(self.lowerer.functions[&source], &context.arguments()))
+                }
                 _ => Wire::Pulled(self.pull(source)),
             });
         }
         self.builder.node.set(Some(index));
-        self.lowerer.lowering(self.builder, self.context, node, wires)
+        self.lowerer.lowering(self.builder, context, node, wires)
     }
 
     fn lower_node(&mut self, index: usize) {
         let node = self.lowerer.node(index);
-        let lowering = self.lowering(index);
-        let mut outputs = (node.descriptor.lower)(&lowering);
-        for (port, output) in outputs.iter_mut().enumerate() {
-            if let Some(draw) = self.context.draw.filter(|_| node.port(port).is_of_cell) {
-                *output = redrawn(&lowering, *output, draw);
-            }
+        let outputs = (node.descriptor.lower)(&self.lowering(index));
+        for (port, output) in outputs.iter().enumerate() {
             output.named(&port_name(node, port));
         }
         self.lowered.insert(index, outputs);

@@ -70,6 +70,7 @@ pub(super) fn plan(
     boundary: Boundary,
     entries: &[Vec<Source>],
     is_measured: &[bool],
+    has_axis_seeds: bool,
 ) -> Vec<Placement> {
     let mut demands = vec![Demand::default(); graph.nodes.len()];
     let mut placements: Vec<Placement> = graph.nodes.iter().map(|_| Placement::OnDemand).collect();
@@ -92,10 +93,12 @@ pub(super) fn plan(
         };
         placements[node.index] = placement;
         let has_distance = is_measured[node.index] && node.descriptor.distance.is_some();
+        // Such a node reads every picture at a seed of its own.
+        let places_cells = has_axis_seeds && node.places_cells();
         for (slot, source) in boundary.sources_of(graph, node) {
             demands[source.node].add(readers, source.port);
             demands[source.node].is_resampled |= node.descriptor.fields[slot].wiring == Wiring::Resampled
-                || (has_distance && !node.incoming[slot].varies_with_position);
+                || if node.incoming[slot].varies_with_position { places_cells } else { has_distance };
         }
     }
     placements

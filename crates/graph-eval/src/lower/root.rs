@@ -3,7 +3,7 @@
 use super::{BakeRoot, Lowerer, Numbers};
 use crate::format::Settings;
 use crate::ir::{Builder, Expr, Op, Ty};
-use crate::node_api::{BakeContext, Context, Source, Tangents, Variant};
+use crate::node_api::{AxisSeed, BakeContext, Context, Source, Tangents, Variant};
 use crate::space::Space;
 
 impl Lowerer<'_> {
@@ -28,7 +28,7 @@ impl Lowerer<'_> {
             period: self.has_periods.then(|| builder.floats(&period)),
             duration: loop_seconds.map(|seconds| builder.floats(&[seconds])),
             tangents: (space == Space::Sphere).then(|| self.root_tangents(position)),
-            draw: self.has_draws.then(|| builder.constant(&[0.0])),
+            axis_seed: self.has_axis_seeds.then(|| AxisSeed::zero(builder)),
             bake: self.has_bakes.then(|| bake_context(own, time)),
         };
         let context = if self.estimates { context.inexact() } else { context };

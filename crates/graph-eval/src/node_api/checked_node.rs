@@ -1,6 +1,9 @@
 use std::sync::Arc;
 
-use super::{Descriptor, Field, FieldKind, Input, Interface, Outside, Port, Role, Seams, Source, Wiring};
+use super::{
+    Cells, Descriptor, Field, FieldKind, Input, Interface, MakeCurve, Outside, Port, Role, Seams, Source,
+    Wiring,
+};
 use crate::Type;
 use crate::error::suggestion;
 use crate::formula::{Fault, Formula, Variable};
@@ -52,18 +55,8 @@ pub struct Signal {
     /// If it is a normal map, the way that its green points.
     pub normal_map: Option<Green>,
     pub(crate) cells: Cells,
-    /// Over the picture. It is 0.5 unless more is known.
-    pub(crate) mean: f32,
-}
-
-/// Whether a value depends on the random values of some cells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Cells {
-    None,
-    /// It does, and they lie where they do at any seed.
-    Fixed,
-    /// It does, and another seed would move them.
-    Seeded,
+    /// Over the picture, if that is known without measuring.
+    pub(crate) mean: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,7 +74,7 @@ impl Signal {
             seams: Seams::default(),
             normal_map: None,
             cells: Cells::None,
-            mean: 0.5,
+            mean: None,
         }
     }
 }
@@ -298,8 +291,20 @@ impl CheckedNode {
         fields.iter().find_map(|field| self.incoming[self.slot(field)].normal_map)
     }
 
-    pub(crate) fn mean_of(&self, field: &str) -> f32 {
+    pub(crate) fn mean_of(&self, field: &str) -> Option<f32> {
         self.incoming[self.slot(field)].mean
+    }
+
+    /// What makes its curve, if it measures its `source`.
+    pub(crate) fn curve_maker(&self) -> Option<MakeCurve> {
+        (self.descriptor.curve)(self)
+    }
+
+    /// The convention of the first of its sources that is a normal map.
+    pub(crate) fn normal_map_in_sources(&self) -> Option<Green> {
+        self.fields()
+            .zip(&self.incoming)
+            .find_map(|(field, signal)| signal.normal_map.filter(|_| field.is_source()))
     }
 
     pub(crate) fn varies(&self, field: &str) -> bool {

@@ -1,4 +1,4 @@
-use super::{BakeContext, Tangents};
+use super::{AxisSeed, BakeContext, Tangents};
 use crate::ir::{Builder, Expr, Operand, Ty};
 
 /// What a graph is a function of.
@@ -16,9 +16,8 @@ pub(crate) struct Context<'b> {
     pub(crate) duration: Option<Expr<'b>>,
     /// If the graph is a sphere.
     pub(crate) tangents: Option<Tangents<'b>>,
-    /// Any whole number but 0 draws the random values of all cells anew, and leaves the cells where they are. It is
-    /// `None` unless a node asks for that.
-    pub(crate) draw: Option<Expr<'b>>,
+    /// If any Warp is pushed by cells that a seed places.
+    pub(crate) axis_seed: Option<AxisSeed<'b>>,
     /// If any node has a bake.
     pub(crate) bake: Option<BakeContext<'b>>,
 }
@@ -34,7 +33,7 @@ impl<'b> Context<'b> {
             period: tiles.then(|| builder.argument("period", Ty::Float(3))),
             duration: loops.then(|| builder.argument("duration", Ty::SCALAR)),
             tangents: is_sphere.then(|| Tangents::declare(builder)),
-            draw: None,
+            axis_seed: None,
             bake: None,
         }
     }
@@ -48,7 +47,7 @@ impl<'b> Context<'b> {
             .chain(
                 self.tangents.into_iter().flat_map(|Tangents { right, down, radius }| [right, down, radius]),
             )
-            .chain(self.draw)
+            .chain(self.axis_seed.into_iter().flat_map(|seed| [seed.included, seed.taken_out]))
             .chain(self.bake.into_iter().flat_map(BakeContext::arguments))
             .collect()
     }
@@ -75,6 +74,12 @@ impl<'b> Context<'b> {
     /// The same context, for a source in whose space one of our directions points where `turn` says.
     pub(crate) fn turned(self, turn: impl Fn(Expr<'b>) -> Expr<'b>) -> Self {
         Self { tangents: self.tangents.map(|tangents| tangents.turned(turn)), ..self }
+    }
+
+    /// The same context with a constant added to its seed.
+    pub(crate) fn reseeded(self, added: Expr<'b>) -> Self {
+        Self { seed: self.seed + added, ..self }
+            .rebaked(true, |bake| BakeContext { seed: bake.seed + added, ..bake })
     }
 
     /// The same context with an unrelated seed for each 256th of `variant`. 0 keeps the seed.

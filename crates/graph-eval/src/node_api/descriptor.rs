@@ -43,14 +43,14 @@ pub struct Descriptor {
     pub(crate) shares_bakes: fn(&CheckedNode) -> bool,
     /// Whether its seed decides where its cells lie, and not only their random values.
     pub(crate) seeds_cells: fn(&CheckedNode) -> bool,
-    /// Whether it reads a field at another [`Context::draw`](super::Context::draw).
-    pub(crate) redraws_cells: fn(&CheckedNode) -> bool,
-    /// The mean of an output over the picture, as far as that is known.
-    pub(crate) mean: fn(&CheckedNode, usize) -> f32,
+    /// Whether it reads a field at a [`Context::for_axis`](super::Context::for_axis).
+    pub(crate) keeps_cells_whole: fn(&CheckedNode) -> bool,
+    /// The mean of an output over the picture, if that is known without measuring.
+    pub(crate) mean: fn(&CheckedNode, usize) -> Option<f32>,
     /// For a node that works on pixels. Its resampled fields are baked.
     pub(crate) filter: Option<Filter>,
     /// For a node that measures all of its `source`: makes the numbers of [`Lowering::curve`] from the values.
-    pub(crate) curve: Option<MakeCurve>,
+    pub(crate) curve: fn(&CheckedNode) -> Option<MakeCurve>,
     /// Gives one value per output.
     pub(crate) lower: for<'b> fn(&Lowering<'b>) -> Vec<Expr<'b>>,
 }
@@ -58,7 +58,8 @@ pub struct Descriptor {
 /// Takes how far from the origin a node's source reads its noises, and adds how far the node itself moves them.
 type MoveDistance = for<'b> fn(&Lowering<'b>, Expr<'b>) -> Expr<'b>;
 
-type MakeCurve = fn(&mut [f32]) -> Vec<f32>;
+/// Takes the values, and how many components each sample has among them.
+pub(crate) type MakeCurve = fn(&mut [f32], usize) -> Vec<f32>;
 
 impl Descriptor {
     /// What most nodes share.
@@ -80,16 +81,16 @@ impl Descriptor {
         seams: |_, _| {},
         shares_bakes: |_| false,
         seeds_cells: |_| true,
-        redraws_cells: |_| false,
-        mean: |_, _| 0.5,
+        keeps_cells_whole: |_| false,
+        mean: |node, port| node.port(port).mean,
         filter: None,
-        curve: None,
+        curve: |_| None,
         lower: |_| Vec::new(),
     };
 
     /// What the nodes share that show their `source` at another place, time or seed.
     pub(crate) const RESAMPLING: Self = Self {
-        normal_map: |node| node.normal_map_in(&["source"]),
+        normal_map: CheckedNode::normal_map_in_sources,
         mean: |node, _| node.mean_of("source"),
         ..Self::PLAIN
     };
@@ -279,8 +280,10 @@ pub struct Port<'a> {
     pub name: &'a str,
     pub help: &'static str,
     pub ty: PortType,
-    /// Whether it is drawn at random for each of the node's cells.
+    /// Whether it is the same all over each of the node's cells.
     pub(crate) is_of_cell: bool,
+    /// Over any large picture, whatever the node's fields are.
+    pub(crate) mean: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -294,7 +297,7 @@ pub enum PortType {
 
 impl Port<'static> {
     const fn new(name: &'static str, ty: PortType, help: &'static str) -> Self {
-        Self { name, help, ty, is_of_cell: false }
+        Self { name, help, ty, is_of_cell: false, mean: None }
     }
 
     pub(crate) const fn fixed(name: &'static str, ty: Type, help: &'static str) -> Self {
@@ -316,6 +319,10 @@ impl Port<'static> {
     /// The usual output: `value`, of the widest type among `fields`.
     pub(crate) const fn like(fields: &'static [&'static str], help: &'static str) -> Self {
         Self::new("value", PortType::Like(fields), help)
+    }
+
+    pub(crate) const fn with_mean(self, mean: f32) -> Self {
+        Self { mean: Some(mean), ..self }
     }
 
     pub(crate) const fn of_cell(self) -> Self {

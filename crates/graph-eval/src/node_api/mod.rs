@@ -5,6 +5,7 @@
 
 mod bake_context;
 mod baked;
+mod cells;
 mod checked_node;
 mod context;
 mod descriptor;
@@ -18,10 +19,12 @@ mod tangents;
 
 pub(crate) use self::bake_context::{BakeContext, Variant};
 pub(crate) use self::baked::{BakeEntry, Baked, Bakes, BakesByPort, Layout, PortBakes};
-pub use self::checked_node::{Cells, CheckedNode, Green, Signal};
+pub(crate) use self::cells::AxisSeed;
+pub use self::cells::Cells;
+pub use self::checked_node::{CheckedNode, Green, Signal};
 pub(crate) use self::context::{Context, fit_to_period, seed_of_variant};
-pub(crate) use self::descriptor::choices;
 pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring};
+pub(crate) use self::descriptor::{MakeCurve, choices};
 pub(crate) use self::filter::{
     Baking, Cover, Filter, Fit, Inputs, Interpolation, Outside, Simulated, Simulation,
 };

@@ -11,10 +11,12 @@ use crate::node_api::{Category, CheckedNode, Descriptor, Field, Lowering, Port, 
 pub(super) const RANDOM: Port = Port::float("random", "A random value for each cell.").of_cell();
 pub(super) const COLOR: Port = Port::fixed("color", Type::Color, "A random colour for each cell.").of_cell();
 pub(super) const CENTER: Port =
-    Port::fixed("center", Type::Vec2, "The cell's middle. One that crosses a tiling edge has only one.");
+    Port::fixed("center", Type::Vec2, "The cell's middle. One that crosses a tiling edge has only one.")
+        .of_cell();
 pub(super) const SIZE: Port =
-    Port::fixed("size", Type::Vec2, "The cell's length and width, in units of space.");
-pub(super) const ANGLE: Port = Port::float("angle", "The way that the cell lies, in degrees clockwise.");
+    Port::fixed("size", Type::Vec2, "The cell's length and width, in units of space.").of_cell();
+pub(super) const ANGLE: Port =
+    Port::float("angle", "The way that the cell lies, in degrees clockwise.").of_cell();
 
 /// Random values that are nearer than one in so many count as the same.
 const DISTINCT_RANDOMS: f32 = 65_536.0;
@@ -59,11 +61,11 @@ impl<'b> Cell<'b> {
 
     /// It has nothing to do with the channels that a pattern draws for itself.
     pub(super) fn color(&self) -> Expr<'b> {
-        self.lattice.pass(self.home.builder.uint(1)).at(self.home).color(Pattern::Cells)
+        self.lattice.shown().pass(self.home.builder.uint(1)).at(self.home).color(Pattern::Cells)
     }
 
     pub(super) fn random(&self) -> Expr<'b> {
-        self.lattice.random(self.home, 0)
+        self.lattice.shown().random(self.home, 0)
     }
 
     /// A node's `own` outputs, and then [`CENTER`], [`SIZE`], [`ANGLE`] and [`COLOR`].
@@ -114,11 +116,19 @@ pub(super) const PER_CELL: Descriptor = Descriptor {
         GIVEN_RANDOM,
         Field::vec2("center", "0.5", "A pattern's `center`. The source's middle goes there."),
         Field::angle("angle", "0", "A pattern's `angle`, which lays the source's x along each cell."),
-        Field::vec2("size", "1", "A pattern's `size`, which fits the source's unit square to each cell."),
+        Field::vec2(
+            "size",
+            "1",
+            "A pattern's `size`, or a FloodFill's `extent`, which fits the source's unit square to each cell.",
+        ),
         Field::float("rotation", "0", "The most degrees that a cell turns it further, either way.")
             .range(0.0, 180.0),
         Field::vec2("offset", "0", "The furthest that a cell slides it, either way along each axis."),
-        Field::flag("reseed", "true", "Gives each cell its own variation of the noises in it."),
+        Field::flag(
+            "reseed",
+            "true",
+            "Gives each cell its own variation of the noises in it. All cells share a filter's or an Image's pixels, so vary those by `offset`.",
+        ),
         SEED,
     ],
     outputs: &[Port::like(&["source"], "The filled cells.")],
@@ -143,7 +153,9 @@ fn per_cell_seams(node: &CheckedNode, seams: &mut Seams) {
 }
 
 fn per_cell<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
-    let (context, lattice) = (node.context, lattice_of(node, node.input("random")));
+    // Another pass than Randomize's, whose numbers would otherwise follow the turn and the offset.
+    let (context, lattice) =
+        (node.context, lattice_of(node, node.input("random")).pass(node.builder.uint(1)));
     let signed = |channel| lattice.random(lattice.position, channel).mul_add(2.0, -1.0);
     let angle = -signed(0).mul_add(node.input("rotation"), node.input("angle"));
     let zoom = node.input("size").if_equal(0.0, 1.0, node.input("size")).reciprocal().named("zoom");
@@ -153,16 +165,18 @@ fn per_cell<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let mut inside = context.at(position.named("in_cell")).inexact();
     inside.pixel = context.pixel * zoom;
     if node.flag("reseed") {
-        inside.seed = (lattice.seed() + lattice.position.modulo(16_777_216.0).to_uint()).mix_seed();
+        let index = lattice.position.modulo(16_777_216.0).to_uint();
+        inside.seed = context.seed + (index.mix_seed() + node.input("seed")).mix_seed();
     }
     vec![resample_turned(node, inside, |way| way.with_first(way.first(2).rotate(angle) * zoom))]
 }
 
-/// Another draw of a cell's random number or colour for each `draw` but 0. What is 0, as between islands, stays so.
-pub(crate) fn redrawn<'b>(node: &Lowering<'b>, value: Expr<'b>, draw: Expr<'b>) -> Expr<'b> {
-    let redraw = |index| {
-        let lattice = lattice_of(node, value.component(index)).pass(draw.to_uint());
-        (value.component(index) * draw).if_equal(0.0, value.component(index), lattice.noise(Pattern::Cells))
+/// A baked random number or colour, as [`Lattice::shown`] would have drawn it. 0, between islands, stays so.
+pub(super) fn shown<'b>(node: &Lowering<'b>, value: Expr<'b>) -> Expr<'b> {
+    let Some(seed) = node.context.axis_seed.map(|seed| seed.taken_out.to_float()) else { return value };
+    let draw = |index| {
+        let baked = value.component(index);
+        (baked * seed).if_equal(0.0, baked, lattice_of(node, baked).shown().noise(Pattern::Cells))
     };
-    value.with_first(node.join(&Vec::from_iter((0..value.width().min(3)).map(redraw))))
+    value.with_first(node.join(&Vec::from_iter((0..value.width().min(3)).map(draw))))
 }

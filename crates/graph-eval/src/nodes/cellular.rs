@@ -61,14 +61,18 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
             "center",
             per_dimension,
             "The cell's point. A cell that crosses a tiling edge has only one.",
-        ),
+        )
+        .of_cell(),
         Port::chosen("size", per_dimension, "The size of a typical cell, in units of space."),
         Port { help: "A random way for each cell to lie, in degrees.", ..ANGLE },
     ],
     reads_position: true,
     mean: |node, port| {
+        let is_usual = [("jitter", 1.0), ("smoothness", 0.3), ("exponent", 0.6)]
+            .iter()
+            .all(|&(field, default)| node.literal(field) == Some(&[default]));
         let means = MEANS[node.whole("metric") as usize][node.whole("dimensions") as usize - 2];
-        means.get(port).copied().unwrap_or(0.5)
+        means.get(port).copied().filter(|_| is_usual)
     },
     lower: cellular,
     ..Descriptor::PLAIN
@@ -110,7 +114,7 @@ fn cellular<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     } else {
         second - first
     };
-    let home = lattice.still().channel(3).at(found.cell.named("cell"));
+    let home = lattice.still().shown().channel(3).at(found.cell.named("cell"));
     vec![
         found.nearest,
         second,
@@ -161,7 +165,7 @@ fn spots<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         let fade = (radius * node.input("softness")).max(pixel).named("fade");
         let spot = lattice.offset_in(cell, jitter).length().smoothstep(radius, radius - fade);
         let spot = lattice.random(cell, 4).if_less(node.input("density"), spot, 0.0).named("spot");
-        [strongest.max(spot), strongest.if_less(spot, lattice.random(cell, 5), random)]
+        [strongest.max(spot), strongest.if_less(spot, lattice.shown().random(cell, 5), random)]
     });
     outputs.to_vec()
 }

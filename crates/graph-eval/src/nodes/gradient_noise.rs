@@ -43,7 +43,8 @@ pub(super) const CURL: Descriptor = Descriptor {
     kind: "Curl",
     aliases: &["flow", "swirl", "vortex", "wind"],
     help: "A swirling flow that neither gathers nor thins out. Use it as a flow map, or as the push of a Warp.",
-    outputs: &[Port::chosen("value", per_dimension, "The flow's direction and speed, centred on 0.5.")],
+    outputs: &[Port::chosen("value", per_dimension, "The flow's direction and speed, centred on 0.5.")
+        .with_mean(0.5)],
     lower: curl,
     ..PERLIN
 };

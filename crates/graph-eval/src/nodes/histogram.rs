@@ -16,12 +16,14 @@ pub(super) const AUTO_LEVELS: Descriptor = Descriptor {
     help: "Stretches its source so that its darkest value is 0 and its brightest 1.",
     fields: &[SOURCE],
     outputs: &[Port::like(&["source"], "The stretched picture. One that is flat stays as it is.")],
-    curve: Some(|values| {
-        let (least, most) = values
-            .iter()
-            .fold((f32::MAX, f32::MIN), |(least, most), &value| (least.min(value), most.max(value)));
-        if least < most { vec![least, most] } else { vec![0.0, 1.0] }
-    }),
+    curve: |_| {
+        Some(|values, _| {
+            let (least, most) = values
+                .iter()
+                .fold((f32::MAX, f32::MIN), |(least, most), &value| (least.min(value), most.max(value)));
+            if least < most { vec![least, most] } else { vec![0.0, 1.0] }
+        })
+    },
     lower: |node| {
         let [least, most] = [0, 1].map(|end| node.number(&node.curve[end..=end]));
         adjusted(node, |value| value.unmix(least, most).saturate())
@@ -34,10 +36,12 @@ pub(super) const EQUALIZE: Descriptor = Descriptor {
     aliases: &["histogram", "uniform", "percentile", "coverage"],
     help: "Spreads its source's values evenly over 0 to 1. A Step at 0.8 after it then covers a fifth of the picture.",
     outputs: &[Port::like(&["source"], "The share of the picture that is darker.")],
-    curve: Some(|values| {
-        values.sort_unstable_by(f32::total_cmp);
-        (0..=PIECES).map(|knot| values[knot * (values.len() - 1) / PIECES]).collect()
-    }),
+    curve: |_| {
+        Some(|values, _| {
+            values.sort_unstable_by(f32::total_cmp);
+            (0..=PIECES).map(|knot| values[knot * (values.len() - 1) / PIECES]).collect()
+        })
+    },
     lower: |node| {
         let pieces = node.table("pieces", node.curve.windows(2).map(|ends| [ends[0], ends[1]]));
         adjusted(node, |value| {

@@ -51,6 +51,8 @@ pub(super) struct Lattice<'b> {
     pub(super) hash: Hash,
     period: Option<Expr<'b>>,
     seed: Expr<'b>,
+    /// What is added to it for the random values that cells show, and not for their places.
+    cell_seed: Option<Expr<'b>>,
     animation: Animation,
     /// The time, in steps.
     clock: Option<Expr<'b>>,
@@ -83,6 +85,7 @@ impl<'b> Lattice<'b> {
             hash: Hash::Fast,
             period: None,
             seed: node.context.seed + node.input("seed"),
+            cell_seed: node.context.axis_seed.map(|seed| seed.taken_out),
             animation: Animation::Still,
             clock: None,
             clock_period: None,
@@ -126,8 +129,9 @@ impl<'b> Lattice<'b> {
         self.clock.map(|clock| wrapped(clock.floor(), self.clock_period))
     }
 
-    pub(super) fn seed(self) -> Expr<'b> {
-        self.seed
+    /// For the random values that are a node's outputs, which a Warp draws anew for each axis.
+    pub(super) fn shown(self) -> Self {
+        Self { seed: self.cell_seed.map_or(self.seed, |added| self.seed + added), cell_seed: None, ..self }
     }
 
     /// The length of a cell's sides in space.

@@ -52,17 +52,21 @@ pub(super) const OCTAVES: Descriptor = Descriptor {
         SHIFT,
         Field {
             kind: Normalize::KIND,
-            help: "Exact keeps 0..1 for any count, and greys as layers are added. Spread keeps the source's contrast too. Limit scales by 1 - gain, so added layers leave the others as they are.",
+            help: "Exact keeps 0..1 for any count, and greys as layers are added. Spread keeps the source's mean and contrast too. Limit scales by 1 - gain, so added layers leave the others as they are.",
             ..NORMALIZE
         },
-        Field::float(
-            "mean",
-            "0",
-            "The source's mean, about which Spread stretches. 0 stands for a noise's own, and for 0.5 with any other source.",
-        ),
     ],
     outputs: &[Port::like(&["source"], "The sum of the layers.")],
     shares_bakes: |_| true,
+    mean: |node, _| {
+        let keeps_mean =
+            matches!(node.choice("normalize", Normalize::ALL), Normalize::Exact | Normalize::Spread);
+        node.mean_of("source").filter(|_| keeps_mean)
+    },
+    curve: |node| {
+        let spreads = node.choice("normalize", Normalize::ALL) == Normalize::Spread;
+        (spreads && node.mean_of("source").is_none()).then_some(means)
+    },
     lower: |node| {
         sum_layers(node, &[0.0], |layer, memory| {
             // A negative lacunarity stands every other layer on its head.
@@ -75,6 +79,22 @@ pub(super) const OCTAVES: Descriptor = Descriptor {
     },
     ..Descriptor::RESAMPLING
 };
+
+/// Of each component.
+fn means(values: &mut [f32], components: usize) -> Vec<f32> {
+    let sum =
+        |component| values.iter().skip(component).step_by(components).copied().map(f64::from).sum::<f64>();
+    (0..components)
+        .map(|component| (sum(component) / (values.len() / components).max(1) as f64) as f32)
+        .collect()
+}
+
+/// What [`means`] found. A colour's alpha is not among them, and is not spread.
+fn measured_mean<'b>(node: &Lowering<'b>, width: usize) -> Expr<'b> {
+    node.number(&Vec::from_iter(
+        (0..width).map(|component| node.curve.get(component).copied().unwrap_or(1.0)),
+    ))
+}
 
 pub(super) const TURBULENCE: Descriptor = Descriptor {
     kind: "Turbulence",
@@ -252,8 +272,8 @@ fn sum_layers<'b>(
         Normalize::Off => sum,
         // The variances of unrelated layers add up, each by the square of its weight.
         Normalize::Spread => {
-            let own = node.number(&[node.node.mean_of("source")]);
-            let mean = node.input("mean").if_equal(0.0, own, node.input("mean")).named("mean");
+            let known = node.node.mean_of("source").map(|mean| node.number(&[mean]));
+            let mean = known.unwrap_or_else(|| measured_mean(node, sum.width())).named("mean");
             (sum - mean * total).mul_add(squares.sqrt().reciprocal(), mean).saturate()
         }
     };

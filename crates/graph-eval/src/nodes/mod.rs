@@ -44,7 +44,6 @@ mod vectors;
 mod warp;
 mod waves;
 
-pub(crate) use self::cells::redrawn;
 pub(crate) use self::filters::image::IMAGE;
 #[cfg(feature = "files")]
 pub(crate) use self::filters::motion::MOTION;

@@ -40,7 +40,7 @@ pub(super) fn with_turned_normals<'b>(
     turn: impl Fn(Expr<'b>) -> Expr<'b>,
 ) -> Expr<'b> {
     // On a sphere the source has measured along the image's own axes.
-    let Some(green) = node.normal_map_in("source").filter(|_| node.space_of("source") != Space::Sphere)
+    let Some(green) = node.node.normal_map_in_sources().filter(|_| node.space_of("source") != Space::Sphere)
     else {
         return value;
     };

@@ -25,7 +25,7 @@ pub(super) enum Pile {
 
 impl Pile {
     pub(super) fn of(node: &Lowering) -> Self {
-        match (node.output_type(0), node.normal_map_in("source")) {
+        match (node.output_type(0), node.node.normal_map_in_sources()) {
             (Type::Color, _) => Self::Colors,
             (Type::Vec3, Some(_)) => Self::Normals,
             _ => Self::Data,

@@ -48,6 +48,7 @@ pub(super) const SCATTER: Descriptor = Descriptor {
         }
     },
     shares_bakes: |_| true,
+    mean: Descriptor::PLAIN.mean,
     lower: scatter,
     ..Descriptor::RESAMPLING
 };
@@ -63,7 +64,13 @@ fn scatter<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
             let variables = [("stamps", stamps), ("strongest", strongest), ("random", random)];
             lattice.around(3, variables, |cell, so_far| {
                 let own = lattice.random(cell, 5).named("own");
-                add_stamp(node, pile, so_far, stamp(node, lattice, cell, own, pile), own)
+                add_stamp(
+                    node,
+                    pile,
+                    so_far,
+                    stamp(node, lattice, cell, own, pile),
+                    lattice.shown().random(cell, 5),
+                )
             })
         });
     vec![pile.finish(stamps), random]

@@ -9,11 +9,6 @@ use crate::node_api::{
     BakeContext, Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring, seed_of_variant,
 };
 
-pub(super) fn reseeded<'b>(context: Context<'b>, added: Expr<'b>) -> Context<'b> {
-    Context { seed: context.seed + added, ..context }
-        .rebaked(true, |bake| BakeContext { seed: bake.seed + added, ..bake })
-}
-
 pub(super) const TWIRL: Descriptor = Descriptor {
     kind: "Twirl",
     aliases: &["spiral", "whirl", "twist"],
@@ -113,7 +108,7 @@ pub(super) const RESEED: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The variation.")],
     shares_bakes: |node| !node.are_constant(&["variant"]),
     lower: |node| {
-        let (context, variant) = (reseeded(node.context, node.input("seed")), node.input("variant"));
+        let (context, variant) = (node.context.reseeded(node.input("seed")), node.input("variant"));
         let varied = context.variant(variant).rebaked(node.are_constant(&["variant"]), |bake| BakeContext {
             seed: bake.seed + seed_of_variant(variant),
             ..bake

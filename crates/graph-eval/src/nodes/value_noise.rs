@@ -33,9 +33,9 @@ const BLEND: Field = Field::new(
     "How one cell passes into the next. Smoother is best under lighting.",
 );
 
-pub(super) const VALUE: Port = Port::float("value", "The noise, in 0..1.");
+pub(super) const VALUE: Port = Port::float("value", "The noise, in 0..1.").with_mean(0.5);
 pub(super) const COLOR: Port =
-    Port::fixed("color", Type::Color, "Three independent noises as red, green and blue.");
+    Port::fixed("color", Type::Color, "Three independent noises as red, green and blue.").with_mean(0.5);
 pub(super) const GRADIENT: Port = Port::chosen(
     "gradient",
     per_dimension,

@@ -2,7 +2,6 @@
 
 use super::alpha::fade;
 use super::measure::{gradient, pixel_spans};
-use super::space::reseeded;
 use crate::Type;
 use crate::ir::Expr;
 use crate::node_api::{
@@ -35,7 +34,7 @@ pub(super) const WARP: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The distorted picture.")],
     distance: Some(warped_distance),
-    redraws_cells: keeps_cells_whole,
+    keeps_cells_whole: keeps_cells_whole,
     lower: |node| {
         let (context, strength) = (node.context, node.input("strength"));
         let pushed = match node.choice("along", Along::ALL) {
@@ -75,9 +74,9 @@ fn push_per_axis<'b>(node: &Lowering<'b>) -> Expr<'b> {
     if by.width() > 1 {
         return by.first(by.width().min(3));
     }
-    let along = |axis: usize| match keeps_cells_whole(node.node) {
-        true => Context { draw: context.draw.map(|draw| draw + axis as f32), ..context },
-        false => reseeded(context, node.builder.uint(WARP_SEEDS[axis])),
+    let along = |axis: usize| match node.builder.uint(WARP_SEEDS[axis]) {
+        seed if keeps_cells_whole(node.node) => context.for_axis(seed),
+        seed => context.reseeded(seed),
     };
     node.join(&Vec::from_iter((0..node.space().dimensions()).map(|axis| node.resample("by", along(axis)))))
 }

@@ -12,7 +12,9 @@ precision highp int;
 
 struct MarbleParams {
     uint seed;
+    // How far the flow drags the veins.
     float swirl;
+    // How widely the veins bleed into the stone.
     float vein_width;
 };
 

@@ -11,7 +11,9 @@
 
 struct MarbleParams {
     uint seed;
+    // How far the flow drags the veins.
     float swirl;
+    // How widely the veins bleed into the stone.
     float vein_width;
 };
 

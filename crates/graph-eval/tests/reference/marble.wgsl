@@ -3,7 +3,9 @@
 
 struct MarbleParams {
     seed: u32,
+    // How far the flow drags the veins.
     swirl: f32,
+    // How widely the veins bleed into the stone.
     @size(8) vein_width: f32,
 }
 

@@ -77,10 +77,12 @@ fn the_bricks_of_every_bond_are_as_large_as_they_say() {
 }
 
 #[test]
-fn an_island_s_angle_is_that_of_its_long_axis() {
+fn an_island_s_angle_and_extent_are_those_of_its_long_axis() {
     for (shape, expected) in [("(0.6, 0.2), rotation: 30", 30.0), ("(0.2, 0.6)", 90.0), ("0.4", 0.0)] {
         let nodes = format!(r#""box": Box(size: {shape}), "n": FloodFill(source: Link("box"))"#);
         assert_close(&[port_image(TILING, &nodes, "angle")[60 * 121]], &[expected], 0.5);
+        let sides = if expected == 0.0 { [0.4; 2] } else { [0.6, 0.2] };
+        assert_close(&port_image(TILING, &nodes, "extent")[2 * 60 * 121..][..2], &sides, 0.02);
     }
 }
 
@@ -201,4 +203,51 @@ fn triangle_cells_look_the_same_a_third_of_a_turn_round_their_point() {
     };
     assert_close(&[around(130.0), around(250.0)], &[around(10.0); 2], 1e-5);
     assert_close(&[around(90.0)], &[2.0 * around(270.0)], 1e-5);
+}
+
+#[test]
+fn cells_stay_whole_under_a_warp_by_whatever_comes_of_them() {
+    let pattern = r#""n": Cellular()"#;
+    for by in [
+        r#"Reroute(value: Link("n", "angle"))"#,
+        r#"SampleAt(source: Link("noise"), position: Link("n", "center"))"#,
+        r#"Randomize(random: Link("n", "center"))"#,
+        r#"Bake(source: Link("n", "random"))"#,
+    ] {
+        let warp =
+            format!(r#""noise": Perlin(), "by": {by}, "w": Warp(source: Link("place"), by: Link("by"))"#);
+        assert_same_in_each_cell(pattern, &with(pattern, &format!("{warp}, {MOVES}")));
+    }
+    let moved = r#""noise": Perlin(), "cells": Cellular(), "moved": Transform(source: Link("cells", "random"), offset: Link("noise")),
+        "n": Subgraph(source: Link("moved"), graph: (nodes: {"source": Input(), "random": Output(value: Link("source"))}))"#;
+    assert_same_in_each_cell(
+        moved,
+        &with(moved, &format!(r#""w": Warp(source: Link("place"), by: Link("n")), {MOVES}"#)),
+    );
+}
+
+#[test]
+fn a_warp_that_shattered_nothing_keeps_its_picture() {
+    let feeds = r#""noise": Perlin(), "cells": Cellular(), "wall": Bricks(), "none": Param(value: 0), "steady": Bricks(jitter: Link("none"))"#;
+    let moves = |by: &str| {
+        with(feeds, &format!(r#""by": {by}, "w": Warp(source: Link("place"), by: Link("by")), {MOVES}"#))
+    };
+    assert_eq!(
+        moves(r#"Mix(a: Link("noise"), b: Link("cells", "random"), factor: 0)"#),
+        moves(r#"Reroute(value: Link("noise"))"#)
+    );
+    assert_eq!(
+        moves(r#"Reroute(value: Link("steady", "random"))"#),
+        moves(r#"Reroute(value: Link("wall", "random"))"#)
+    );
+}
+
+#[test]
+fn per_cell_s_offsets_have_nothing_to_do_with_randomize_s_numbers() {
+    let pattern = r#""n": Checker(count: 40), "dice": Randomize(random: Link("n", "random"))"#;
+    let slid = r#""x": Formula(text: "position.x"), "it": PerCell(source: Link("x"), random: Link("n", "random"), offset: 9)"#;
+    for port in ["value", "second", "third"] {
+        let numbers = with(pattern, &format!(r#""it": Reroute(value: Link("dice", "{port}"))"#));
+        assert!(correlation(&numbers, &with(pattern, slid)).abs() < 0.1, "{port}");
+    }
 }

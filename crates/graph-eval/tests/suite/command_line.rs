@@ -1,4 +1,4 @@
-use graph_eval::internal::REGISTRY;
+use graph_eval::internal::catalogue;
 use serde_json::{Value, json};
 
 use crate::support::{Sandbox, text};
@@ -169,7 +169,7 @@ fn nodes_and_examples_are_listed() {
         kinds
             .iter()
             .map(|kind| kind["kind"].as_str().unwrap())
-            .eq(REGISTRY.iter().map(|descriptor| descriptor.kind))
+            .eq(catalogue().iter().map(|descriptor| descriptor.kind))
     );
     assert!(sandbox.ok("nodes").contains("Smoothstep"));
     assert!(sandbox.ok("nodes octaves").contains("lacunarity = 2 (Float)"));

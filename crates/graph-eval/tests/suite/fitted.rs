@@ -21,7 +21,10 @@ fn every_kind_of_rounding_is_shown() {
         (r#""it": Perlin(frequency: (1.3, 8))"#, "`frequency` of (1.3, 8) runs at (2, 8)"),
         (r#""it": Cellular(animate: true, speed: 0.5)"#, "`speed` of 0.5 runs at 2"),
         (r#""it": BlueNoise(animate: true, speed: 0.5)"#, "`speed` of 0.5 runs at 2"),
-        (r#""kept": Bake(), "it": Transform(source: Link("kept"), scale: 2)"#, "`copies` of 0.5 runs at 1"),
+        (
+            r#""n": Perlin(frequency: 3), "kept": Bake(source: Link("n")), "it": Transform(source: Link("kept"), scale: 2)"#,
+            "`copies` of 0.5 runs at 1",
+        ),
         (r#""it": Checker(count: 3)"#, "`count` of 3 runs at 4"),
         (r#""it": Bricks(bond: Herringbone)"#, "`count` of (4, 10) runs at (4, 12)"),
         (r#""it": Stripes(count: 4, angle: 5)"#, "`angle` of 5 runs at 0"),
@@ -48,6 +51,7 @@ fn small_changes_and_numbers_that_nothing_rounds_are_not() {
     for nodes in [
         r#""it": Perlin(frequency: 4.4)"#,
         r#""it": Time(speed: 0.2)"#,
+        r#""small": Pebble(), "it": Transform(source: Link("small"), scale: 3)"#,
         r#""it": Octaves(source: Link("noise"), lacunarity: 1.9)"#,
         r#""stamp": Perlin(frequency: 1.3), "it": Scatter(source: Link("stamp"))"#,
         r#""it": Perlin(frequency: Link("noise"))"#,

@@ -80,6 +80,26 @@ fn spread_keeps_the_source_s_mean_and_contrast_at_any_count_and_gain() {
             assert!(layers.iter().all(|value| (0.0..=1.0).contains(value)));
         }
     }
-    let dark = r#""n": Octaves(source: 0.2, mean: 0.2, gain: 1, normalize: Spread)"#;
-    assert_close(&port_image("size: 1", dark, "value"), &[0.2], 1e-6);
+}
+
+#[test]
+fn spread_measures_the_mean_of_any_other_source() {
+    let feeds = r##""cells": Cellular(frequency: 20), "noise": Perlin(frequency: 20)"##;
+    for source in [
+        r#"Invert(value: Link("cells"))"#,
+        r#"Turbulence(source: Link("noise"))"#,
+        r##"Mix(a: "#403020", b: "#a06040", factor: Link("noise"))"##,
+    ] {
+        let picture = |last: &str| {
+            port_image(
+                "size: 300",
+                &format!(r#"{feeds}, "s": {source}, "m": {last}, "n": Split(value: Link("m"))"#),
+                "x",
+            )
+        };
+        let plain = picture(r#"Reroute(value: Link("s"))"#);
+        let layers =
+            picture(r#"Octaves(source: Link("s"), count: 6, lacunarity: 1.2, gain: 0.9, normalize: Spread)"#);
+        assert_close(&[mean(&layers), spread(&layers) / spread(&plain)], &[mean(&plain), 1.0], 0.06);
+    }
 }

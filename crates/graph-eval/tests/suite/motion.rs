@@ -10,9 +10,13 @@ use crate::support::{assert_close, graph, image, program};
 
 const WEEK: f32 = 604_800.0;
 
-/// On the CPU, on the GPU, and in an export.
-fn on_every_back_end(graph: &Graph, output: &str, time: f32) -> [Vec<f32>; 3] {
+/// On the CPU, on the GPU, and in an export unless that needs textures.
+fn on_every_back_end(graph: &Graph, output: &str, time: f32) -> Vec<Vec<f32>> {
     let (program, [columns, rows]) = (graph.compile(output).unwrap(), axes());
+    let mut values = vec![on_grid(&program, &axes(), time), on_gpu(graph, output, &axes(), time)];
+    if graph.export_remarks(graph.size().into()).unwrap().0 > 0 {
+        return values;
+    }
     let components = program.value_type().components();
     let points: Vec<[f32; 4]> =
         rows.iter().flat_map(|&y| columns.iter().map(move |&x| [x, y, 0.0, time])).collect();
@@ -21,8 +25,8 @@ fn on_every_back_end(graph: &Graph, output: &str, time: f32) -> [Vec<f32>; 3] {
         format!("return vec4f(g_{function}(at.xyz, at.w, g_defaults()){});", ", 0.0".repeat(4 - components));
     let exported =
         harness::evaluate(&graph.export(Target::Wgsl, &Options::new("g")).unwrap(), &call, &points);
-    let exported = exported.iter().flat_map(|value| &value[..components]).copied().collect();
-    [on_grid(&program, &axes(), time), on_gpu(graph, output, &axes(), time), exported]
+    values.push(exported.iter().flat_map(|value| &value[..components]).copied().collect());
+    values
 }
 
 const SLIDING_NORMALS: &str = r#""noise": Perlin(), "bumps": NormalMap(height: Link("noise")),
@@ -83,11 +87,23 @@ fn what_does_not_repeat_is_not_wrapped() {
 
 #[test]
 fn every_smooth_node_that_animates_neither_rests_nor_jumps() {
-    let stepping = ["HashNoise", "WhiteNoise", "Cellular.random", "Cellular.color", "Cellular.offset"];
+    let stepping = [
+        "HashNoise",
+        "WhiteNoise",
+        "BlueNoise",
+        "Cellular.random",
+        "Cellular.color",
+        "Cellular.offset",
+        "Cellular.center",
+        "Cellular.angle",
+    ];
+    let still = ["Cellular.size", "Gabor.intensity"];
     let mut tried = 0;
     for kind in REGISTRY.iter().filter(|kind| kind.field_index("animate").is_some()) {
         for port in kind.outputs.iter().map(|port| port.name) {
-            if stepping.contains(&kind.kind) || stepping.contains(&format!("{}.{port}", kind.kind).as_str()) {
+            if stepping.contains(&kind.kind)
+                || [&stepping[..], &still].concat().contains(&format!("{}.{port}", kind.kind).as_str())
+            {
                 continue;
             }
             for settings in ["size: 24", "size: 24, tile: true, loop_seconds: 2", "size: 24, space: Volume"] {

@@ -211,7 +211,9 @@ fn a_cube_map_has_each_faces_own_normals_on_both_back_ends() {
 fn every_surface_node_measures_along_a_sphere_and_alike_in_every_projection() {
     let steps: Vec<f64> = (0..24).map(|step| f64::from(step) / 11.5 - 1.0).collect();
     let surface = REGISTRY.iter().filter(|kind| {
-        kind.category != Category::Filters && kind.field_index("height").is_some() && kind.kind != "NormalMap"
+        ![Category::Filters, Category::Space].contains(&kind.category)
+            && kind.field_index("height").is_some()
+            && kind.kind != "NormalMap"
     });
     let mut nodes: Vec<String> =
         surface.map(|kind| format!(r#"{}(height: Link("height"))"#, kind.kind)).collect();

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::support::{assert_close, mean, port_image, program};
+use crate::support::{assert_close, graph, mean, port_image, program};
 
 const SETTINGS: &str = "size: 160, tile: true";
 const PLAIN: &str = "variation: 0, height_variation: 0";
@@ -57,9 +57,9 @@ fn maps_are_read_at_the_middle_of_each_stamp() {
 
 #[test]
 fn each_wired_source_gets_an_equal_share_of_the_stamps() {
-    let nodes = r#""two": Constant(value: 2), "four": Constant(value: 4),"#;
+    let nodes = r#""one": Constant(value: 1), "two": Constant(value: 2), "four": Constant(value: 4),"#;
     let fields = format!(
-        r#"source: 1, source_2: Link("two"), source_4: Link("four"), count: 40, size: 1, jitter: 0, rotation: 0, {PLAIN}"#
+        r#"source_3: Link("one"), source_2: Link("two"), source_4: Link("four"), count: 40, size: 1, jitter: 0, rotation: 0, {PLAIN}"#
     );
     let values = sampled(nodes, &fields, "value");
     let share =
@@ -92,4 +92,15 @@ fn stamps_round_a_circle_point_outwards() {
     let outer =
         [[0.5, 0.2], [0.8, 0.5], [0.5, 0.8], [0.2, 0.5]].map(|[x, y]| program.sample([x, y, 0.0], 0.0)[0]);
     assert_close(&outer, &[0.5 + 0.05 / side; 4], 1e-5);
+}
+
+#[test]
+fn a_ring_is_said_to_tile_only_if_it_fits_the_image() {
+    let problems = |fields: &str| {
+        let nodes = format!(
+            r#""disc": Circle(), "it": TileSampler(source: Link("disc"), arrangement: Circle, {fields})"#
+        );
+        graph(SETTINGS, &nodes).problems().len()
+    };
+    assert_eq!([problems("radius: 0.2, size: 1"), problems("radius: 0.5, count: 5")], [0, 1]);
 }

@@ -6,6 +6,7 @@ use super::{OUTSIDE, RESOLUTION, SPANNING, WHOLE_FILTER, grey, read};
 use crate::Type;
 use crate::filters::{Island, Islands};
 use crate::node_api::{Baking, Descriptor, Filter, Interpolation, Port};
+use crate::nodes::cells::shown;
 use crate::nodes::lattice::SEED;
 use crate::plane::{Plane, Rect};
 
@@ -19,10 +20,11 @@ enum Fact {
     Size,
     Area,
     Angle,
+    Extent,
 }
 
-const FACTS: [Fact; 7] =
-    [Fact::Random, Fact::Color, Fact::Local, Fact::Center, Fact::Size, Fact::Area, Fact::Angle];
+const FACTS: [Fact; 8] =
+    [Fact::Random, Fact::Color, Fact::Local, Fact::Center, Fact::Size, Fact::Area, Fact::Angle, Fact::Extent];
 
 pub(in crate::nodes) const FLOOD_FILL: Descriptor = Descriptor {
     kind: "FloodFill",
@@ -38,19 +40,34 @@ pub(in crate::nodes) const FLOOD_FILL: Descriptor = Descriptor {
         Port::float("random", "A random value for each island.").of_cell(),
         Port::fixed("color", Type::Color, "A random colour for each island.").of_cell(),
         Port::fixed("local", Type::Vec2, "The place within the island's bounding box, from 0 to 1."),
-        Port::fixed("center", Type::Vec2, "The middle of that box."),
-        Port::fixed("size", Type::Vec2, "The width and height of that box."),
-        Port::float("area", "The island's area, where a square image has 1."),
-        Port::float("angle", "The way that the island lies, in degrees clockwise."),
+        Port::fixed("center", Type::Vec2, "The middle of that box.").of_cell(),
+        Port::fixed("size", Type::Vec2, "The width and height of that box.").of_cell(),
+        Port::float("area", "The island's area, where a square image has 1.").of_cell(),
+        Port::float("angle", "The way that the island lies, in degrees clockwise.").of_cell(),
+        Port::fixed(
+            "extent",
+            Type::Vec2,
+            "Its length that way and its width, measured evenly about `center`.",
+        )
+        .of_cell(),
     ],
     filter: Some(Filter { run: flood_fill, ..WHOLE_FILTER }),
-    lower: |node| (0..FACTS.len()).map(|port| read(node, port, Interpolation::Nearest)).collect(),
+    lower: |node| {
+        let output = |(port, fact)| match (fact, read(node, port, Interpolation::Nearest)) {
+            (Fact::Random | Fact::Color, value) => shown(node, value),
+            (_, value) => value,
+        };
+        FACTS.into_iter().enumerate().map(output).collect()
+    },
     ..SPANNING
 };
 
 fn flood_fill(baking: &Baking, mask: Vec<Plane>, area: Rect) -> Vec<Plane> {
-    let islands = Islands::new(&mask[0], baking.periods.map(|period| period.is_some()));
+    let mut islands = Islands::new(&mask[0], baking.periods.map(|period| period.is_some()));
     drop(mask);
+    if matches!(FACTS[baking.port], Fact::Extent) {
+        islands.measure_extents();
+    }
     let seed = baking.seed.wrapping_add(baking.node.whole("seed"));
     let plane = |component| {
         Plane::from_pixels(area, |x, y| {
@@ -66,19 +83,18 @@ fn fact(baking: &Baking, seed: u32, island: &Island, component: usize, pixel: [i
     let random = |index: usize| {
         ((Hash::Xx.bits([island.identity as i32, index as i32], seed) >> 9) as f32 + 0.5) / (1 << 23) as f32
     };
-    let extent = || (island.bounds.start[component], island.bounds.along(component).len() as f32);
+    let span = || (island.bounds.start[component], island.bounds.along(component).len() as f32);
     match FACTS[baking.port] {
         Fact::Random => random(3),
         Fact::Color if component == 3 => 1.0,
         Fact::Color => random(component),
         Fact::Local => {
-            ((pixel[component] - extent().0).rem_euclid(baking.size[component]) as f32 + 0.5) / extent().1
+            ((pixel[component] - span().0).rem_euclid(baking.size[component]) as f32 + 0.5) / span().1
         }
-        Fact::Center => {
-            (extent().0 as f32 + extent().1 / 2.0) % baking.size[component] as f32 / baking.density
-        }
-        Fact::Size => extent().1 / baking.density,
-        Fact::Angle => island.angle(),
+        Fact::Center => (span().0 as f32 + span().1 / 2.0) % baking.size[component] as f32 / baking.density,
+        Fact::Size => span().1 / baking.density,
+        Fact::Angle => island.angle,
+        Fact::Extent => island.extent[component] / baking.density,
         Fact::Area => island.pixels as f32 / (baking.density * baking.density),
     }
 }

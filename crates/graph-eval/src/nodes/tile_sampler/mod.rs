@@ -65,13 +65,14 @@ pub(super) const TILE_SAMPLER: Descriptor = Descriptor {
         )
         .of_cell(),
         Port::fixed("local", Type::Vec2, "The position within that stamp, from 0 to 1."),
-        Port::float("height", "That stamp's height."),
+        Port::float("height", "That stamp's height.").of_cell(),
     ],
     reads_position: true,
     is_extruded: true,
     flattens_source: |_| true,
     seams: sampler_seams,
     shares_bakes: |_| true,
+    mean: Descriptor::PLAIN.mean,
     lower: tile_sampler,
     ..Descriptor::RESAMPLING
 };
@@ -82,7 +83,9 @@ fn sampler_seams(node: &CheckedNode, seams: &mut Seams) {
     let own = pulled.fold(Seams::default(), |seams, (_, signal)| seams.or(signal.seams));
     seams.axes[..2].copy_from_slice(&own.axes[..2]);
     seams.cuts = own.cuts;
-    if node.literal("jitter").is_none_or(|jitter| jitter[0] <= 0.0) {
+    if node.choice("arrangement", Arrangement::ALL) == Arrangement::Circle {
+        seams.break_tiling(node, "its ring is cut off if it is wider than the image");
+    } else if node.literal("jitter").is_none_or(|jitter| jitter[0] <= 0.0) {
         seams.cut_into_cells(&[0, 1], node);
     }
 }
@@ -154,17 +157,18 @@ fn stamp<'b>(node: &Lowering<'b>, site: Site<'b>, pile: Pile) -> Stamp<'b> {
 
     let turn = |way: Expr<'b>| way.with_first((way.first(2) * site.frequency).rotate(angle));
     let inside = stamp_context(node, local, site.frequency, largest, own).turned(turn);
-    let is_given = |&field: &&str| field == SOURCES[0] || matches!(node.node.input(field), Input::Wire(_));
-    let sources: Vec<&str> = SOURCES.into_iter().filter(is_given).collect();
+    let wired = SOURCES.into_iter().filter(|field| matches!(node.node.input(field), Input::Wire(_)));
+    let mut sources = Vec::from_iter(wired);
+    sources.extend(sources.is_empty().then_some(SOURCES[0]));
     let values = sources.iter().map(|field| node.resample_as(field, inside, node.output_type(0)));
     let starts = (0..sources.len()).map(|index| index as f32 / sources.len() as f32);
     let picked =
         starts.zip(values).reduce(|(_, earlier), (start, value)| (start, own.if_less(start, earlier, value)));
-    let value = pile.take(with_turned_normals(node, picked.expect("there is always `source`").1, turn));
+    let value = pile.take(with_turned_normals(node, picked.expect("there is always a source").1, turn));
 
     let reach = site.random(4).if_less(map("density"), size * 0.5, 0.0).named("reach");
     Stamp {
         value: turned.abs().fold(Expr::max).if_less(reach, value, 0.0).named("stamp"),
-        facts: node.join(&[own, local, map("height") * reduced("height_variation", 6)]),
+        facts: node.join(&[site.shown().random(5), local, map("height") * reduced("height_variation", 6)]),
     }
 }

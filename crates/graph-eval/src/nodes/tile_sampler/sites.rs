@@ -29,6 +29,11 @@ impl<'b> Site<'b> {
     pub(super) fn random(self, channel: usize) -> Expr<'b> {
         self.lattice.random(self.lattice.position, channel)
     }
+
+    /// For the node's `random` output.
+    pub(super) fn shown(self) -> Self {
+        Self { lattice: self.lattice.shown(), ..self }
+    }
 }
 
 /// Runs `body` on each site of each layer.

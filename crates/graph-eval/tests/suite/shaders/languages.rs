@@ -110,7 +110,8 @@ fn noises() -> Vec<(&'static str, String, &'static str)> {
             noises.extend(["Perlin", "Simplex"].map(|kind| (kind, fields.clone(), port)));
         }
         noises.extend(
-            ["f1", "f2", "edge", "smooth", "random", "offset"].map(|port| ("Cellular", fields.clone(), port)),
+            ["f1", "f2", "edge", "smooth", "random", "offset", "center"]
+                .map(|port| ("Cellular", fields.clone(), port)),
         );
         for (metric, port) in [("Manhattan", "f1"), ("Chebyshev", "f2")] {
             noises.push(("Cellular", format!("{fields}, metric: {metric}"), port));

@@ -4,11 +4,12 @@ use super::readers::read;
 use crate::support::Sandbox;
 
 const PAGE: &str = include_str!("../../../../../docs/recipes.md");
-const HEADINGS: [&str; 7] = [
+const HEADINGS: [&str; 8] = [
     "A material",
     "Terrain tiles",
     "A cloud volume",
     "A fire flipbook",
+    "A smooth explosion",
     "A planet",
     "Fifty variants in CI",
     "Many machines",
@@ -33,8 +34,8 @@ fn follow(heading: &str) -> Sandbox {
 
 #[test]
 fn every_script_on_the_page_is_one_that_is_run_here() {
-    assert_eq!(HEADINGS.map(|heading| scripts(heading).len()), [1, 1, 1, 1, 1, 1, 2]);
-    assert_eq!(PAGE.matches("```").count(), 2 * 8);
+    assert_eq!(HEADINGS.map(|heading| scripts(heading).len()), [1, 1, 1, 1, 1, 1, 1, 2]);
+    assert_eq!(PAGE.matches("```").count(), 2 * 9);
 }
 
 #[test]
@@ -82,6 +83,16 @@ fn a_fire_flipbook() {
     let [preview] = read(&sandbox, ["fire/preview.gif"]);
     assert_eq!((preview.milliseconds.len(), preview.milliseconds.iter().sum::<f32>()), (32, 4000.0));
     assert_eq!(sandbox.png("fire/flipbook.png").size, [1024, 512]);
+}
+
+#[test]
+fn a_smooth_explosion() {
+    let sandbox = follow("A smooth explosion");
+    let motion = sandbox.png("explosion/color-motion.png");
+    assert_eq!([motion.size, sandbox.png("explosion/color.png").size], [[256; 2]; 2]);
+    // In the second frame it swells: its left side moves left, and its right side right.
+    let sideways = |x: usize| motion.samples[(40 * 256 + 64 + x) * motion.channels];
+    assert!(sideways(20) < 32_000 && sideways(44) > 33_500, "{} and {}", sideways(20), sideways(44));
 }
 
 #[test]
