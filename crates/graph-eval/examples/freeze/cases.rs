@@ -114,7 +114,10 @@ fn link(node: &str) -> String {
 fn changed(index: usize, field: &Field) -> Option<String> {
     let [least, most] = field.range;
     let number = |component: usize| {
-        format!("{:.3}", least + (most - least) * (0.21 + 0.053 * index as f32 + 0.07 * component as f32))
+        format!(
+            "{:.3}",
+            least + (most - least) * (0.21 + 0.053 * index as f32 + 0.07 * component as f32).fract()
+        )
     };
     Some(match field.kind {
         FieldKind::Typed(Type::Float) => number(0),

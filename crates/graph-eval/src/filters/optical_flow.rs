@@ -10,8 +10,8 @@ const SMALLEST_SIDE: i32 = 12;
 /// How often the second picture is pulled back along the motion so far, at each size.
 const WARPS: usize = 4;
 const SWEEPS: usize = 20;
-/// How much a smooth motion counts, against the mean squared slope of the pictures.
-const SMOOTHNESS: f32 = 1.0;
+/// How much a smooth motion counts, against the typical squared slope of the pictures.
+const SMOOTHNESS: f32 = 2.0;
 /// A picture with no steeper slopes a pixel is too faint to follow.
 const FAINTEST_SLOPE: f32 = 1.0 / 1024.0;
 
@@ -59,9 +59,11 @@ fn constraints(from: &Plane, to: &Plane, motion: &[Plane; 2], wraps: [bool; 2]) 
             - slope[0].at(x, y) * motion[0].at(x, y)
             - slope[1].at(x, y) * motion[1].at(x, y)
     });
-    let squares: f64 = slope.iter().flat_map(|plane| &plane.values).map(|&own| f64::from(own * own)).sum();
-    let stiffness =
-        (SMOOTHNESS * (squares / rect.pixels() as f64) as f32).max(FAINTEST_SLOPE * FAINTEST_SLOPE);
+    // Each pixel counts by its own slope, so that the empty margin of a sprite does not.
+    let squares = slope[0].values.iter().zip(&slope[1].values).map(|(x, y)| f64::from(x * x + y * y));
+    let typical =
+        squares.clone().map(|square| square * square).sum::<f64>() / squares.sum::<f64>().max(1e-30);
+    let stiffness = (SMOOTHNESS * typical as f32).max(FAINTEST_SLOPE * FAINTEST_SLOPE);
     Constraints { slope, change, stiffness }
 }
 

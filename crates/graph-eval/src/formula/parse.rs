@@ -37,6 +37,9 @@ const FOREIGN: [(&str, &str); 19] = [
     ("?", "`select(otherwise, then, test)`"),
 ];
 
+/// Which are picked from a vector, and where that is written.
+type Components = (Vec<u8>, Range<usize>);
+
 /// The index of a term.
 type Parsed = Result<usize, Fault>;
 
@@ -177,7 +180,7 @@ impl<'t> Parser<'t> {
     }
 
     /// Those that `.xy` or `[0]` picks, if one follows.
-    fn components(&mut self) -> Result<Option<(Vec<u8>, Range<usize>)>, Fault> {
+    fn components(&mut self) -> Result<Option<Components>, Fault> {
         if self.take("[") {
             let index = ["0", "1", "2", "3"].iter().position(|&index| index == self.peek().text);
             let index = index.ok_or_else(|| self.expected("an index from 0 to 3"))?;

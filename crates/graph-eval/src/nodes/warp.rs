@@ -34,7 +34,7 @@ pub(super) const WARP: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["source"], "The distorted picture.")],
     distance: Some(warped_distance),
-    keeps_cells_whole: keeps_cells_whole,
+    keeps_cells_whole,
     lower: |node| {
         let (context, strength) = (node.context, node.input("strength"));
         let pushed = match node.choice("along", Along::ALL) {

@@ -1,6 +1,10 @@
 //! Blue noise, advection and motion vectors.
 
-use crate::support::{Sandbox, assert_close, correlation, image, mean, port_image, program, spread, text};
+use graph_eval::Graph;
+
+use crate::support::{
+    Sandbox, assert_close, correlation, image, mean, port_image, program, spread, text, with_nodes,
+};
 
 #[test]
 fn blue_noise_has_each_value_once_and_no_clumps_at_any_threshold() {
@@ -101,4 +105,20 @@ fn a_fade_is_no_motion() {
     for time in [0.0, 0.7, 0.9, 2.0] {
         assert_close(&image(&program("size: 32", nodes), time), &[0.5; 32 * 32 * 2], 1e-3);
     }
+}
+
+#[test]
+fn frames_blended_along_their_motion_are_nearer_the_truth_than_a_fade() {
+    let nodes = r#""move": Motion(source: Link("color"), seconds: 0.125, range: 0.5),
+        "next": Retime(source: Link("color"), offset: 0.125), "next move": Retime(source: Link("move"), offset: 0.125),
+        "ahead": Warp(source: Link("color"), by: Link("move"), strength: -0.5),
+        "back": Warp(source: Link("next"), by: Link("next move"), strength: 0.5),
+        "followed": Mix(a: Link("ahead"), b: Link("back")), "faded": Mix(a: Link("color"), b: Link("next")),
+        "truth": Retime(source: Link("color"), offset: 0.0625),
+        "misses": Formula(text: "abs(vec2(a.a, b.a) - c.a)", a: Link("followed"), b: Link("faded"), c: Link("truth")),
+        "errors": Output(value: Link("misses")),"#;
+    let graph = with_nodes(&Graph::example("smoke").unwrap(), nodes);
+    let errors = image(&graph.compile_for_size("errors", [96; 2]).unwrap(), 1.0);
+    let [followed, faded] = [0, 1].map(|which| errors.iter().skip(which).step_by(2).sum::<f32>());
+    assert!(followed < 0.6 * faded, "{followed} against {faded}");
 }

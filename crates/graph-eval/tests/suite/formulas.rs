@@ -139,7 +139,7 @@ fn a_fault_points_into_the_text_and_suggests_a_cure() {
         (r#""a /* and""#, "/*", "no `*/`"),
     ] {
         let graph = Graph::parse(&text("", &format!(r#""it": Formula(text: {written}, {INPUTS})"#))).unwrap();
-        let [problem] = &graph.problems()[..] else { panic!("{written}: {:?}", graph.problems()) };
+        let [problem] = graph.problems() else { panic!("{written}: {:?}", graph.problems()) };
         assert_eq!(&graph.text()[problem.span.clone()], culprit, "{written}");
         assert!(problem.message.contains(message), "{}", problem.message);
         assert!(graph.compile("out").is_err());
