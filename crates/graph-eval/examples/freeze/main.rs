@@ -63,14 +63,16 @@ fn correct(graph: &Graph, path: &Path) -> Outcome<()> {
 
 #[test]
 fn frozen_graphs_open_whole_and_keep_their_values() {
-    for (graph, path) in frozen().unwrap() {
+    use rayon::prelude::*;
+
+    frozen().unwrap().into_par_iter().for_each(|(graph, path)| {
         assert_eq!(graph.problems(), [], "{}", path.display());
         let (then, now) = (fs::read_to_string(&path).unwrap(), values::table(&graph).unwrap());
         assert_eq!(then.lines().count(), now.lines().count(), "{}", path.display());
         for (then, now) in then.lines().zip(now.lines()) {
             assert!(values::agree(then, now), "{} has\n{then}\nbut it is now\n{now}", path.display());
         }
-    }
+    });
 }
 
 #[test]
