@@ -39,7 +39,10 @@ pub fn list(ui: &mut egui::Ui, editor: &mut EditorContext, entries: &[Entry]) {
         let mut rows = |ui: &mut egui::Ui| {
             for entry in entries.iter().filter(|entry| entry.group == group) {
                 ui.push_id(entry.field.id(), |ui| show(ui, editor, entry));
-                show_fitted(ui, editor, entry.field.node(), Some(entry.field.name()));
+                // A Param rounds nothing, and asking would walk the graph once for each.
+                if entry.field.node().role() != Role::Param {
+                    show_fitted(ui, editor, entry.field.node(), Some(entry.field.name()));
+                }
             }
         };
         if group.is_empty() {
@@ -54,7 +57,7 @@ pub fn list(ui: &mut egui::Ui, editor: &mut EditorContext, entries: &[Entry]) {
 
 /// Says what tiling or the loop has made of a field or, with none, of the numbers inside a Subgraph node.
 pub fn show_fitted(ui: &mut egui::Ui, editor: &EditorContext, node: NodeView, field: Option<&str>) {
-    for (_, remark) in editor.scope.fitted(node.id()).into_iter().filter(|(own, _)| *own == field) {
+    for (_, remark) in editor.scope.fitted(node.id()).iter().filter(|(own, _)| *own == field) {
         ui.label(RichText::new(remark.replace('`', "") + ".").small().color(theme::colors(ui).accent));
     }
 }

@@ -5,7 +5,11 @@ use std::sync::{Arc, OnceLock};
 use super::blockers::Blockers;
 use super::{Contents, NodeId};
 use crate::Graph;
-use crate::lower::Fitted;
+use crate::lower::{Fitted, fitted_fields};
+use crate::node_api::CheckedNode;
+
+/// A field, and a sentence on it.
+type Remark = (Option<&'static str>, String);
 
 /// A document's own graph, or one that is reached from it through Subgraph nodes.
 ///
@@ -19,22 +23,15 @@ pub struct Scope {
     pub(super) host: Arc<Graph>,
     first: usize,
     pub(super) blockers: Blockers,
-    /// Of the host.
-    fitted: OnceLock<Vec<Fitted>>,
+    /// For each node, once it is asked for.
+    fitted: Vec<OnceLock<Vec<Remark>>>,
 }
 
 impl Scope {
     /// The scope of a document's own graph.
     pub fn root(graph: &Arc<Graph>) -> Arc<Self> {
-        let (graph, host) = (Arc::clone(graph), Arc::clone(graph));
-        Arc::new(Self {
-            graph,
-            outer: None,
-            host,
-            first: 0,
-            blockers: Blockers::default(),
-            fitted: OnceLock::new(),
-        })
+        let (graph, host, fitted) = (Arc::clone(graph), Arc::clone(graph), unasked(graph));
+        Arc::new(Self { graph, outer: None, host, first: 0, blockers: Blockers::default(), fitted })
     }
 
     /// The scope inside the node of that name. `None` unless it is a Subgraph node whose graph can be read.
@@ -47,7 +44,8 @@ impl Scope {
             None => (Arc::clone(&graph), 0),
         };
         let (outer, blockers) = (Some((Arc::clone(self), node.id)), self.blockers.inside(node));
-        Some(Arc::new(Self { graph, outer, host, first, blockers, fitted: OnceLock::new() }))
+        let fitted = unasked(&graph);
+        Some(Arc::new(Self { graph, outer, host, first, blockers, fitted }))
     }
 
     /// Its graph, as it is written.
@@ -62,25 +60,17 @@ impl Scope {
 
     /// For each number of a node that tiling or the loop rounds by more than a tenth: its field, and a sentence
     /// that says so. The field is `None` for a number that is none of its own, as inside a Subgraph node.
-    pub fn fitted(&self, node: NodeId) -> Vec<(Option<&'static str>, String)> {
-        let (all, checked) = (
-            self.fitted.get_or_init(|| self.host.fitted_fields(self.host.size().into())),
-            self.host.checked(),
-        );
-        let remark = |fitted: &Fitted| match checked.nodes[fitted.node].as_ref()? {
-            own if fitted.node == self.first + node.0 => {
-                Some((own.descriptor.field_index(fitted.field).map(|_| fitted.field), fitted.to_string()))
-            }
-            inner
-                if inner.owner == Some(node.0)
-                    && checked.nodes[node.0].as_ref()?.is_subgraph()
-                    && self.outer.is_none() =>
-            {
-                Some((None, format!("In {:?}, {fitted}", inner.name)))
-            }
-            _ => None,
+    pub fn fitted(&self, node: NodeId) -> &[Remark] {
+        let (checked, own) = (self.host.checked(), self.first + node.0);
+        let is_subgraph = checked.nodes[own].as_ref().is_some_and(CheckedNode::is_subgraph);
+        let is_wanted = |other: &CheckedNode| other.index == own || (is_subgraph && other.owner == Some(own));
+        let remark = |fitted: Fitted| match checked.nodes[fitted.node].as_ref() {
+            Some(inner) if inner.index != own => (None, format!("In {:?}, {fitted}", inner.name)),
+            _ => (self.contents().node(node).field(fitted.field).map(|_| fitted.field), fitted.to_string()),
         };
-        all.iter().filter_map(remark).collect()
+        let remarks =
+            || fitted_fields(checked, self.host.size().into(), is_wanted).into_iter().map(remark).collect();
+        self.fitted[node.0].get_or_init(remarks)
     }
 
     /// The scope around this one, or `None` for the root.
@@ -108,4 +98,8 @@ impl Scope {
     pub fn is_editable(&self) -> bool {
         self.graph.place() == self.root_graph().place()
     }
+}
+
+fn unasked(graph: &Graph) -> Vec<OnceLock<Vec<Remark>>> {
+    vec![OnceLock::new(); graph.document().nodes().len()]
 }

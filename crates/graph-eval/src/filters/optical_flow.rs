@@ -69,10 +69,8 @@ fn constraints(from: &Plane, to: &Plane, motion: &[Plane; 2], wraps: [bool; 2]) 
 
 /// With the brighter dimmed to match the other, so that a fade is not taken for a move.
 fn equally_bright(pictures: [&Plane; 2]) -> [Plane; 2] {
-    let dot = |a: &Plane, b: &Plane| {
-        a.values.iter().zip(&b.values).map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>()
-    };
-    let lengths = pictures.map(|picture| dot(picture, picture).sqrt());
+    let lengths = pictures
+        .map(|picture| picture.values.iter().map(|&own| f64::from(own) * f64::from(own)).sum::<f64>().sqrt());
     [0, 1].map(|index| {
         let gain = if lengths[index] > lengths[1 - index] {
             (lengths[1 - index] / lengths[index]) as f32

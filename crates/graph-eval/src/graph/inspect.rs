@@ -39,7 +39,7 @@ impl Graph {
 
     /// The fields that tiling or the loop rounds by more than a tenth.
     pub fn fitted_fields(&self, raster: Raster) -> Vec<Fitted> {
-        fitted_fields(&self.checked, raster)
+        fitted_fields(&self.checked, raster, |_| true)
     }
 
     /// Where there are several results, the sum over the nodes that each reads.

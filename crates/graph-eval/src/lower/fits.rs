@@ -1,7 +1,7 @@
 //! Finds the numbers that tiling or a loop rounds by much.
 //!
 //! Each node is lowered on its own, at the periods that its readers hand it, with its uniform inputs as constants.
-//! What it notes then folds to numbers. A layer node's source counts as its first layer, which is rounded most.
+//! What it notes then folds to numbers. A layer node's source counts as its first layer.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -10,8 +10,8 @@ use crate::check::Checked;
 use crate::format::Value;
 use crate::ir::{Builder, Expr, SharedModule, Ty};
 use crate::node_api::{
-    BakeContext, Bakes, Category, CheckedNode, Context, Cover, Lowering, Observer, Outside, Periods, Source,
-    Wire,
+    BakeContext, Bakes, Category, CheckedNode, Context, Cover, Lowering, Observer, Outside, Repeats, Source,
+    Wire, Wiring,
 };
 use crate::space::{Raster, Space};
 
@@ -53,11 +53,15 @@ fn briefly(numbers: &[f32]) -> Value {
 /// The outputs that are the same everywhere and always.
 type Constants = HashMap<Source, Vec<f32>>;
 
-/// In the order of the nodes, with one at most for each field.
-pub(crate) fn fitted_fields(graph: &Checked, raster: Raster) -> Vec<Fitted> {
+/// Of the nodes that are wanted, in their order, with one at most for each field.
+pub(crate) fn fitted_fields(
+    graph: &Checked,
+    raster: Raster,
+    is_wanted: impl Fn(&CheckedNode) -> bool,
+) -> Vec<Fitted> {
     let space = if graph.settings.tile { raster.period(graph.space) } else { [0.0; 3] };
-    let root = Periods { space, time: graph.settings.loop_seconds.unwrap_or(0.0) };
-    if root == Periods::default() {
+    let root = Repeats { space, time: graph.settings.loop_seconds.unwrap_or(0.0) };
+    if root == Repeats::default() {
         return Vec::new();
     }
     let nodes = graph.order.iter().filter(|&&index| graph.is_sound(index));
@@ -76,25 +80,32 @@ pub(crate) fn fitted_fields(graph: &Checked, raster: Raster) -> Vec<Fitted> {
         constants.extend(known);
     }
 
-    let (mut periods, mut found) = (HashMap::<usize, Vec<Periods>>::new(), Vec::new());
+    let (mut periods, mut found) = (HashMap::<usize, Vec<Repeats>>::new(), Vec::new());
     let mut read_ports = vec![Vec::new(); graph.nodes.len()];
     for node in nodes.into_iter().rev() {
         graph.sources_of(node).for_each(|(_, source)| read_ports[source.node].push(source.port));
         for own in periods.remove(&node.index).unwrap_or_else(|| vec![root]) {
-            let (observer, _) = observe(graph, node, own, &constants, &read_ports[node.index]);
+            // Any other node only hands its own periods on.
+            let matters = is_wanted(node) || node.fields().any(|field| field.wiring == Wiring::Resampled);
+            let observed = matters.then(|| observe(graph, node, own, &constants, &read_ports[node.index]).0);
+            let observer = observed.unwrap_or_default();
             let reads = observer.reads.into_inner();
             for (slot, source) in graph.sources_of(node) {
                 let (handed, known) =
                     (reads.iter().find(|read| read.0 == slot), periods.entry(source.node).or_default());
                 let handed = handed.map_or(own, |read| read.1);
                 let handed =
-                    if covers_image(node) { Periods { space: root.space, ..handed } } else { handed };
+                    if covers_image(node) { Repeats { space: root.space, ..handed } } else { handed };
                 known.extend((known.len() < MOST_PERIODS && !known.contains(&handed)).then_some(handed));
             }
             let fits = observer.fits.into_inner().into_iter();
             let fits = fits.map(|(field, given, fitted)| Fitted { node: node.index, field, given, fitted });
             let fits = fits.chain(whole_copies(node, own, root));
-            found.extend(fits.filter(|fit| is_far_off(fit) && can_be_changed(graph, node, fit.field)));
+            found.extend(
+                fits.filter(|fit| {
+                    is_wanted(node) && is_far_off(fit) && can_be_changed(graph, node, fit.field)
+                }),
+            );
         }
     }
     found.sort_by_key(|fit| (fit.node, fit.field));
@@ -107,7 +118,7 @@ fn covers_image(node: &CheckedNode) -> bool {
 }
 
 /// A picture that covers the image and repeats has no frequency, but fits whole copies of itself into a period.
-fn whole_copies(node: &CheckedNode, own: Periods, root: Periods) -> Option<Fitted> {
+fn whole_copies(node: &CheckedNode, own: Repeats, root: Repeats) -> Option<Fitted> {
     let given = [0, 1].map(|axis| (own.space[axis] / root.space[axis]).abs());
     let fitted = given.map(|copies| if copies == 0.0 { 0.0 } else { copies.round().max(1.0) });
     let repeats = root.space[0] != 0.0
@@ -131,7 +142,7 @@ fn is_far_off(Fitted { given, fitted, .. }: &Fitted) -> bool {
 fn observe(
     graph: &Checked,
     node: &CheckedNode,
-    periods: Periods,
+    periods: Repeats,
     constants: &Constants,
     read_ports: &[usize],
 ) -> (Observer, Vec<Option<Vec<f32>>>) {

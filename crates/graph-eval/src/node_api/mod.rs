@@ -31,7 +31,7 @@ pub(crate) use self::filter::{
 pub use self::input::{Input, Literal, Source, Stop};
 pub(crate) use self::interface::{Inlet, Interface, Outlet};
 pub(crate) use self::lowering::{Distance, Lowering, Wire};
-pub(crate) use self::observer::{Observer, Periods};
+pub(crate) use self::observer::{Observer, Repeats};
 pub(crate) use self::seams::Cut;
 pub use self::seams::{Seam, Seams};
 pub(crate) use self::tangents::Tangents;

@@ -7,7 +7,7 @@ use crate::ir::Expr;
 
 /// Each is 0 where nothing repeats.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Periods {
+pub(crate) struct Repeats {
     pub(crate) space: [f32; 3],
     pub(crate) time: f32,
 }
@@ -22,14 +22,14 @@ pub(crate) struct Observer {
     pub(crate) read_ports: Vec<usize>,
     pub(crate) fits: RefCell<Vec<Fit>>,
     /// The slot of a resampled field, and the periods that it is read at.
-    pub(crate) reads: RefCell<Vec<(usize, Periods)>>,
+    pub(crate) reads: RefCell<Vec<(usize, Repeats)>>,
 }
 
 impl Observer {
     pub(super) fn note_read(&self, slot: usize, context: Context) {
         let periods = || {
             let time = context.duration.map_or(Some(0.0), |duration| Some(duration.constant()?[0]))?;
-            Some(Periods { space: context.period?.constant()?.try_into().ok()?, time })
+            Some(Repeats { space: context.period?.constant()?.try_into().ok()?, time })
         };
         self.reads.borrow_mut().extend(periods().map(|periods| (slot, periods)));
     }

@@ -128,13 +128,12 @@ fn in_parquet<'b>(node: &Lowering<'b>, bond: Bond) -> Brick<'b> {
         false => (rows, length.widened(2) * 2.0),
     };
     let lattice = Lattice::of_pattern(node, frequency.widened(2), unit);
-    let sum_and_difference = |first: Expr<'b>, second: Expr<'b>| [first + second, second - first];
     let to_lattice = |squares: Expr<'b>| {
         let [x, y] = squares.xy();
         if is_diagonal { node.join(&[x - y, x + y]) } else { squares }
     };
     let [x, y] = lattice.position.xy();
-    let position = if is_diagonal { node.join(&sum_and_difference(x, y)) * 0.5 } else { lattice.position };
+    let position = if is_diagonal { node.join(&[x + y, y - x]) * 0.5 } else { lattice.position };
     let square = position.named("in_squares").floor().named("square");
 
     // Whether the square's plank runs down, and how many of its squares come before this one.

@@ -9,7 +9,7 @@ use super::value_noise::per_dimension;
 use crate::ir::Expr;
 use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Wiring, choices};
 
-choices!(Distance { Euclidean, Manhattan, Chebyshev, Triangle, Minkowski });
+choices!(Measure { Euclidean, Manhattan, Chebyshev, Triangle, Minkowski });
 
 const JITTER: Field =
     Field::float("jitter", "1", "How far the points stray from a regular grid, from 0 to 1.");
@@ -24,7 +24,7 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
         JITTER.wiring(Wiring::Uniform),
         Field::new(
             "metric",
-            Distance::KIND,
+            Measure::KIND,
             "Euclidean",
             "How distance is measured: in circles, diamonds, squares, triangles, or as the `exponent` says. The last two are slower.",
         ),
@@ -99,17 +99,17 @@ fn cellular<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         cell: feature(metric, Feature::Cell),
         offset: feature(metric, Feature::Offset),
     };
-    let distance = node.choice("metric", Distance::ALL);
-    let found = match distance {
-        Distance::Euclidean => by_kernel(Metric::Euclidean),
-        Distance::Manhattan => by_kernel(Metric::Manhattan),
-        Distance::Chebyshev => by_kernel(Metric::Chebyshev),
-        Distance::Triangle => search(lattice, controls, triangle),
-        Distance::Minkowski => search(lattice, controls, |offset| minkowski(offset, node.input("exponent"))),
+    let measure = node.choice("metric", Measure::ALL);
+    let found = match measure {
+        Measure::Euclidean => by_kernel(Metric::Euclidean),
+        Measure::Manhattan => by_kernel(Metric::Manhattan),
+        Measure::Chebyshev => by_kernel(Metric::Chebyshev),
+        Measure::Triangle => search(lattice, controls, triangle),
+        Measure::Minkowski => search(lattice, controls, |offset| minkowski(offset, node.input("exponent"))),
     };
     let [first, second] = found.distances.named("distances").xy();
     // In the other metrics borders are not planes, and F2 - F1 already grows evenly from them.
-    let edge = if distance == Distance::Euclidean {
+    let edge = if measure == Measure::Euclidean {
         feature(Metric::Euclidean, Feature::Edge)
     } else {
         second - first
