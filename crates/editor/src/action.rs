@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
+use graph_eval::authoring::export::ExportSettings;
 use graph_eval::authoring::files::Place;
 use graph_eval::shader::Target;
-use graph_eval::texture::Options;
 
 use crate::command::Command;
-use crate::document::Edit;
+use crate::document::{Edit, Template};
 use crate::storage::Orphan;
 
 #[derive(Clone, Debug)]
@@ -16,18 +16,23 @@ pub enum Action {
     Command(Command),
     /// Goes inside the Subgraph nodes of these names, outermost first.
     Show(Vec<String>),
+    /// In a tab of its own.
+    Open(Opening),
+    /// To the tab at this place.
+    Switch(usize),
     /// Asks first, if that would drop changes.
-    Leave(Destination),
-    /// Drops any changes.
-    Go(Destination),
-    SaveAndGo(Destination),
+    Leave(Departure),
+    /// Drops the changes of the tab that is in front.
+    Go(Departure),
+    SaveAndGo(Departure),
+    AskForPath(FileTask),
     UsePath(FileTask, PathBuf),
     /// An Image node for each file.
     AddImages(Vec<PathBuf>),
     /// Does nothing unless the clipboard has a picture.
     PasteImage,
-    /// The path may hold `{output}` and the like.
-    ExportTextures(PathBuf, Options),
+    /// Saves the settings in the graph, and writes the files from this folder.
+    ExportTextures(PathBuf, Box<ExportSettings>),
     ExportShader(PathBuf, Target),
     /// Settles a change on disk, for the file or for what is in the window.
     Reconcile {
@@ -36,17 +41,29 @@ pub enum Action {
     Discard(Orphan),
 }
 
-/// What replaces the open graph.
 #[derive(Clone, Debug)]
-pub enum Destination {
+pub enum Opening {
     Graph(Place),
+    Template(&'static Template),
     Recovered(Orphan),
+    /// A file that could not be read, and the text that the artist has made of it.
+    Mended(PathBuf, String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Departure {
+    CloseTab,
     Quit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum FileTask {
     Open,
-    /// And then go on to the destination, if there is one.
-    SaveAs(Option<Destination>),
+    /// And then leave, if there is a departure.
+    SaveAs(Option<Departure>),
+    AddImage,
+    LoadMesh,
+    /// Saves the selected group.
+    SaveGroup,
+    ChooseLibrary,
 }

@@ -6,11 +6,13 @@ use eframe::egui::{Key, KeyboardShortcut, Modifiers};
 pub enum Command {
     New,
     Open,
-    Examples,
+    Start,
     Save,
     SaveAs,
     ExportTextures,
+    ExportAgain,
     ExportShader,
+    CloseTab,
     Quit,
     Undo,
     Redo,
@@ -21,7 +23,9 @@ pub enum Command {
     Delete,
     Dissolve,
     SelectAll,
+    Find,
     AddNode,
+    AddImage,
     AddFrame,
     AddNote,
     Rename,
@@ -31,26 +35,82 @@ pub enum Command {
     Ungroup,
     Enter,
     Exit,
-    FrameAll,
+    SaveToLibrary,
     Tidy,
+    Align(Axis, Alignment),
+    Distribute(Axis),
+    ShowSelection,
+    ShowAll,
     Play,
+    NextTab,
+    PreviousTab,
+    Reference,
     Shortcuts,
+    Tutorial,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axis {
+    X,
+    Y,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alignment {
+    Start,
+    Middle,
+    End,
+}
+
+use Alignment::{End, Middle};
+use Axis::{X, Y};
 use Command::*;
 
 /// Each menu, with its items in groups.
-pub const MENUS: [(&str, &[&[Command]]); 5] = [
-    ("File", &[&[New, Open, Examples], &[Save, SaveAs], &[ExportTextures, ExportShader], &[Quit]]),
-    ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate], &[Delete, Dissolve], &[SelectAll]]),
-    ("Node", &[&[AddNode, AddFrame, AddNote], &[Rename, Bypass, Pin], &[Group, Ungroup, Enter, Exit]]),
-    ("View", &[&[FrameAll, Tidy, Play]]),
-    ("Help", &[&[Shortcuts]]),
+pub const MENUS: [(&str, &[&[Command]]); 6] = [
+    (
+        "File",
+        &[
+            &[New, Open, Start],
+            &[Save, SaveAs],
+            &[ExportTextures, ExportAgain, ExportShader],
+            &[CloseTab, Quit],
+        ],
+    ),
+    ("Edit", &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate], &[Delete, Dissolve], &[SelectAll, Find]]),
+    (
+        "Node",
+        &[
+            &[AddNode, AddImage, AddFrame, AddNote],
+            &[Rename, Bypass, Pin],
+            &[Group, Ungroup, Enter, Exit, SaveToLibrary],
+        ],
+    ),
+    (
+        "Arrange",
+        &[
+            &[Tidy],
+            &[
+                Align(X, Alignment::Start),
+                Align(X, End),
+                Align(Y, Alignment::Start),
+                Align(Y, Middle),
+                Align(Y, End),
+            ],
+            &[Distribute(X), Distribute(Y)],
+        ],
+    ),
+    ("View", &[&[ShowSelection, ShowAll, Play, NextTab, PreviousTab]]),
+    ("Help", &[&[Reference, Shortcuts, Tutorial]]),
 ];
 
 /// What a right click on a node offers.
-pub const ON_A_NODE: &[&[Command]] =
-    &[&[Rename, Bypass, Pin], &[Copy, Duplicate, Delete, Dissolve], &[AddFrame, Group, Ungroup, Enter]];
+pub const ON_A_NODE: &[&[Command]] = &[
+    &[Rename, Bypass, Pin],
+    &[Copy, Duplicate, Delete, Dissolve],
+    &[AddFrame, Group, Ungroup, Enter, SaveToLibrary],
+    &[Reference],
+];
 
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
@@ -71,17 +131,25 @@ impl Command {
         MENUS[0].1.concat().contains(&self)
     }
 
+    /// Whether it makes sense on the start screen, where there is no graph.
+    pub fn needs_no_graph(self) -> bool {
+        matches!(self, New | Open | Start | Quit | NextTab | PreviousTab | Reference | Shortcuts | Tutorial)
+    }
+
     fn describe(self) -> (&'static str, &'static [(Modifiers, Key)]) {
         const ALONE: Modifiers = Modifiers::NONE;
         const CONTROL: Modifiers = Modifiers::COMMAND;
         const BOTH: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+        const ALT: Modifiers = Modifiers::ALT;
         match self {
             New => ("New", &[(CONTROL, Key::N)]),
             Open => ("Open…", &[(CONTROL, Key::O)]),
-            Examples => ("Open an example…", &[(BOTH, Key::O)]),
+            Start => ("Templates and examples", &[(BOTH, Key::O)]),
             Save => ("Save", &[(CONTROL, Key::S)]),
             SaveAs => ("Save as…", &[(BOTH, Key::S)]),
             ExportTextures => ("Export textures…", &[(CONTROL, Key::E)]),
+            ExportAgain => ("Export the textures again", &[(ALONE, Key::F5)]),
+            CloseTab => ("Close the tab", &[(CONTROL, Key::W)]),
             ExportShader => ("Export a shader…", &[(BOTH, Key::E)]),
             Quit => ("Quit", &[(CONTROL, Key::Q)]),
             Undo => ("Undo", &[(CONTROL, Key::Z)]),
@@ -94,7 +162,9 @@ impl Command {
             Dissolve => ("Delete and keep the chain", &[(CONTROL, Key::Delete), (CONTROL, Key::Backspace)]),
             SelectAll => ("Select all", &[(CONTROL, Key::A)]),
             AddNode => ("Add a node…", &[(ALONE, Key::Tab), (ALONE, Key::Space), (Modifiers::SHIFT, Key::A)]),
-            AddFrame => ("Frame the selection", &[(CONTROL, Key::J)]),
+            Find => ("Find a node…", &[(CONTROL, Key::F)]),
+            AddImage => ("Add an image…", &[(CONTROL, Key::I)]),
+            AddFrame => ("Put the selection in a frame", &[(CONTROL, Key::J)]),
             AddNote => ("Add a note", &[(ALONE, Key::N)]),
             Rename => ("Rename", &[(ALONE, Key::F2)]),
             Bypass => ("Bypass", &[(ALONE, Key::M)]),
@@ -103,10 +173,23 @@ impl Command {
             Ungroup => ("Ungroup", &[(BOTH, Key::G)]),
             Enter => ("Enter the subgraph", &[(ALONE, Key::I)]),
             Exit => ("Leave the subgraph", &[(ALONE, Key::U)]),
-            FrameAll => ("Show all nodes", &[(ALONE, Key::F), (ALONE, Key::Home)]),
+            SaveToLibrary => ("Save the group to the Library…", &[(CONTROL, Key::L)]),
             Tidy => ("Tidy up", &[(ALONE, Key::L)]),
+            Align(X, Alignment::Start) => ("Align left edges", &[(ALT, Key::ArrowLeft)]),
+            Align(X, _) => ("Align right edges", &[(ALT, Key::ArrowRight)]),
+            Align(Y, Alignment::Start) => ("Align tops", &[(ALT, Key::ArrowUp)]),
+            Align(Y, Middle) => ("Align middles", &[(ALT, Key::M)]),
+            Align(Y, End) => ("Align bottoms", &[(ALT, Key::ArrowDown)]),
+            Distribute(X) => ("Distribute across", &[(ALT, Key::H)]),
+            Distribute(Y) => ("Distribute down", &[(ALT, Key::J)]),
+            ShowSelection => ("Show the selection", &[(ALONE, Key::F)]),
+            ShowAll => ("Show all nodes", &[(ALONE, Key::Home)]),
             Play => ("Play or pause", &[(ALONE, Key::K)]),
-            Shortcuts => ("Shortcuts", &[(ALONE, Key::F1)]),
+            NextTab => ("Next tab", &[(CONTROL, Key::PageDown), (Modifiers::CTRL, Key::Tab)]),
+            PreviousTab => ("Previous tab", &[(CONTROL, Key::PageUp)]),
+            Reference => ("Help on the node", &[(ALONE, Key::F1)]),
+            Shortcuts => ("Shortcuts", &[(Modifiers::SHIFT, Key::F1)]),
+            Tutorial => ("Tutorial", &[]),
         }
     }
 }

@@ -13,7 +13,8 @@ pub mod command;
 pub mod derived;
 #[doc(hidden)]
 pub mod document;
-mod storage;
+#[doc(hidden)]
+pub mod storage;
 mod ui;
 #[doc(hidden)]
 pub mod view;

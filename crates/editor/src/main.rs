@@ -3,13 +3,21 @@
 // Otherwise Windows opens a console beside the window.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
+use std::sync::{Arc, mpsc};
+use std::time::{Duration, Instant};
 
 use clap::Parser;
-use editor::app::App;
+use editor::app::{App, Launch};
+use editor::derived::device_descriptor;
 use eframe::egui;
+use eframe::egui_wgpu::WgpuSetup;
 use graph_eval::authoring::files::{abandon_unfinished_files, tidy_up_on_signals};
+
+/// An editor that loses its device this soon after the last one did is not started again.
+const TOO_SOON: Duration = Duration::from_secs(20);
 
 /// Edits Noiseloom graphs, with a live preview.
 #[derive(Parser)]
@@ -23,6 +31,9 @@ use graph_eval::authoring::files::{abandon_unfinished_files, tidy_up_on_signals}
 struct Arguments {
     /// A RON file or, failing that, the name of a built-in example
     graph: Option<PathBuf>,
+    /// The tabs of an editor that lost its device
+    #[arg(long, hide = true, num_args = 1..)]
+    resume: Vec<PathBuf>,
 }
 
 /// Runs however the program exits: by a return, a panic, or a call to `exit`, such as Xlib makes when the display
@@ -38,11 +49,39 @@ fn main() -> ExitCode {
         eprintln!("error: cannot listen for signals: {error}");
         return ExitCode::FAILURE;
     }
+    let (start, is_resumed, (handover, tabs)) =
+        (Instant::now(), !arguments.resume.is_empty(), mpsc::channel());
+    let launch = Launch {
+        graph: arguments.graph,
+        home: dirs::config_dir().map(|folder| folder.join("noiseloom")),
+        handover: Some(handover),
+        resumed: arguments.resume,
+        ..Launch::default()
+    };
+    let outcome = catch_unwind(AssertUnwindSafe(|| run_window(launch)));
+    let tabs = Vec::from_iter(tabs.try_iter());
+    let failure = match outcome {
+        _ if !tabs.is_empty() && is_resumed && start.elapsed() < TOO_SOON => {
+            "the GPU was lost again".to_owned()
+        }
+        _ if !tabs.is_empty() => match start_again(&tabs) {
+            Ok(code) => return code,
+            Err(error) => format!("the GPU was lost, and the editor cannot be started again: {error}"),
+        },
+        Ok(Ok(())) => return ExitCode::SUCCESS,
+        Ok(Err(error)) => format!("cannot open a window: {error}"),
+        Err(panic) => resume_unwind(panic),
+    };
+    eprintln!("error: {failure}");
+    ExitCode::FAILURE
+}
+
+fn run_window(launch: Launch) -> eframe::Result {
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("noiseloom")
         .with_inner_size([1440.0, 900.0])
-        .with_min_inner_size([800.0, 520.0]);
-    let options = eframe::NativeOptions {
+        .with_min_inner_size([800.0, 500.0]);
+    let mut options = eframe::NativeOptions {
         viewport,
         // The system's own menu would take Cmd+Q, and quit without asking about unsaved work.
         #[cfg(target_os = "macos")]
@@ -51,14 +90,19 @@ fn main() -> ExitCode {
         })),
         ..Default::default()
     };
-    let home = dirs::config_dir().map(|folder| folder.join("noiseloom"));
-    let create: eframe::AppCreator =
-        Box::new(|creation| Ok(Box::new(App::new(&creation.egui_ctx, arguments.graph.as_deref(), home))));
-    match eframe::run_native("Noiseloom", options, create) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: cannot open a window: {error}");
-            ExitCode::FAILURE
-        }
+    if let WgpuSetup::CreateNew(setup) = &mut options.wgpu_options.wgpu_setup {
+        setup.device_descriptor = Arc::new(device_descriptor);
     }
+    let create: eframe::AppCreator = Box::new(|creation| {
+        let window = creation.wgpu_render_state.as_ref().ok_or("it has no device")?;
+        let file_dialog = rfd::AsyncFileDialog::new().set_parent(creation);
+        Ok(Box::new(App::new(&creation.egui_ctx, window, Launch { file_dialog, ..launch })))
+    });
+    eframe::run_native("Noiseloom", options, create)
+}
+
+/// In another process, since a window that panicked leaves this one's event loop unfit for a second.
+fn start_again(tabs: &[PathBuf]) -> std::io::Result<ExitCode> {
+    let status = Command::new(std::env::current_exe()?).arg("--resume").args(tabs).status()?;
+    Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -45,6 +45,7 @@ mod ir;
 #[doc(hidden)]
 mod limits;
 mod lower;
+mod material;
 #[doc(hidden)]
 mod node_api;
 #[doc(hidden)]

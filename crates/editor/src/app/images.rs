@@ -16,11 +16,11 @@ const LONGEST_NAME: usize = 40;
 
 impl App {
     pub(super) fn add_images(&mut self, paths: &[PathBuf]) -> Result<(), Error> {
-        let corner = self.view.canvas.to_scene(self.view.canvas.target(&self.context));
+        let corner = self.tab.view.canvas.to_scene(self.tab.view.canvas.target(&self.background.context));
         let additions = paths.iter().zip(0_u16..).map(|(path, row)| {
             let name =
                 path.file_stem().unwrap_or_default().to_string_lossy().chars().take(LONGEST_NAME).collect();
-            let [name, file] = [name, self.scope.graph().place().way_to(path)].map(Value::Text);
+            let [name, file] = [name, self.tab.scope.graph().place().way_to(path)].map(Value::Text);
             Edit::Paste {
                 text: format!("{name}: Image(file: {file})"),
                 at: [corner.x, corner.y + ROW * f32::from(row)],
@@ -34,7 +34,7 @@ impl App {
         let Ok(picture) = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_image()) else {
             return Ok(false);
         };
-        let Place::File(graph) = self.document.graph().place() else {
+        let Place::File(graph) = self.tab.document.graph().place() else {
             self.status = Status::Refused(
                 "Save the graph first, so that a pasted image has a folder to go in.".to_owned(),
             );

@@ -1,38 +1,73 @@
 //! Lays out the window, and carries out what the widgets ask for.
 
 mod commands;
+mod edits;
+mod exports;
 mod files;
 mod images;
+mod tabs;
+mod tweaks;
+mod window;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::mpsc::Sender;
 
-use eframe::egui::{self, ViewportCommand};
+use eframe::egui;
+use eframe::egui_wgpu::RenderState;
 use graph_eval::Error;
-use graph_eval::authoring::Scope;
-use graph_eval::authoring::files::{DEFAULT_EXAMPLE, Place, is_image};
+use graph_eval::authoring::files::Place;
 
-use crate::action::{Action, Destination};
-use crate::derived::{Derived, Export};
-use crate::document::{Edit, OpenGraph};
-use crate::storage::{Preferences, Recovery, Watch};
-use crate::ui::{self, Dialog, EditorContext, Status};
-use crate::view::View;
+pub use self::tabs::Tab;
+use self::tweaks::Tweaks;
+use crate::action::{Action, Opening};
+use crate::derived::{Background, Derived, Graphics};
+use crate::document::OpenGraph;
+use crate::storage::{Browser, Library, Orphan, Preferences, Watch};
+use crate::ui::{self, Dialog, EditorContext, Status, TabTitle};
+
+pub use crate::ui::PREVIEW;
+
+/// A stall skips no more of an animation than this, in seconds.
+const LONGEST_STEP: f32 = 0.25;
+
+/// How the editor is started.
+#[derive(Default)]
+pub struct Launch {
+    /// A file or an example. With none, the start screen shows.
+    pub graph: Option<PathBuf>,
+    /// The folder of the preferences and of unsaved work.
+    pub home: Option<PathBuf>,
+    /// A blank file dialog that knows the window.
+    pub file_dialog: rfd::AsyncFileDialog,
+    /// All work is then done a little at a time, in the window's own frames.
+    pub has_no_threads: bool,
+    /// It is sent a file for each tab if the window's device is lost.
+    pub handover: Option<Sender<PathBuf>>,
+    /// Such files, from an editor that lost its device.
+    pub resumed: Vec<PathBuf>,
+}
 
 pub struct App {
-    pub document: OpenGraph,
-    /// The graph on the canvas.
-    pub scope: Arc<Scope>,
-    pub view: View,
+    /// The one in front.
+    pub tab: Tab,
+    /// The others, and where the one in front stands among them.
+    others: Vec<Tab>,
+    place: usize,
+    is_on_start: bool,
     pub derived: Derived,
-    context: egui::Context,
+    pub preferences: Preferences,
+    stored_preferences: Preferences,
+    background: Background,
+    tweaks: Tweaks,
     status: Status,
     dialog: Option<Dialog>,
-    /// The folder of the preferences and of unsaved work.
+    /// The step that is shown.
+    tutorial: Option<usize>,
     home: Option<PathBuf>,
-    preferences: Preferences,
-    stored_preferences: Preferences,
-    recovery: Option<Recovery>,
+    handover: Option<Sender<PathBuf>>,
+    browser: Browser,
+    library: Library,
     watch: Watch,
     title: String,
     is_asked_to_close: bool,
@@ -40,9 +75,10 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(context: &egui::Context, argument: Option<&Path>, home: Option<PathBuf>) -> Self {
-        let (document, preferences) =
-            (OpenGraph::empty(), home.as_deref().map(Preferences::load).unwrap_or_default());
+    pub fn new(context: &egui::Context, window: &RenderState, launch: Launch) -> Self {
+        let Launch { graph, home, file_dialog, has_no_threads, handover, resumed } = launch;
+        let preferences = home.as_deref().map(Preferences::load).unwrap_or_default();
+        let background = Background { context: context.clone(), has_threads: !has_no_threads };
         ui::install_themes(context);
         // Dragging a node ends typing, as a click does.
         context.options_mut(|options| {
@@ -50,32 +86,65 @@ impl App {
         });
         context.set_zoom_factor(preferences.scale.clamp(0.5, 3.0));
         let mut app = Self {
-            scope: Scope::root(document.graph()),
-            document,
-            view: View::default(),
-            derived: Derived::new(context),
-            context: context.clone(),
-            status: Status::None,
-            dialog: None,
-            recovery: home.as_deref().map(|home| Recovery::new(context, home)),
-            home,
+            tab: Tab::new(OpenGraph::empty(), &background, home.as_deref()),
+            others: Vec::new(),
+            place: 0,
+            is_on_start: true,
+            derived: Derived::new(&background, Graphics::new(context, window)),
             stored_preferences: preferences.clone(),
             preferences,
+            tweaks: Tweaks::new(&background),
+            background,
+            status: Status::None,
+            dialog: None,
+            tutorial: None,
+            home,
+            handover,
+            browser: Browser::new(context, file_dialog),
+            library: Library::default(),
             watch: Watch::new(context),
             title: String::new(),
             is_asked_to_close: false,
             may_close: false,
         };
-        let argument = argument.unwrap_or(Path::new(DEFAULT_EXAMPLE));
-        match Place::of_argument(argument) {
-            Ok(place) => app.carry_out(Action::Go(Destination::Graph(place))),
-            Err(error) => app.dialog = Some(Dialog::Failure(format!("{}: {error}", argument.display()))),
+        app.open_library();
+        match graph.as_deref().map(|argument| (argument, Place::of_argument(argument))) {
+            Some((_, Ok(place))) => app.carry_out(Action::Open(Opening::Graph(place))),
+            Some((argument, Err(error))) => {
+                app.dialog = Some(Dialog::Failure(format!("{}: {error}", argument.display())))
+            }
+            None => {}
         }
+        app.resume(resumed);
         app.offer_recovery();
         app
     }
 
+    /// The CPU takes over, since a graph's shader may be what the last device was lost to.
+    fn resume(&mut self, files: Vec<PathBuf>) {
+        for orphan in files.into_iter().filter_map(Orphan::read) {
+            self.carry_out(Action::Open(Opening::Recovered(orphan)));
+            // The next of them needs no offer.
+            self.dialog.take_if(|dialog| matches!(dialog, Dialog::Recover(_)));
+            self.derived.graphics.set_evaluates(false);
+            self.status = Status::Done(
+                "The GPU was lost. All work is here, and the CPU now works out the pictures.".to_owned(),
+            );
+        }
+    }
+
+    /// Whether anything is still being worked out or written.
+    pub fn is_busy(&self) -> bool {
+        self.derived.is_busy() || self.tweaks.is_pending()
+    }
+
     fn carry_out(&mut self, action: Action) {
+        if let Action::Edit(edit) = &action
+            && self.tweak(edit)
+        {
+            return;
+        }
+        self.finish_tweak();
         // A file that failed to open or save is too important for the status bar.
         let is_edit = matches!(action, Action::Edit(_));
         match self.try_action(action) {
@@ -83,29 +152,34 @@ impl App {
             Err(error) if is_edit => self.status = Status::Refused(error.to_string()),
             Err(error) => self.dialog = Some(Dialog::Failure(error.to_string())),
         }
-        if !Arc::ptr_eq(self.scope.root_graph(), self.document.graph()) {
-            self.show(&self.scope.path());
-            self.watch.follow(&self.document);
+        self.follow_document();
+        self.derived.fonts.cover(self.tab.scope.graph().text());
+        self.derived.fonts.cover(self.tab.document.name());
+        self.background.context.request_repaint();
+    }
+
+    fn follow_document(&mut self) {
+        if !Arc::ptr_eq(self.tab.scope.root_graph(), self.tab.document.graph()) {
+            self.tab.show(&self.tab.scope.path());
         }
-        self.derived.fonts.cover(self.scope.graph().text());
-        self.derived.fonts.cover(self.document.name());
-        self.context.request_repaint();
+        self.watch.follow(&self.tab.document);
     }
 
     fn try_action(&mut self, action: Action) -> Result<(), Error> {
         match action {
             Action::Edit(edit) => self.edit(edit)?,
             Action::Command(command) => self.run(command)?,
-            Action::Show(path) => self.show(&path),
-            Action::Leave(destination) if self.document.has_changes() => {
-                self.dialog = Some(Dialog::Unsaved(destination))
-            }
-            Action::Leave(destination) | Action::Go(destination) => self.go(destination)?,
-            Action::SaveAndGo(destination) => self.save_then(Some(destination))?,
+            Action::Show(path) => self.tab.show(&path),
+            Action::Open(opening) => self.open(opening)?,
+            Action::Switch(place) => self.switch_to(place),
+            Action::Leave(departure) => self.leave(departure)?,
+            Action::Go(departure) => self.go(departure)?,
+            Action::SaveAndGo(departure) => self.save_then(Some(departure))?,
+            Action::AskForPath(task) => self.ask_for_path(task),
             Action::UsePath(task, path) => self.use_path(task, &path)?,
             Action::AddImages(paths) => self.add_images(&paths)?,
             Action::PasteImage => _ = self.paste_image()?,
-            Action::ExportTextures(path, options) => self.export_textures(&path, &options)?,
+            Action::ExportTextures(folder, settings) => self.export_textures(folder, *settings)?,
             Action::ExportShader(path, target) => self.export_shader(path, target),
             Action::Reconcile { takes_file } => self.reconcile(takes_file)?,
             Action::Discard(orphan) => {
@@ -116,149 +190,79 @@ impl App {
         Ok(())
     }
 
-    fn edit(&mut self, edit: Edit) -> Result<(), Error> {
-        let path = self.scope.path();
-        if let Edit::Rename { node, to } = &edit {
-            self.document.apply(&edit, &path)?;
-            self.view.canvas.keep_place(node, to);
-            let pinned = self
-                .view
-                .pinned
-                .iter_mut()
-                .filter(|pinned| pinned.path == path)
-                .map(|pinned| &mut pinned.node);
-            self.view
-                .selection
-                .iter_mut()
-                .chain(pinned)
-                .filter(|name| *name == node)
-                .for_each(|name| name.clone_from(to));
-            return Ok(());
-        }
-        let is_output = matches!(&edit, Edit::Add { descriptor, .. } if descriptor.is_output());
-        let places =
-            if edit.needs_places() { self.view.canvas.unsaved_places(&self.scope) } else { Vec::new() };
-        let edit = if places.is_empty() { edit } else { Edit::All(vec![Edit::Place(places), edit]) };
-        let added = self.document.apply(&edit, &path)?;
-        if !added.is_empty() {
-            // Its name is all there is to choose about a new Output.
-            self.view.is_renaming = is_output;
-            self.view.select(added);
-        }
-        self.status = Status::None;
-        Ok(())
-    }
-
-    /// Goes as far along the path as the document allows.
-    fn show(&mut self, path: &[String]) {
-        let (before, root) = (self.scope.path(), Scope::root(self.document.graph()));
-        let entered = path.iter().try_fold(root, |scope, name| scope.enter(name).ok_or(scope));
-        self.scope = entered.unwrap_or_else(|reached| reached);
-        let after = self.scope.path();
-        if after != before {
-            self.view.canvas.change_depth(before.len(), after.len());
-            self.view.select(before.get(after.len()).cloned().into_iter().collect());
-        }
-        self.view.selection.retain(|name| self.scope.contents().find(name).is_some());
-    }
-
     fn show_panels(&mut self, ui: &mut egui::Ui, actions: &mut Vec<Action>) {
+        let is_hidden = |tab: &&Tab| self.is_on_start && self.others.is_empty() && tab.document.is_blank();
+        let titles =
+            Vec::from_iter(self.tabs().filter(|tab| !is_hidden(tab)).map(|tab| TabTitle::of(&tab.document)));
         let editor = &mut EditorContext {
-            document: &self.document,
-            scope: &self.scope,
-            view: &mut self.view,
+            document: &self.tab.document,
+            scope: &self.tab.scope,
+            view: &mut self.tab.view,
             derived: &mut self.derived,
+            browser: &mut self.browser,
+            library: &mut self.library,
             actions,
+            is_on_start: self.is_on_start,
         };
         // A dialog has the keyboard to itself.
         if self.dialog.is_none() {
             ui::shortcuts(ui.ctx(), editor);
         }
-        egui::Panel::top("menu").show(ui, |ui| ui::menu_bar(ui, editor, &mut self.preferences));
+        egui::Panel::top("menu").show(ui, |ui| {
+            ui::menu_bar(ui, editor, &mut self.preferences, |ui, editor| {
+                ui::tab_strip(ui, editor, &titles, self.place)
+            });
+        });
         egui::Panel::bottom("status")
             .show(ui, |ui| ui::status_bar(ui, editor, &self.status, &mut self.preferences.panels));
-        egui::CentralPanel::no_frame().show(ui, |ui| ui::dock(ui, editor, &mut self.preferences.panels));
+        egui::CentralPanel::no_frame().show(ui, |ui| match self.is_on_start {
+            true => ui::start_screen(ui, editor, &self.preferences.recent),
+            false => ui::dock(ui, editor, &mut self.preferences.panels),
+        });
+        ui::tutorial(ui.ctx(), &mut self.tutorial);
         ui::palette(ui.ctx(), editor);
         self.dialog = self.dialog.take().and_then(|dialog| dialog.show(ui.ctx(), editor));
     }
 
-    fn follow_window(&mut self, actions: &mut Vec<Action>) {
-        let context = &self.context;
-        if std::mem::take(&mut self.is_asked_to_close) {
-            actions.push(Action::Leave(Destination::Quit));
+    fn advance_time(&mut self, context: &egui::Context) {
+        let viewer = &mut self.tab.view.viewer;
+        if viewer.is_playing && self.derived.shows_animation() {
+            viewer.time += context.input(|input| input.unstable_dt).min(LONGEST_STEP);
+            // A software driver's frames take the CPU from the pictures.
+            context.request_repaint_after_secs(if self.derived.graphics.is_software() { 0.08 } else { 0.0 });
         }
-        let (images, graphs): (Vec<PathBuf>, Vec<PathBuf>) = context.input(|input| {
-            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).partition(|path| is_image(path))
-        });
-        if let Some(path) = graphs.into_iter().next() {
-            actions.push(Action::Leave(Destination::Graph(Place::File(path))));
-        } else if !images.is_empty() {
-            actions.push(Action::AddImages(images));
-        }
-        let title = format!(
-            "{}{} - Noiseloom",
-            self.document.name(),
-            if self.document.has_changes() { " *" } else { "" }
-        );
-        if title != self.title {
-            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
-            self.title = title;
-        }
+        let looping =
+            self.tab.document.contents().settings().loop_seconds.filter(|&seconds| viewer.time > seconds);
+        viewer.time = looping.map_or(viewer.time, |seconds| viewer.time % seconds);
     }
 
-    fn finish_export(&mut self) {
-        match self.derived.export.take_if(|export| export.is_finished()).map(Export::finish) {
-            Some(Ok(message)) => self.status = Status::Done(message),
-            Some(Err(Error::Cancelled)) => self.status = Status::Done("The export was cancelled.".to_owned()),
-            Some(Err(error)) => self.dialog = Some(Dialog::Failure(error.to_string())),
-            None => return,
-        }
-        self.context.request_repaint();
-    }
-}
-
-impl eframe::App for App {
-    /// Unlike `ui`, this runs while the window is minimised too.
-    fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
-        if self.may_close || !context.input(|input| input.viewport().close_requested()) {
+    pub fn frame(&mut self, ui: &mut egui::Ui) {
+        if self.derived.graphics.is_lost() {
             return;
         }
-        if self.document.has_changes() || self.derived.export.is_some() || context.text_edit_focused() {
-            context.send_viewport_cmd(ViewportCommand::CancelClose);
-            context.send_viewport_cmd(ViewportCommand::Minimized(false));
-            context.memory_mut(egui::Memory::stop_text_input);
-            self.is_asked_to_close = true;
-        } else {
-            self.carry_out(Action::Go(Destination::Quit));
-        }
-    }
-
-    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        self.frame(ui);
-    }
-}
-
-impl App {
-    pub fn frame(&mut self, ui: &mut egui::Ui) {
         let mut actions = Vec::new();
         ui.ctx().set_theme(if self.preferences.is_light { egui::Theme::Light } else { egui::Theme::Dark });
-        self.derived.preview.collect(ui.ctx());
-        self.derived.thumbnails.collect(ui.ctx());
-        self.derived.fonts.collect(ui.ctx());
+        self.collect_tweak();
+        self.derived.begin_frame();
         self.show_panels(ui, &mut actions);
-        self.derived.thumbnails.end_frame();
+        self.derived.end_frame();
+        self.tab.view.remember_picture(&self.tab.scope);
+        self.advance_time(ui.ctx());
         self.follow_window(&mut actions);
         self.follow_disk(&mut actions);
         self.finish_export();
-        // Text that was being typed becomes an edit later in the frame than the key that saves it.
-        actions
-            .sort_by_key(|action| matches!(action, Action::Command(command) if command.interrupts_typing()));
+        // Text that was being typed becomes an edit later in the frame than the key or the click that leaves it.
+        actions.sort_by_key(|action| match action {
+            Action::Command(command) => command.interrupts_typing(),
+            action => matches!(action, Action::Switch(_) | Action::Leave(_) | Action::Open(_)),
+        });
         for action in actions {
             self.carry_out(action);
         }
         // A gesture is one drag, or one key.
         if !ui.input(|input| input.pointer.any_down()) {
-            self.document.end_gesture();
+            self.finish_tweak();
+            self.tab.document.end_gesture();
             self.store();
         }
     }

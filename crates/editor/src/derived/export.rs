@@ -1,9 +1,44 @@
+//! Planning and writing an export.
+
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread::{self, JoinHandle};
 
-use graph_eval::Error;
+use graph_eval::authoring::export::{ExportPlan, ExportSettings};
+use graph_eval::{Error, Graph};
+
+use super::Same;
+
+/// All that the textures of an export depend on.
+#[derive(Clone, PartialEq)]
+pub struct ExportRequest {
+    pub graph: Same<Graph>,
+    pub name: String,
+    pub folder: PathBuf,
+    pub settings: ExportSettings,
+}
+
+/// How many files an export would write.
+#[derive(Clone, Copy)]
+pub struct Forecast {
+    pub files: usize,
+    pub replaced: usize,
+}
+
+impl ExportRequest {
+    /// This compiles every output.
+    pub fn plan(&self) -> Result<ExportPlan, Error> {
+        self.settings.plan(&self.graph.0, &self.name, &self.folder)
+    }
+
+    pub(super) fn forecast(&self) -> Result<Forecast, Error> {
+        let (plan, replaces) = (self.plan()?, !self.settings.options.skip_existing);
+        let replaced = plan.paths().filter(|path| replaces && path.exists()).count();
+        Ok(Forecast { files: plan.paths().count(), replaced })
+    }
+}
 
 /// Files being written in the background.
 pub struct Export {

@@ -6,29 +6,35 @@ use eframe::egui::{self, FontData, FontFamily};
 use eframe::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use skrifa::MetadataProvider;
 
-use super::worker::{Outbox, Worker};
+use super::worker::{Background, Outbox, Worker};
 
 pub struct Fonts {
     worker: Worker<BTreeSet<char>, FontInsert>,
     /// Every letter beyond ASCII that has been in a graph.
     letters: BTreeSet<char>,
+    context: egui::Context,
 }
 
 impl Fonts {
-    pub fn new(context: &egui::Context) -> Self {
-        Self { worker: Worker::spawn(context, Search::run), letters: BTreeSet::new() }
+    pub fn new(background: &Background) -> Self {
+        let mut search = Search::default();
+        let worker = Worker::new(background, move |letters, outbox| search.run(letters, outbox));
+        Self { worker, letters: BTreeSet::new(), context: background.context.clone() }
     }
 
     pub fn cover(&mut self, text: &str) {
+        if text.is_ascii() {
+            return;
+        }
         let known = self.letters.len();
         self.letters.extend(text.chars().filter(|letter| !letter.is_ascii()));
         if self.letters.len() > known {
-            self.worker.ask([self.letters.clone()]);
+            self.worker.ask(self.letters.clone());
         }
     }
 
-    pub fn collect(&self, context: &egui::Context) {
-        self.worker.results().for_each(|font| context.add_font(font));
+    pub fn collect(&self) {
+        self.worker.results().for_each(|font| self.context.add_font(font));
     }
 
     pub fn is_busy(&self) -> bool {

@@ -1,18 +1,36 @@
-//! A thread that works on what was asked for last, and wakes the window when it has something.
+//! Work that is done beside the window: on a thread or, where there are none, a little in each frame.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
 
 use eframe::egui;
+
+/// A worker with no thread starts no further job in a frame once it has had this long.
+pub const TURN: Duration = Duration::from_millis(8);
+
+/// What every worker needs to know.
+#[derive(Clone)]
+pub struct Background {
+    /// To wake the window with.
+    pub context: egui::Context,
+    pub has_threads: bool,
+}
 
 pub struct Worker<Job, Done> {
     shared: Arc<SharedQueue<Job>>,
     results: Receiver<Done>,
-    thread: Option<JoinHandle<()>>,
+    runner: Runner<Job>,
+    context: egui::Context,
+}
+
+enum Runner<Job> {
+    Thread(Option<JoinHandle<()>>),
+    InFrames(RefCell<Box<dyn FnMut(Job)>>),
 }
 
 struct SharedQueue<Job> {
@@ -21,18 +39,17 @@ struct SharedQueue<Job> {
 }
 
 struct Queue<Job> {
-    jobs: VecDeque<Job>,
+    /// In order of their ranks.
+    jobs: VecDeque<(usize, Job)>,
     is_working: bool,
     is_closed: bool,
-    /// What the running job last reported.
-    progress: Option<f32>,
 }
 
 /// A running job's way back to the window.
 pub struct Outbox<Job, Done> {
     shared: Arc<SharedQueue<Job>>,
     results: Sender<Done>,
-    context: egui::Context,
+    background: Background,
 }
 
 impl<Job> SharedQueue<Job> {
@@ -44,67 +61,94 @@ impl<Job> SharedQueue<Job> {
         self.changed.wait_while(self.lock(), condition).unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// `None` once the worker is dropped.
-    fn next_job(&self) -> Option<Job> {
+    fn push(&self, rank: usize, job: Job) {
         let mut queue = self.lock();
-        (queue.is_working, queue.progress) = (false, None);
-        drop(queue);
+        let place = queue.jobs.partition_point(|(other, _)| *other <= rank);
+        queue.jobs.insert(place, (rank, job));
+        self.changed.notify_all();
+    }
+
+    fn pop(&self) -> Option<Job> {
+        self.lock().jobs.pop_front().map(|(_, job)| job)
+    }
+
+    /// `None` once the worker is dropped.
+    fn wait_for_job(&self) -> Option<Job> {
+        self.lock().is_working = false;
         self.changed.notify_all();
         let mut queue = self.wait_while(|queue| queue.jobs.is_empty() && !queue.is_closed);
         queue.is_working = !queue.is_closed;
-        queue.jobs.pop_front().filter(|_| queue.is_working)
+        queue.jobs.pop_front().filter(|_| queue.is_working).map(|(_, job)| job)
     }
 }
 
 impl<Job, Done> Outbox<Job, Done> {
     pub fn send(&self, done: Done) {
         if self.results.send(done).is_ok() {
-            self.context.request_repaint();
+            self.background.context.request_repaint();
         }
     }
 
-    /// Says what share of some long step is done. It does not wake the window.
-    pub fn report(&self, progress: Option<f32>) {
-        self.shared.lock().progress = progress;
+    /// Queues the rest of a job, as [`Worker::push`] does.
+    pub fn resume_later(&self, rank: usize, job: Job) {
+        self.shared.push(rank, job);
     }
 
-    /// Whether something else is wanted by now.
-    pub fn is_superseded(&self) -> bool {
-        let queue = self.shared.lock();
-        queue.is_closed || !queue.jobs.is_empty()
+    /// Without one, a long job holds up the window.
+    pub fn has_thread(&self) -> bool {
+        self.background.has_threads
     }
 }
 
 impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
-    /// `State` lives on the thread from job to job.
-    pub fn spawn<State: Default + 'static>(
-        context: &egui::Context,
-        run: fn(&mut State, Job, &Outbox<Job, Done>),
+    pub fn new(
+        background: &Background,
+        mut run: impl FnMut(Job, &Outbox<Job, Done>) + Send + 'static,
     ) -> Self {
-        let queue =
-            Mutex::new(Queue { jobs: VecDeque::new(), is_working: false, is_closed: false, progress: None });
-        let (shared, (sender, results)) =
-            (Arc::new(SharedQueue { queue, changed: Condvar::new() }), mpsc::channel());
-        let outbox = Outbox { shared: Arc::clone(&shared), results: sender, context: context.clone() };
-        let thread = thread::spawn(move || {
-            let mut state = State::default();
-            while let Some(job) = outbox.shared.next_job() {
-                // One job that fails this badly must not end all later ones.
-                if catch_unwind(AssertUnwindSafe(|| run(&mut state, job, &outbox))).is_err() {
-                    state = State::default();
+        let queue = Mutex::new(Queue { jobs: VecDeque::new(), is_working: false, is_closed: false });
+        let shared = Arc::new(SharedQueue { queue, changed: Condvar::new() });
+        let (sender, results) = mpsc::channel();
+        let outbox = Outbox { shared: Arc::clone(&shared), results: sender, background: background.clone() };
+        // One job that fails this badly must not end all later ones.
+        let mut run_job = move |job| drop(catch_unwind(AssertUnwindSafe(|| run(job, &outbox))));
+        let runner = if background.has_threads {
+            let shared = Arc::clone(&shared);
+            Runner::Thread(Some(thread::spawn(move || {
+                while let Some(job) = shared.wait_for_job() {
+                    run_job(job);
                 }
-            }
-        });
-        Self { shared, results, thread: Some(thread) }
+            })))
+        } else {
+            Runner::InFrames(RefCell::new(Box::new(run_job)))
+        };
+        Self { shared, results, runner, context: background.context.clone() }
     }
 
     /// Replaces any jobs that have not begun.
-    pub fn ask(&self, jobs: impl IntoIterator<Item = Job>) {
-        self.shared.lock().jobs = jobs.into_iter().collect();
-        self.shared.changed.notify_all();
+    pub fn ask(&self, job: Job) {
+        self.shared.lock().jobs.clear();
+        self.push(0, job);
     }
 
+    /// Adds a job behind those of its own rank or a lower one.
+    pub fn push(&self, rank: usize, job: Job) {
+        self.shared.push(rank, job);
+        if matches!(self.runner, Runner::InFrames(_)) {
+            self.context.request_repaint();
+        }
+    }
+
+    /// With no thread, this is when the work is done.
     pub fn results(&self) -> impl Iterator<Item = Done> {
+        if let Runner::InFrames(run) = &self.runner {
+            let start = Instant::now();
+            while start.elapsed() < TURN
+                && let Some(job) = self.shared.pop()
+            {
+                run.borrow_mut()(job);
+                self.context.request_repaint();
+            }
+        }
         self.results.try_iter()
     }
 
@@ -113,12 +157,16 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
         queue.is_working || !queue.jobs.is_empty()
     }
 
-    pub fn progress(&self) -> Option<f32> {
-        self.shared.lock().progress
-    }
-
+    /// Until every job is done. No picture is waited for, only files.
     pub fn wait(&self) {
-        drop(self.shared.wait_while(|queue| queue.is_working || !queue.jobs.is_empty()));
+        match &self.runner {
+            Runner::Thread(_) => {
+                drop(self.shared.wait_while(|queue| queue.is_working || !queue.jobs.is_empty()))
+            }
+            Runner::InFrames(run) => {
+                std::iter::from_fn(|| self.shared.pop()).for_each(&mut *run.borrow_mut())
+            }
+        }
     }
 }
 
@@ -127,6 +175,8 @@ impl<Job, Done> Drop for Worker<Job, Done> {
     fn drop(&mut self) {
         self.shared.lock().is_closed = true;
         self.shared.changed.notify_all();
-        drop(self.thread.take().map(JoinHandle::join));
+        if let Runner::Thread(thread) = &mut self.runner {
+            drop(thread.take().map(JoinHandle::join));
+        }
     }
 }

@@ -1,4 +1,7 @@
+use std::path::PathBuf;
+
 use graph_eval::authoring::edit::change;
+use graph_eval::authoring::export::ExportSettings;
 use graph_eval::authoring::kinds::{Descriptor, Role};
 use graph_eval::authoring::values::{Link, Note, Value};
 use graph_eval::authoring::{Contents, NodeView};
@@ -10,7 +13,7 @@ use super::{clipboard, group, node_named, nodes_named, wiring};
 #[derive(Clone, Debug)]
 pub enum Edit {
     Add {
-        descriptor: &'static Descriptor,
+        what: Addition,
         at: [f32; 2],
         join: Join,
     },
@@ -40,11 +43,30 @@ pub enum Edit {
     Ungroup(String),
     /// Replaces a subgraph's file with a copy of what is in it.
     Embed(String),
-    SetNote(Note),
+    /// Adds them, or changes those that have their titles.
+    SetNotes(Vec<Note>),
     RemoveNote(String),
     Setting(&'static str, Value),
+    Export(Box<ExportSettings>),
     /// All of them, or none.
     All(Vec<Edit>),
+}
+
+/// What a new node is.
+#[derive(Clone, Debug)]
+pub enum Addition {
+    Kind(&'static Descriptor),
+    /// A copy of the graph in a file, as a subgraph.
+    Group(PathBuf),
+}
+
+impl Addition {
+    /// Whether it works on a picture, and so can follow another node.
+    pub fn takes_a_picture(&self) -> bool {
+        let Ok(mut trial) = Graph::parse("(nodes: {})") else { return false };
+        let added = wiring::add(&mut trial, self, [0.0; 2], &Join::Nothing);
+        added.is_ok() && Contents::of(&trial).nodes().any(|node| node.main_input().is_some())
+    }
 }
 
 /// A field of a node.
@@ -75,7 +97,9 @@ impl Edit {
     pub fn needs_places(&self) -> bool {
         match self {
             Self::All(edits) => edits.iter().any(Self::needs_places),
-            Self::Rename { .. } | Self::Set(..) | Self::Reset(_) | Self::Setting(..) => false,
+            Self::Rename { .. } | Self::Set(..) | Self::Reset(_) | Self::Setting(..) | Self::Export(_) => {
+                false
+            }
             Self::Remove(_) | Self::Dissolve(_) | Self::RemoveNote(_) | Self::Bypass(_) | Self::Embed(_) => {
                 false
             }
@@ -83,10 +107,26 @@ impl Edit {
         }
     }
 
+    /// Whether it only changes values, as a drag does.
+    pub fn is_tweak(&self) -> bool {
+        self.replaces(self)
+    }
+
+    /// Whether it is a tweak that leaves nothing of an earlier one.
+    pub fn replaces(&self, earlier: &Self) -> bool {
+        match (self, earlier) {
+            (Self::Set(slot, value), Self::Set(other, _)) => {
+                slot == other && !matches!(value, Value::Link(_))
+            }
+            (Self::Setting(name, _), Self::Setting(other, _)) => name == other,
+            _ => false,
+        }
+    }
+
     /// The one place where edits are checked and made. Returns the nodes that it added for the artist to go on with.
     pub(super) fn apply(&self, graph: &mut Graph) -> Result<Vec<String>, Error> {
         match self {
-            Self::Add { descriptor, at, join } => return wiring::add(graph, descriptor, *at, join),
+            Self::Add { what, at, join } => return wiring::add(graph, what, *at, join),
             Self::Paste { text, at } => return clipboard::paste(graph, text, *at),
             Self::Duplicate(names) => return clipboard::duplicate(graph, names),
             Self::Group(names) => return group::group(graph, names),
@@ -106,7 +146,8 @@ impl Edit {
             Self::Bypass(names) => bypass(graph, names),
             Self::Embed(name) => group::embed(graph, name),
             Self::Place(positions) => change(graph, |draft| draft.place_nodes(positions)),
-            Self::SetNote(note) => change(graph, |draft| draft.set_notes(std::slice::from_ref(note))),
+            Self::SetNotes(notes) => change(graph, |draft| draft.set_notes(notes)),
+            Self::Export(settings) => change(graph, |draft| settings.write_to(draft)),
             Self::RemoveNote(title) => change(graph, |draft| draft.remove_note(title)),
             Self::Setting(name, value) => change(graph, |draft| draft.set_setting(name, value)),
             Self::Rename { node, to } => {

@@ -5,6 +5,7 @@ mod edit;
 mod group;
 mod names;
 mod nested;
+mod templates;
 mod wiring;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -16,8 +17,9 @@ use graph_eval::authoring::{Contents, NodeId, NodeView};
 use graph_eval::{Error, Graph};
 
 pub use self::clipboard::copy;
-pub use self::edit::{Edit, Join, Slot};
+pub use self::edit::{Addition, Edit, Join, Slot};
 pub use self::names::Names;
+pub use self::templates::{TEMPLATES, Template};
 pub use self::wiring::{cycle, words_of};
 
 const EMPTY: &str = "(\n    version: 1,\n    settings: (tile: true),\n    nodes: {\n        \"color\": Output(),\n    },\n)\n";
@@ -54,6 +56,10 @@ impl OpenGraph {
         Self::new(Graph::parse(EMPTY).expect("the empty graph is valid"), "untitled", None)
     }
 
+    pub fn from_template(template: &Template) -> Result<Self, Error> {
+        Ok(Self::new(Graph::parse(template.text)?, template.name, None))
+    }
+
     pub fn open(place: Place) -> Result<Self, Error> {
         let (name, path) = match &place {
             Place::File(path) => (stem(path), Some(std::path::absolute(path).unwrap_or(path.clone()))),
@@ -63,10 +69,15 @@ impl OpenGraph {
         Ok(Self::new(Graph::open(place)?, &name, path))
     }
 
+    /// A file that cannot be read as it stands, with the text that was made of it.
+    pub fn mended(path: &Path, text: &str) -> Result<Self, Error> {
+        Self::recovered(text, &stem(path), Some(std::path::absolute(path).unwrap_or(path.to_owned())))
+    }
+
     /// Work that was never saved.
     pub fn recovered(text: &str, name: &str, path: Option<PathBuf>) -> Result<Self, Error> {
         let place = path.clone().map_or(Place::Nowhere, Place::File);
-        let saved_text = Graph::open(place.clone()).map(|saved| saved.text().to_owned()).unwrap_or_default();
+        let saved_text = place.read().map(|saved| saved.replace("\r\n", "\n")).unwrap_or_default();
         Ok(Self { saved_text, ..Self::new(Graph::parse_at(text, place)?, name, path) })
     }
 
@@ -87,7 +98,7 @@ impl OpenGraph {
         let graph = self.graph.with_text(&on_disk)?;
         self.acknowledge(on_disk);
         self.end_gesture();
-        self.replace(graph);
+        self.replace(Arc::new(graph));
         self.end_gesture();
         Ok(())
     }
@@ -142,6 +153,11 @@ impl OpenGraph {
         self.path.as_deref()
     }
 
+    /// Whether it is a new graph that nothing has been done to.
+    pub fn is_blank(&self) -> bool {
+        self.path.is_none() && self.graph.text() == EMPTY && !self.can_undo() && !self.can_redo()
+    }
+
     pub fn has_changes(&self) -> bool {
         self.graph.text() != self.saved_text
     }
@@ -149,24 +165,24 @@ impl OpenGraph {
     /// Edits the graph inside the Subgraph nodes of `path`, and returns the nodes to go on with.
     /// Edits up to the next [`end_gesture`](Self::end_gesture) are undone together.
     pub fn apply(&mut self, edit: &Edit, path: &[String]) -> Result<Vec<String>, Error> {
-        let mut edited = Graph::clone(&self.graph);
-        // A subgraph's own settings count for nothing.
-        let path = if matches!(edit, Edit::Setting(..)) { &[] } else { path };
-        let added = nested::apply(edit, &mut edited, path)?;
-        self.replace(edited);
+        let (graph, added) = edited(&self.graph, edit, path)?;
+        self.replace(Arc::new(graph));
         Ok(added)
     }
 
-    fn replace(&mut self, graph: Graph) {
+    /// Takes a graph that was [`edited`] from its own, as a part of the gesture that is under way. Returns
+    /// whether it differs.
+    pub fn replace(&mut self, graph: Arc<Graph>) -> bool {
         if graph.text() == self.graph.text() {
-            return;
+            return false;
         }
         if !std::mem::replace(&mut self.is_in_gesture, true) {
             self.undo.push_front(self.graph.text().to_owned());
             self.undo.truncate(MOST_UNDO_STEPS.min(MOST_UNDO_BYTES / graph.text().len()));
             self.redo.clear();
         }
-        self.graph = Arc::new(graph);
+        self.graph = graph;
+        true
     }
 
     pub fn end_gesture(&mut self) {
@@ -198,6 +214,15 @@ impl OpenGraph {
         self.graph = Arc::new(self.graph.with_text(text)?);
         Ok(())
     }
+}
+
+/// A copy with an edit inside the Subgraph nodes of `path`, and the nodes to go on with.
+pub fn edited(graph: &Graph, edit: &Edit, path: &[String]) -> Result<(Graph, Vec<String>), Error> {
+    let mut edited = graph.clone();
+    // A subgraph's own settings count for nothing.
+    let path = if matches!(edit, Edit::Setting(..) | Edit::Export(_)) { &[] } else { path };
+    let added = nested::apply(edit, &mut edited, path)?;
+    Ok((edited, added))
 }
 
 fn stem(path: &Path) -> String {

@@ -3,18 +3,15 @@
 use std::collections::{HashMap, HashSet};
 
 use graph_eval::authoring::edit::change;
-use graph_eval::authoring::kinds::Descriptor;
 use graph_eval::authoring::values::{FieldValue, Link, Value};
 use graph_eval::authoring::{Contents, NodeView};
 use graph_eval::{Error, Graph};
 use heck::ToTitleCase;
 
-use super::{Join, Names, Slot, node_named};
+use super::{Addition, Join, Names, Slot, group, node_named, stem};
 
 /// From a node to a Param that is made for it.
 const PARAM_OFFSET: [f32; 2] = [-170.0, 0.0];
-/// The room that a Param takes on the canvas.
-const PARAM_ROOM: [f32; 2] = [130.0, 100.0];
 
 pub fn link_to(node: &str) -> Link {
     Link { node: node.to_owned(), port: None }
@@ -40,17 +37,22 @@ pub fn set(graph: &mut Graph, slot: &Slot, value: &Value) -> Result<(), Error> {
     change(graph, |draft| draft.set_field(node, &slot.field, value))
 }
 
-pub fn add(
-    graph: &mut Graph,
-    descriptor: &Descriptor,
-    at: [f32; 2],
-    join: &Join,
-) -> Result<Vec<String>, Error> {
-    let name = Names::of(graph).claim(&words_of(descriptor.kind));
+pub fn add(graph: &mut Graph, what: &Addition, at: [f32; 2], join: &Join) -> Result<Vec<String>, Error> {
+    let (name, text) = match what {
+        Addition::Kind(descriptor) => (words_of(descriptor.kind), format!("{}()", descriptor.kind)),
+        Addition::Group(file) => {
+            (stem(file), format!("Subgraph(file: {})", Value::Text(graph.place().way_to(file))))
+        }
+    };
+    let name = Names::of(graph).claim(&name);
     change(graph, |draft| {
-        draft.add_nodes(&[(name.clone(), format!("{}()", descriptor.kind))])?;
+        draft.add_nodes(&[(name.clone(), text)])?;
         draft.place_nodes(&[(name.clone(), at)])
     })?;
+    // A copy goes wherever the graph goes, and no later change to the library alters it.
+    if matches!(what, Addition::Group(_)) {
+        group::embed(graph, &name)?;
+    }
     match join {
         Join::Nothing => {}
         Join::Reading(link) => set(graph, &entrance(graph, &name)?, &Value::Link(link.clone()))?,
@@ -113,25 +115,10 @@ pub fn expose(graph: &mut Graph, slot: &Slot) -> Result<(), Error> {
     let text =
         format!("Param(value: {}, min: {min}, max: {max})", Value::of_type(literal.ty, literal.components));
     let name = Names::of(graph).claim(field.name);
-    let at = node.position().map(|[x, y]| free_place(graph, [x + PARAM_OFFSET[0], y + PARAM_OFFSET[1]]));
+    let at = node.position().map(|[x, y]| [x + PARAM_OFFSET[0], y + PARAM_OFFSET[1]]);
     change(graph, |draft| {
         draft.add_nodes(&[(name.clone(), text)])?;
         draft.place_nodes(at.map(|at| (name.clone(), at)).as_slice())
     })?;
     set(graph, slot, &Value::Link(link_to(&name)))
-}
-
-/// The first place at or above this one where a Param would start on no other node.
-fn free_place(graph: &Graph, [x, mut y]: [f32; 2]) -> [f32; 2] {
-    let column = Contents::of(graph).nodes().filter_map(NodeView::position);
-    let mut tops: Vec<f32> =
-        column.filter(|other| (other[0] - x).abs() < PARAM_ROOM[0]).map(|other| other[1]).collect();
-    tops.sort_by(|a, b| b.total_cmp(a));
-    for top in tops {
-        // Other nodes are over twice as tall as a Param.
-        if y > top - PARAM_ROOM[1] && y < top + 2.4 * PARAM_ROOM[1] {
-            y = top - PARAM_ROOM[1];
-        }
-    }
-    [x, y]
 }

@@ -1,10 +1,14 @@
 //! What the editor keeps on disk beside graphs, and how it learns that a graph has changed there.
 
+mod browser;
+mod library;
 mod panels;
 mod preferences;
 mod recovery;
 mod watch;
 
+pub use self::browser::{Browser, Wanted};
+pub use self::library::{Group, Library};
 pub use self::panels::{Panel, Panels};
 pub use self::preferences::Preferences;
 pub use self::recovery::{Orphan, Recovery};

@@ -17,17 +17,20 @@ pub struct Preferences {
     pub panels: Panels,
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    /// The folder of the artist's own groups, if it is not the usual one.
+    pub library: Option<PathBuf>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { is_light: false, scale: 1.0, panels: Panels::default(), recent: Vec::new() }
+        Self { is_light: false, scale: 1.0, panels: Panels::default(), recent: Vec::new(), library: None }
     }
 }
 
 impl Preferences {
     pub fn load(home: &Path) -> Self {
-        super::read(&home.join(FILE)).unwrap_or_default()
+        let stored: Self = super::read(&home.join(FILE)).unwrap_or_default();
+        Self { panels: Some(stored.panels).filter(Panels::has_all).unwrap_or_default(), ..stored }
     }
 
     pub fn save(&self, home: &Path) -> Result<(), Error> {

@@ -5,11 +5,10 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui;
 use graph_eval::{Error, Graph};
 use serde::{Deserialize, Serialize};
 
-use crate::derived::Worker;
+use crate::derived::{Background, Worker};
 use crate::document::OpenGraph;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -36,11 +35,10 @@ pub struct Recovery {
 }
 
 impl Recovery {
-    pub fn new(context: &egui::Context, home: &Path) -> Self {
+    pub fn new(background: &Background, home: &Path) -> Self {
         let file = home.join("recovery").join(format!("{:016x}.ron", fastrand::u64(..)));
-        let worker = Worker::spawn(context, |(): &mut (), job, outbox| {
-            keep(job).unwrap_or_else(|error| outbox.send(error))
-        });
+        let worker =
+            Worker::new(background, |job, outbox| write(job).unwrap_or_else(|error| outbox.send(error)));
         Self { file, lock: None, kept: None, worker }
     }
 
@@ -50,13 +48,24 @@ impl Recovery {
         let is_owned =
             |file: &Path| File::open(file.with_extension("lock")).is_ok_and(|lock| lock.try_lock().is_err());
         let orphans = files.filter(|file| file.extension() == self.file.extension() && !is_owned(file));
-        let orphans = orphans.filter_map(|file| Some(Orphan { snapshot: super::read(&file)?, file }));
+        let orphans = orphans.filter_map(Orphan::read);
         orphans.max_by_key(|orphan| fs::metadata(&orphan.file).and_then(|file| file.modified()).ok())
     }
 
     /// Brings the copy up to date in the background, or removes it if nothing is unsaved.
     pub fn follow(&mut self, document: &OpenGraph) {
-        let unsaved = document.has_changes().then(|| document.graph());
+        self.keep(document, document.has_changes());
+    }
+
+    /// Writes a copy, saved or not, for another process to go on from. Returns its file.
+    pub fn hand_over(&mut self, document: &OpenGraph) -> PathBuf {
+        self.keep(document, true);
+        self.wait();
+        self.file.clone()
+    }
+
+    fn keep(&mut self, document: &OpenGraph, is_needed: bool) {
+        let unsaved = is_needed.then(|| document.graph());
         if unsaved.map(Arc::as_ptr) == self.kept.as_ref().map(Arc::as_ptr) {
             return;
         }
@@ -69,7 +78,7 @@ impl Recovery {
         let work = unsaved.map(|graph| {
             (Arc::clone(graph), document.name().to_owned(), document.path().map(Path::to_owned))
         });
-        self.worker.ask([(self.file.clone(), work)]);
+        self.worker.ask((self.file.clone(), work));
     }
 
     pub fn failure(&self) -> Option<Error> {
@@ -82,7 +91,7 @@ impl Recovery {
 
     /// For when the artist has chosen to drop the work.
     pub fn forget(&mut self) {
-        self.worker.ask([(self.file.clone(), None)]);
+        self.worker.ask((self.file.clone(), None));
         self.wait();
     }
 }
@@ -97,12 +106,16 @@ impl Drop for Recovery {
 }
 
 impl Orphan {
+    pub fn read(file: PathBuf) -> Option<Self> {
+        Some(Self { snapshot: super::read(&file)?, file })
+    }
+
     pub fn remove(&self) {
         drop([self.file.clone(), self.file.with_extension("lock")].map(fs::remove_file));
     }
 }
 
-fn keep((file, work): Job) -> Result<(), Error> {
+fn write((file, work): Job) -> Result<(), Error> {
     let Some((graph, name, path)) = work else {
         drop(fs::remove_file(file));
         return Ok(());

@@ -28,8 +28,13 @@ impl Watch {
         let mut files = document.graph().files();
         files.extend(document.path().map(Path::to_owned));
         if self.watcher.follow(files) {
-            self.is_touched.store(true, Ordering::Relaxed);
+            self.look_again();
         }
+    }
+
+    /// For a graph that was not being watched.
+    pub fn look_again(&self) {
+        self.is_touched.store(true, Ordering::Relaxed);
     }
 
     /// Whether a file may have been written since the last call.

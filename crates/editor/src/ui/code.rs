@@ -1,16 +1,21 @@
 //! The graph's WGSL, as it is exported.
 
+use std::sync::Arc;
+
 use eframe::egui::{self, RichText, TextStyle};
 
 use super::context::EditorContext;
 use super::theme;
 use crate::command::Command;
+use crate::derived::Same;
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let colors = theme::colors(ui);
-    let text = match editor.derived.code.of(editor.document.graph(), editor.document.name()) {
-        Ok(text) => text,
-        Err(reason) => return drop(ui.colored_label(colors.problem, reason)),
+    let question = (Same(Arc::clone(editor.document.graph())), editor.document.name().to_owned());
+    let text = match editor.derived.code.any_answer(&question) {
+        Some((_, Ok(text))) => text,
+        Some((_, Err(reason))) => return drop(ui.colored_label(colors.problem, reason)),
+        None => return,
     };
     let lines: Vec<&str> = text.lines().collect();
     let wants_export = ui.horizontal(|ui| {

@@ -1,26 +1,32 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use eframe::egui::{self, Key, RichText};
-use graph_eval::authoring::files::{Place, has_extension};
+use graph_eval::authoring::files::{IMAGE_EXTENSIONS, has_extension};
+use graph_eval::authoring::kinds::Descriptor;
 
 use super::context::EditorContext;
 use super::export::{ShaderForm, TextureForm};
+use super::mend::MendForm;
 use super::offer::{Offer, verb_for};
 use super::path_box::PathBox;
-use super::{examples, shortcuts, theme};
-use crate::action::{Action, Destination, FileTask};
-use crate::storage::Orphan;
+use super::{reference, shortcuts, theme};
+use crate::action::{Action, Departure, FileTask, Opening};
+use crate::derived::MESH_EXTENSIONS;
+use crate::storage::{Orphan, Wanted};
+use crate::view::labels;
 
-const WIDTH: f32 = 500.0;
+/// The room round a dialog's body: for its margins, its title, its remark and its buttons.
+const SURROUND: egui::Vec2 = egui::vec2(56.0, 160.0);
 
 pub enum Dialog {
     Path(FileTask, PathBox),
-    Unsaved(Destination),
+    Unsaved(Departure),
     Recover(Orphan),
     /// The file changed on disk, and there are edits.
     Conflict,
     Failure(String),
-    Examples,
+    Mend(MendForm),
+    Reference(&'static Descriptor),
     Shortcuts,
     Textures(Box<TextureForm>),
     Shader(ShaderForm),
@@ -35,22 +41,26 @@ impl Dialog {
     pub fn show(mut self, context: &egui::Context, editor: &mut EditorContext) -> Option<Self> {
         let (title, way_out) = self.headings(editor.document.name());
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(16).corner_radius(8);
-        let mut is_cancelled = false;
+        let (room, mut is_cancelled) = (context.content_rect().size() - SURROUND, false);
         let modal = egui::Modal::new(egui::Id::new(("dialog", &title))).frame(frame).show(context, |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(self.width().min(room.x));
             ui.spacing_mut().item_spacing.y = 7.0;
             ui.label(RichText::new(title).size(17.0).strong());
             // Enter presses the first button, unless it is meant for what has the focus.
             let is_entered = ui.memory(|memory| memory.focused().is_none())
                 && ui.input(|input| input.key_pressed(Key::Enter));
-            let Offer { buttons, is_accepted } = self.body(ui, editor);
-            let is_accepted = is_accepted || is_entered;
-            ui.add_space(4.0);
+            let scroller = egui::ScrollArea::vertical()
+                .max_height(room.y)
+                .min_scrolled_height(room.y)
+                .auto_shrink([false, true]);
+            let Offer { buttons, is_accepted, remark } =
+                scroller.show(ui, |ui| self.body(ui, editor, is_entered)).inner;
+            remark.into_iter().for_each(|remark| drop(ui.label(remark)));
             ui.spacing_mut().button_padding = egui::vec2(14.0, 4.0);
             let row = ui.horizontal(|ui| {
                 let mut chosen = None;
                 for (index, (label, action)) in buttons.into_iter().enumerate() {
-                    if (index == 0 && is_accepted)
+                    if (index == 0 && (is_accepted || is_entered))
                         || ui.add(egui::Button::new(label).selected(index == 0)).clicked()
                     {
                         chosen = Some(action);
@@ -65,79 +75,102 @@ impl Dialog {
             editor.actions.push(action);
             return None;
         }
-        let stays = !is_cancelled && !modal.should_close();
+        // A stray click must not drop what was typed into a whole file.
+        let stays = !is_cancelled && (matches!(self, Self::Mend(_)) || !modal.should_close());
         if !stays && matches!(self, Self::Conflict) {
             editor.actions.push(Action::Reconcile { takes_file: false });
         }
         stays.then_some(self)
     }
 
+    fn width(&self) -> f32 {
+        match self {
+            Self::Shortcuts => 1040.0,
+            Self::Mend(_) => 900.0,
+            Self::Reference(_) | Self::Textures(_) => 580.0,
+            _ => 500.0,
+        }
+    }
+
     /// Its title, and the label of the button that does nothing.
     fn headings(&self, graph: &str) -> (String, &'static str) {
         match self {
-            Self::Path(FileTask::Open, _) => ("Open a graph".to_owned(), "Cancel"),
-            Self::Path(FileTask::SaveAs(_), _) => ("Save the graph".to_owned(), "Cancel"),
+            Self::Path(task, _) => (purpose_of(task).0.to_owned(), "Cancel"),
             Self::Unsaved(_) => (format!("Save the changes to {graph}?"), "Cancel"),
             Self::Recover(orphan) => (format!("Recover the changes to {}?", orphan.snapshot.name), "Later"),
             Self::Conflict => (format!("The file of {graph} has changed"), "Keep mine"),
             Self::Failure(_) => ("That did not work".to_owned(), "Close"),
-            Self::Examples => ("Open an example".to_owned(), "Cancel"),
+            Self::Mend(form) => {
+                (format!("Mend {}", form.path.file_name().unwrap_or_default().display()), "Cancel")
+            }
+            Self::Reference(kind) => (labels::of_word(kind.kind), "Close"),
             Self::Shortcuts => ("Shortcuts".to_owned(), "Close"),
             Self::Textures(_) => ("Export textures".to_owned(), "Cancel"),
             Self::Shader(_) => ("Export a shader".to_owned(), "Cancel"),
         }
     }
 
-    fn body(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> Offer {
+    fn body(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext, is_entered: bool) -> Offer {
         match self {
-            Self::Path(task, path_box) => {
-                let is_opening = matches!(task, FileTask::Open);
-                let is_accepted = path_box.show(ui, "ron", is_opening);
-                let mut path = path_box.path().to_owned();
-                if !is_opening && !has_extension(&path, "ron") {
-                    path.add_extension("ron");
-                }
-                if !is_opening && let Err(error) = editor.document.check_save_as(&path) {
-                    return Offer::refusal(ui, &error.to_string());
-                }
-                let verb = if is_opening { "Open" } else { verb_for(ui, usize::from(path.exists()), "Save") };
-                Offer { buttons: vec![(verb, Action::UsePath(task.clone(), path))], is_accepted }
+            Self::Path(task, path_box) => return ask_for_path(ui, editor, task, path_box),
+            Self::Textures(form) => return form.show(ui, editor, is_entered),
+            Self::Shader(form) => return form.show(ui, editor),
+            Self::Mend(form) => return form.show(ui),
+            Self::Unsaved(departure) => {
+                return Offer::of(vec![
+                    ("Save", Action::SaveAndGo(*departure)),
+                    ("Discard", Action::Go(*departure)),
+                ]);
             }
-            Self::Unsaved(destination) => Offer::of(vec![
-                ("Save", Action::SaveAndGo(destination.clone())),
-                ("Discard", Action::Go(destination.clone())),
-            ]),
             Self::Recover(orphan) => {
                 ui.label("The editor stopped before they were saved. Recovering them changes no file until you save.");
-                Offer::of(vec![
-                    ("Recover", Action::Leave(Destination::Recovered(orphan.clone()))),
-                    ("Discard", Action::Discard(orphan.clone())),
-                ])
+                let recover = Action::Open(Opening::Recovered(orphan.clone()));
+                return Offer::of(vec![("Recover", recover), ("Discard", Action::Discard(orphan.clone()))]);
             }
             Self::Conflict => {
                 ui.label("Another program wrote it, and there are unsaved changes here. After a reload, Undo brings them back.");
-                Offer::of(vec![("Reload", Action::Reconcile { takes_file: true })])
+                return Offer::of(vec![("Reload", Action::Reconcile { takes_file: true })]);
             }
-            Self::Failure(message) => {
-                egui::ScrollArea::vertical()
-                    .max_height(300.0)
-                    .show(ui, |ui| ui.colored_label(theme::colors(ui).problem, message.as_str()));
-                Offer::default()
-            }
-            Self::Examples => {
-                let open = |example| ("Open", Action::Leave(Destination::Graph(Place::Example(example))));
-                Offer {
-                    buttons: examples::browser(ui, editor).map(open).into_iter().collect(),
-                    is_accepted: true,
-                }
-            }
-            Self::Shortcuts => {
-                ui.set_max_width(f32::INFINITY);
-                shortcuts::list(ui);
-                Offer::default()
-            }
-            Self::Textures(form) => form.show(ui, editor.document),
-            Self::Shader(form) => form.show(ui, editor.document),
+            Self::Failure(message) => drop(ui.colored_label(theme::colors(ui).problem, message.as_str())),
+            Self::Reference(kind) => reference::show(ui, editor, kind),
+            Self::Shortcuts => shortcuts::list(ui),
         }
+        Offer::default()
     }
+}
+
+/// A task's title, its button, and what it looks for.
+fn purpose_of(task: &FileTask) -> (&'static str, &'static str, Wanted<'static>) {
+    match task {
+        FileTask::Open => ("Open a graph", "Open", Wanted::File(&["ron"])),
+        FileTask::SaveAs(_) => ("Save the graph", "Save", Wanted::NewFile("ron")),
+        FileTask::AddImage => ("Add an image", "Add", Wanted::File(IMAGE_EXTENSIONS)),
+        FileTask::LoadMesh => ("Show it on a glTF or OBJ mesh", "Load", Wanted::File(MESH_EXTENSIONS)),
+        FileTask::SaveGroup => ("Save the group to the Library", "Save", Wanted::NewFile("ron")),
+        FileTask::ChooseLibrary => ("The folder of your groups", "Use it", Wanted::Folder),
+    }
+}
+
+fn ask_for_path(
+    ui: &mut egui::Ui,
+    editor: &mut EditorContext,
+    task: &FileTask,
+    path_box: &mut PathBox,
+) -> Offer {
+    let (_, verb, wanted) = purpose_of(task);
+    let is_accepted = path_box.show(ui, editor.browser, wanted, Path::new(""));
+    let (mut path, is_new): (PathBuf, _) = (path_box.path(), matches!(wanted, Wanted::NewFile(_)));
+    if is_new && !has_extension(&path, "ron") {
+        path.add_extension("ron");
+    }
+    if is_new && let Err(error) = editor.document.check_save_as(&path) {
+        return Offer::refusal(ui, &error.to_string());
+    }
+    if *task == FileTask::SaveGroup
+        && editor.document.path().is_some_and(|own| path.canonicalize().ok() == own.canonicalize().ok())
+    {
+        return Offer::refusal(ui, "That would replace the graph that the group is in.");
+    }
+    let (verb, remark) = verb_for(ui, usize::from(is_new && path.exists()), verb);
+    Offer { buttons: vec![(verb, Action::UsePath(task.clone(), path))], is_accepted, remark }
 }

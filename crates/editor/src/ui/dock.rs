@@ -4,7 +4,7 @@ use eframe::egui::{self, Color32, Stroke, Visuals};
 use egui_tiles::{SimplificationOptions, TabState, TileId, Tiles, UiResponse};
 
 use super::context::EditorContext;
-use super::{canvas, code, inspector, library, preview, problems, theme, variations};
+use super::{canvas, code, inspector, library, preview, problems, stage, theme, variations};
 use crate::storage::{Panel, Panels};
 
 pub fn dock(ui: &mut egui::Ui, editor: &mut EditorContext, panels: &mut Panels) {
@@ -23,6 +23,7 @@ impl egui_tiles::Behavior<Panel> for Dock<'_, '_> {
             Panel::Canvas => canvas::show,
             Panel::Library => library::show,
             Panel::Preview => preview::show,
+            Panel::Stage => stage::show,
             Panel::Variations => variations::show,
             Panel::Shader => code::show,
             Panel::Inspector => inspector::show,
@@ -41,7 +42,7 @@ impl egui_tiles::Behavior<Panel> for Dock<'_, '_> {
             (Panel::Problems, count @ 1..) => {
                 egui::RichText::new(format!("Problems ({count})")).color(self.colors.problem).into()
             }
-            _ => format!("{panel:?}").into(),
+            _ => panel.title().into(),
         }
     }
 

@@ -2,18 +2,24 @@ use eframe::egui::{self, Button};
 use graph_eval::authoring::files::Place;
 
 use super::context::EditorContext;
-use crate::action::{Action, Destination};
+use crate::action::{Action, Opening};
 use crate::command::{Command, MENUS};
 use crate::storage::{Panel, Panels, Preferences};
 
-pub fn menu_bar(ui: &mut egui::Ui, editor: &mut EditorContext, preferences: &mut Preferences) {
+/// `beside` fills the rest of the bar.
+pub fn menu_bar(
+    ui: &mut egui::Ui,
+    editor: &mut EditorContext,
+    preferences: &mut Preferences,
+    beside: impl FnOnce(&mut egui::Ui, &mut EditorContext),
+) {
     egui::MenuBar::new().ui(ui, |ui| {
         for (title, groups) in MENUS {
             ui.menu_button(title, |ui| {
                 items(ui, editor, &groups[..1]);
                 match groups[0][0] {
                     Command::New => recent_files(ui, editor, preferences),
-                    Command::FrameAll => appearance(ui, preferences),
+                    Command::ShowSelection => appearance(ui, editor, preferences),
                     _ => {}
                 }
                 if groups.len() > 1 {
@@ -23,19 +29,7 @@ pub fn menu_bar(ui: &mut egui::Ui, editor: &mut EditorContext, preferences: &mut
             });
         }
         ui.separator();
-        if ui.button("Examples").on_hover_text("Browse the built-in graphs").clicked() {
-            editor.run(Command::Examples);
-        }
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            if editor.document.has_changes() {
-                ui.colored_label(ui.visuals().warn_fg_color, "unsaved");
-            }
-            let path = editor
-                .document
-                .path()
-                .map_or("Not in a file yet".to_owned(), |path| path.display().to_string());
-            ui.add(egui::Label::new(editor.document.name()).truncate()).on_hover_text(path);
-        });
+        beside(ui, editor);
     });
 }
 
@@ -60,27 +54,36 @@ fn recent_files(ui: &mut egui::Ui, editor: &mut EditorContext, preferences: &Pre
             for path in &preferences.recent {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 if ui.button(name).on_hover_text(path.display().to_string()).clicked() {
-                    editor.actions.push(Action::Leave(Destination::Graph(Place::File(path.clone()))));
+                    editor.actions.push(Action::Open(Opening::Graph(Place::File(path.clone()))));
                 }
             }
         })
     });
 }
 
-fn appearance(ui: &mut egui::Ui, preferences: &mut Preferences) {
+fn appearance(ui: &mut egui::Ui, editor: &EditorContext, preferences: &mut Preferences) {
+    ui.separator();
+    if ui.button("2D and 3D side by side").clicked() {
+        preferences.panels = Panels::side_by_side();
+    }
+    if ui.button("A large canvas").clicked() {
+        preferences.panels = Panels::large_canvas();
+    }
+    ui.menu_button("Panels", |ui| {
+        for panel in Panel::ALL.into_iter().filter(|&panel| panel != Panel::Canvas) {
+            let mut is_open = preferences.panels.is_open(panel);
+            match (ui.checkbox(&mut is_open, format!("{} panel", panel.title())).changed(), is_open) {
+                (true, true) => preferences.panels.reveal(panel),
+                (true, false) => preferences.panels.close(panel),
+                (false, _) => {}
+            }
+        }
+    });
     ui.separator();
     ui.checkbox(&mut preferences.is_light, "Light theme");
     ui.menu_button("Interface size", egui::gui_zoom::zoom_menu_buttons);
-    ui.separator();
-    for panel in Panel::ALL.into_iter().filter(|&panel| panel != Panel::Canvas) {
-        let mut is_open = preferences.panels.is_open(panel);
-        match (ui.checkbox(&mut is_open, format!("{panel:?}")).changed(), is_open) {
-            (true, true) => preferences.panels.reveal(panel),
-            (true, false) => preferences.panels.close(panel),
-            (false, _) => {}
-        }
-    }
-    if ui.button("Reset the panels").clicked() {
-        preferences.panels = Panels::default();
+    let mut evaluates = editor.derived.graphics.evaluates();
+    if ui.checkbox(&mut evaluates, "Work out pictures on the GPU").changed() {
+        editor.derived.graphics.set_evaluates(evaluates);
     }
 }

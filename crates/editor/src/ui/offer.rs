@@ -1,6 +1,6 @@
 //! The buttons that a dialog's body asks for.
 
-use eframe::egui;
+use eframe::egui::{self, RichText};
 
 use super::theme;
 use crate::action::Action;
@@ -10,27 +10,27 @@ pub struct Offer {
     pub buttons: Vec<(&'static str, Action)>,
     /// The first button counts as pressed.
     pub is_accepted: bool,
+    /// It stands above them, where it cannot scroll out of sight.
+    pub remark: Option<RichText>,
 }
 
 impl Offer {
     pub fn of(buttons: Vec<(&'static str, Action)>) -> Self {
-        Self { buttons, is_accepted: false }
+        Self { buttons, ..Self::default() }
     }
 
-    /// Shows why nothing is offered.
-    pub fn refusal(ui: &mut egui::Ui, reason: &str) -> Self {
-        ui.colored_label(theme::colors(ui).problem, reason);
-        Self::default()
+    /// Says why nothing is offered.
+    pub fn refusal(ui: &egui::Ui, reason: &str) -> Self {
+        Self { remark: Some(RichText::new(reason).color(theme::colors(ui).problem)), ..Self::default() }
     }
 }
 
-/// Warns of files that are about to be replaced, and names the button for it.
-pub fn verb_for(ui: &mut egui::Ui, replaced: usize, otherwise: &'static str) -> &'static str {
+/// The button for writing files of which so many are there already, and a warning if any are.
+pub fn verb_for(ui: &egui::Ui, replaced: usize, otherwise: &'static str) -> (&'static str, Option<RichText>) {
     let warning = match replaced {
-        0 => return otherwise,
+        0 => return (otherwise, None),
         1 => "A file of this name exists, and will be replaced.".to_owned(),
         _ => format!("{replaced} of these files exist, and will be replaced."),
     };
-    ui.colored_label(ui.visuals().warn_fg_color, warning);
-    "Replace"
+    ("Replace", Some(RichText::new(warning).color(ui.visuals().warn_fg_color)))
 }

@@ -3,8 +3,9 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Key};
 
 use super::widgets;
+use crate::storage::{Browser, Wanted};
 
-/// A path that can be typed as well as browsed for, because a desktop without a portal has no file browser.
+/// A path that can be typed as well as browsed for, because a desktop without a portal has no file dialog.
 pub struct PathBox {
     text: String,
     is_new: bool,
@@ -15,43 +16,43 @@ impl PathBox {
         Self { text: suggested.display().to_string(), is_new: true }
     }
 
-    /// As it was typed.
-    pub fn path(&self) -> &Path {
-        Path::new(self.text.trim())
+    /// As it was typed, without any quotes that it was copied with, and with `~` as the home folder.
+    pub fn path(&self) -> PathBuf {
+        let text = self.text.trim();
+        let path = Path::new(text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text));
+        let in_home = path.strip_prefix("~").ok().zip(dirs::home_dir());
+        in_home.map_or(path.to_owned(), |(rest, home)| home.join(rest))
     }
 
     pub fn set_path(&mut self, path: &Path) {
         self.text = path.display().to_string();
     }
 
-    /// Returns whether Enter was pressed on it, or a file to open was picked. Browsing shows files with `extension`.
-    pub fn show(&mut self, ui: &mut egui::Ui, extension: &str, is_opening: bool) -> bool {
+    /// Returns whether Enter was pressed on it, or something that exists was picked. A relative path is from `folder`.
+    pub fn show(&mut self, ui: &mut egui::Ui, browser: &mut Browser, wanted: Wanted, folder: &Path) -> bool {
         let id = egui::Id::new("path");
         if self.is_new && !ui.is_sizing_pass() {
             widgets::select_all(ui.ctx(), id, &self.text);
             self.is_new = false;
         }
-        let (field, browse) = ui
-            .horizontal(|ui| {
-                let field = egui::TextEdit::singleline(&mut self.text)
-                    .id(id)
-                    .desired_width(ui.available_width() - 84.0);
-                (widgets::named(ui.add(field), "Path"), ui.button("Browse…"))
-            })
-            .inner;
-        let mut is_accepted = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if let Some(picked) = browse.clicked().then(|| self.browse(extension, is_opening)).flatten() {
-            (self.text, is_accepted) = (picked.display().to_string(), is_opening);
+        let row = |ui: &mut egui::Ui| {
+            let field =
+                egui::TextEdit::singleline(&mut self.text).id(id).desired_width(ui.available_width() - 90.0);
+            (widgets::named(ui.add(field), "Path"), ui.button("Browse…"))
+        };
+        let both = ui.vertical(|ui| {
+            let row = ui.horizontal(row).inner;
+            if browser.is_missing(id) {
+                ui.colored_label(ui.visuals().warn_fg_color, Browser::MISSING);
+            }
+            row
+        });
+        let (field, browse) = both.inner;
+        if browse.clicked() {
+            browser.open(id, wanted, &folder.join(self.path()));
         }
-        is_accepted
-    }
-
-    fn browse(&self, extension: &str, is_opening: bool) -> Option<PathBuf> {
-        let path = self.path();
-        let browser = rfd::FileDialog::new()
-            .add_filter(extension, &[extension])
-            .set_directory(path.parent().unwrap_or(path))
-            .set_file_name(path.file_name().unwrap_or_default().to_string_lossy());
-        if is_opening { browser.pick_file() } else { browser.save_file() }
+        let picked = browser.picked(id).inspect(|picked| self.set_path(picked));
+        (picked.is_some() && !matches!(wanted, Wanted::NewFile(_)))
+            || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
     }
 }

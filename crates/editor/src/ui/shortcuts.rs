@@ -1,14 +1,19 @@
 //! Keys to commands, and the list of them.
 
-use eframe::egui::{self, Event, FocusDirection, Key};
+use eframe::egui::{self, Event, FocusDirection, Key, Modifiers, Vec2};
 
 use super::context::EditorContext;
 use crate::action::Action;
-use crate::command::{Command, MENUS};
-use crate::document::{Edit, Join};
-use crate::view::Palette;
+use crate::command::Command;
+use crate::document::Edit;
 
-const POINTER: [(&str, &str); 10] = [
+/// How far an arrow key moves a node, alone and with Shift.
+const NUDGES: [f32; 2] = [10.0, 50.0];
+
+/// The least width of a column of the list.
+const COLUMN: f32 = 340.0;
+
+const POINTER: [(&str, &str); 14] = [
     ("Pin a node", "Double-click it"),
     ("Add a node", "Right-click"),
     ("Add a wired node", "Drop a wire on the canvas"),
@@ -16,22 +21,19 @@ const POINTER: [(&str, &str); 10] = [
     ("Insert a node", "Drop it on a wire"),
     ("Add a reroute", "Double-click a wire"),
     ("Enter a subgraph", "Double-click it"),
-    (
-        "Select",
-        if cfg!(target_os = "macos") {
-            "Click, Cmd+click, or drag a box"
-        } else {
-            "Click, Ctrl+click, or drag a box"
-        },
-    ),
+    ("Select", "Click, Shift+click, or drag a box"),
+    ("Move the selection", "Arrow keys"),
+    ("Select the next node", "Ctrl+arrow keys"),
     ("Pan", "Middle- or right-drag"),
     ("Zoom", "Wheel, or pinch"),
+    ("Turn the 3D view", "Drag"),
+    ("Move its sun", "Right- or Shift-drag"),
 ];
 
 pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
     let mut is_typing = context.text_edit_focused() || editor.view.palette.is_some();
     let mut events = context.input_mut(|input| std::mem::take(&mut input.events));
-    if pastes_no_text(context, &events) && !is_typing {
+    if pastes_no_text(context, &events) && !is_typing && !editor.is_on_start {
         editor.actions.push(Action::PasteImage);
     }
     let mut is_letter_taken = false;
@@ -42,9 +44,15 @@ pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
         let command = match event {
             Event::Copy => Some(Command::Copy),
             Event::Cut => Some(Command::Cut),
-            Event::Paste(text) if !is_typing => {
+            Event::Paste(text) if !is_typing && !editor.is_on_start => {
                 let at = editor.view.canvas.to_scene(editor.view.canvas.target(context)).into();
                 editor.edit(Edit::Paste { text: text.clone(), at });
+                return false;
+            }
+            Event::Key { key, modifiers, pressed: true, .. }
+                if !is_typing && follow_arrow(editor, *key, *modifiers) =>
+            {
+                context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
                 return false;
             }
             Event::Key { key, modifiers, pressed: true, .. } => Command::all().find(|command| {
@@ -60,9 +68,9 @@ pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
         // Someone who is in another panel does not mean the nodes.
         let is_astray = matches!(command, Command::Delete | Command::Dissolve)
             && editor.view.canvas.pointer(context).is_none();
-        if command == Command::AddNode {
+        if matches!(command, Command::AddNode | Command::Find) && editor.can_run(command) {
             // At once, since a quick typist's next keys are in this frame too.
-            editor.view.palette = Some(Palette::new(editor.view.canvas.target(context), Join::Nothing));
+            editor.view.open_palette(context, editor.scope, command == Command::Find);
             (is_typing, is_letter_taken) = (true, true);
         } else if editor.can_run(command) && !is_astray {
             context.memory_mut(egui::Memory::stop_text_input);
@@ -73,6 +81,30 @@ pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
         false
     });
     context.input_mut(|input| input.events = events);
+}
+
+/// Moves the selection or, with Ctrl, selects the next node that way. Returns whether the key was for that.
+fn follow_arrow(editor: &mut EditorContext, key: Key, modifiers: Modifiers) -> bool {
+    let arrows = [
+        (Key::ArrowLeft, Vec2::LEFT),
+        (Key::ArrowRight, Vec2::RIGHT),
+        (Key::ArrowUp, Vec2::UP),
+        (Key::ArrowDown, Vec2::DOWN),
+    ];
+    let (canvas, selection) = (&editor.view.canvas, &editor.view.selection);
+    let direction =
+        arrows.into_iter().find(|&(arrow, _)| arrow == key && !modifiers.alt && !editor.is_on_start);
+    let Some(((_, direction), card)) =
+        direction.zip(selection.last().and_then(|name| canvas.board.find(name)))
+    else {
+        return false;
+    };
+    if !modifiers.command {
+        editor.edit(canvas.nudged(selection, direction * NUDGES[usize::from(modifiers.shift)]));
+    } else if let Some(next) = canvas.board.neighbour(card, direction) {
+        editor.select_and_reveal(&canvas.board.cards[next].name.clone());
+    }
+    true
 }
 
 /// egui swallows the press of Ctrl+V, and says nothing unless the clipboard has text. The key's release is all that
@@ -96,20 +128,16 @@ pub fn list(ui: &mut egui::Ui) {
         let all: Vec<String> = command.shortcuts().map(|keys| ui.ctx().format_shortcut(&keys)).collect();
         (command.label(), all.join(", "))
     };
-    let of = |menus: &[usize]| -> Vec<_> {
-        menus.iter().flat_map(|&menu| MENUS[menu].1.concat()).map(keys).collect()
-    };
-    let columns = [of(&[0, 1]), of(&[2, 3]), POINTER.map(|(what, how)| (what, how.to_owned())).into()];
-    ui.horizontal_top(|ui| {
-        for (index, column) in columns.into_iter().enumerate() {
-            egui::Grid::new(index).spacing([14.0, 2.0]).show(ui, |ui| {
-                for (what, how) in column {
-                    ui.label(what.trim_end_matches('…'));
-                    ui.weak(how);
-                    ui.end_row();
-                }
-            });
-            ui.add_space(16.0);
+    let mut all = Vec::from_iter(Command::all().map(keys));
+    all.retain(|(_, keys)| !keys.is_empty());
+    all.extend(POINTER.map(|(what, how)| (what, how.to_owned())));
+    let count = (ui.available_width() / COLUMN).max(1.0) as usize;
+    ui.spacing_mut().item_spacing = egui::vec2(24.0, 0.0);
+    ui.columns(count, |columns| {
+        for (ui, rows) in columns.iter_mut().zip(all.chunks(all.len().div_ceil(count))) {
+            for (what, how) in rows {
+                egui::Sides::new().show(ui, |ui| ui.label(what.trim_end_matches('…')), |ui| ui.weak(how));
+            }
         }
     });
 }

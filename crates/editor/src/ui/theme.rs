@@ -1,6 +1,10 @@
 use eframe::egui::{self, Color32, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 use graph_eval::Type;
-use graph_eval::authoring::kinds::Category;
+use graph_eval::authoring::kinds::{Category, Role};
+use graph_eval::authoring::values::Note;
+
+use super::widgets;
+use crate::view::canvas::card::Card;
 
 pub struct Colors {
     pub canvas: Color32,
@@ -122,4 +126,27 @@ pub fn of_category(category: Category) -> Color32 {
         Category::Graph => 0x924457,
         Category::Parts => 0x8a4a78,
     })
+}
+
+/// What a graph takes and gives, and the graphs inside it, have brighter colours than any family.
+pub fn of_role(role: Role) -> Option<Color32> {
+    match role {
+        Role::Param => Some(rgb(0x3d8c2f)),
+        Role::Input => Some(rgb(0x0f8a8a)),
+        Role::Output => Some(rgb(0xc23f38)),
+        Role::Subgraph => Some(rgb(0x5552cc)),
+        Role::Compute | Role::Reroute => None,
+    }
+}
+
+pub fn of_card(card: &Card) -> Color32 {
+    match card.descriptor.filter(|_| !card.is_bypassed).map(|descriptor| descriptor.category) {
+        Some(Category::Graph) => of_role(card.role).unwrap_or(of_category(Category::Math)),
+        Some(category) => of_category(category),
+        None => Color32::from_gray(84),
+    }
+}
+
+pub fn of_note(note: &Note, colors: &Colors) -> Color32 {
+    note.color.map_or(colors.selection, widgets::on_screen)
 }

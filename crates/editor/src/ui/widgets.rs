@@ -1,8 +1,11 @@
 //! Small pieces that several panels share.
 
+use eframe::egui::epaint::RectShape;
+use eframe::egui::text::{LayoutJob, TextWrapping};
 use eframe::egui::{
-    self, Color32, DragValue, Pos2, Rect, Response, Sense, Shape, TextureHandle, Vec2, pos2, vec2,
+    self, Color32, DragValue, Pos2, Rect, Response, Sense, Shape, TextureId, Vec2, pos2, vec2,
 };
+use graph_eval::authoring::values::to_srgb_bytes;
 
 use super::theme;
 
@@ -11,10 +14,13 @@ const CHECKER: f32 = 12.0;
 pub const ICON: f32 = 20.0;
 pub const WHOLE_TEXTURE: Rect = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
 
+/// A texture, and its width and height.
+type SizedPicture = (TextureId, Vec2);
+
 /// A label with its help, and a widget beside it.
 pub fn row<R>(ui: &mut egui::Ui, label: &str, help: &str, widget: impl FnOnce(&mut egui::Ui) -> R) -> R {
     let row = ui.horizontal_top(|ui| {
-        let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let size = vec2(LABEL_WIDTH.min(0.36 * ui.available_width()), ui.spacing().interact_size.y);
         ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.set_min_size(size);
             ui.add(egui::Label::new(label).truncate()).on_hover_text(help);
@@ -173,28 +179,97 @@ pub fn choice<T: Copy + PartialEq>(
     (chosen != current).then_some(chosen)
 }
 
-/// A square picture to click. `draw` is asked for it only if it is on the screen.
+/// A picture to click, in a square. `draw` is asked for its texture and its shape only if it is on the screen.
 pub fn tile(
     ui: &mut egui::Ui,
     name: &str,
     side: f32,
     is_current: bool,
-    draw: impl FnOnce() -> Option<TextureHandle>,
+    draw: impl FnOnce() -> Option<SizedPicture>,
 ) -> Response {
     let (area, response) = ui.allocate_exact_size(Vec2::splat(side), Sense::click());
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+    paint_tile(ui, area, &response, name, is_current, draw);
+    response
+}
+
+/// A [`tile`] with a line under it.
+pub fn captioned_tile(
+    ui: &mut egui::Ui,
+    name: &str,
+    caption: &str,
+    side: f32,
+    draw: impl FnOnce() -> Option<SizedPicture>,
+) -> Response {
+    let (area, response) = ui.allocate_exact_size(vec2(side, captioned_height(side)), Sense::click());
+    paint_tile(ui, area.with_max_y(area.top() + side), &response, name, false, draw);
     if ui.is_rect_visible(area) {
-        let colors = theme::colors(ui);
-        ui.painter().rect_filled(area, 5, colors.canvas);
-        if let Some(texture) = draw() {
-            egui::Image::new((texture.id(), area.size())).corner_radius(5).paint_at(ui, area);
-        }
-        if is_current || response.hovered() {
-            let color = if is_current { colors.accent } else { colors.strong };
-            ui.painter().rect_stroke(area, 5, (2.0, color), egui::StrokeKind::Inside);
-        }
+        let mut job = LayoutJob::simple_singleline(
+            caption.to_owned(),
+            egui::FontId::proportional(caption_size(side)),
+            theme::colors(ui).text,
+        );
+        (job.wrap, job.halign) = (TextWrapping::truncate_at_width(side + 4.0), egui::Align::Center);
+        ui.painter().galley(
+            area.center_top() + vec2(0.0, side + 2.0),
+            ui.painter().layout_job(job),
+            Color32::WHITE,
+        );
     }
     response
+}
+
+fn caption_size(side: f32) -> f32 {
+    if side < 90.0 { 11.0 } else { 13.0 }
+}
+
+pub fn captioned_height(side: f32) -> f32 {
+    side + caption_size(side) + 9.0
+}
+
+fn paint_tile(
+    ui: &egui::Ui,
+    area: Rect,
+    response: &Response,
+    name: &str,
+    is_current: bool,
+    draw: impl FnOnce() -> Option<SizedPicture>,
+) {
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, name));
+    if !ui.is_rect_visible(area) {
+        return;
+    }
+    let colors = theme::colors(ui);
+    ui.painter().rect_filled(area, 5, colors.card);
+    draw().into_iter().for_each(|picture| paint_picture(ui.painter(), area, 5, picture));
+    if is_current || response.hovered() {
+        let color = if is_current { colors.accent } else { colors.strong };
+        ui.painter().rect_stroke(area, 5, (2.0, color), egui::StrokeKind::Inside);
+    }
+}
+
+/// As large as fits the area, in its own shape.
+pub fn paint_picture(painter: &egui::Painter, area: Rect, rounding: u8, (texture, size): SizedPicture) {
+    let area = Rect::from_center_size(area.center(), size * (area.size() / size).min_elem());
+    painter.add(RectShape::filled(area, rounding, Color32::WHITE).with_texture(texture, WHOLE_TEXTURE));
+}
+
+/// The bars of a histogram. They grow with the root of their count, so that a few pixels still show.
+pub fn paint_bars(painter: &egui::Painter, area: Rect, counts: &[u32], tallest: u32, color: Color32) {
+    let (mut mesh, width) = (egui::Mesh::default(), 1.0 / counts.len() as f32);
+    for (bin, &count) in counts.iter().enumerate() {
+        let top = vec2(bin as f32 * width, 1.0 - (count as f32 / tallest as f32).sqrt());
+        mesh.add_colored_rect(
+            Rect::from_min_max(area.lerp_inside(top), area.lerp_inside(vec2(top.x + width, 1.0))),
+            color,
+        );
+    }
+    painter.add(mesh);
+}
+
+/// Linear RGBA.
+pub fn on_screen(linear: [f32; 4]) -> Color32 {
+    let [red, green, blue, alpha] = to_srgb_bytes(linear);
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }
 
 /// What shows through a transparent colour.
@@ -222,4 +297,13 @@ pub fn take_zoom(ui: &egui::Ui) -> f32 {
     ui.input_mut(|input| {
         input.zoom_delta() * (std::mem::take(&mut input.smooth_scroll_delta).y / 250.0).exp()
     })
+}
+
+/// What stands between backticks is picked out.
+pub fn formatted(ui: &egui::Ui, text: &str) -> LayoutJob {
+    let (colors, mut job) = (theme::colors(ui), LayoutJob::default());
+    for (piece, color) in text.split('`').zip([colors.text, colors.accent].into_iter().cycle()) {
+        job.append(piece, 0.0, egui::TextFormat::simple(egui::TextStyle::Body.resolve(ui.style()), color));
+    }
+    job
 }

@@ -1,18 +1,24 @@
 //! How the graph is being looked at. None of it is saved or undone.
 
 pub mod canvas;
+pub mod labels;
 mod palette;
+mod variations;
+mod viewer;
 
 use std::sync::Arc;
 
-use eframe::egui::Vec2;
 use graph_eval::authoring::draw::Subject;
 use graph_eval::authoring::kinds::Role;
+use graph_eval::authoring::material::Map;
+use graph_eval::authoring::values::Link;
 use graph_eval::authoring::{NodeView, PortView, Scope};
 
 pub use self::canvas::Canvas;
-pub use self::palette::Palette;
-use crate::derived::{Filter, Orbit};
+pub use self::palette::{Palette, Purpose};
+pub use self::variations::Variations;
+pub use self::viewer::{Viewer, Wipe};
+use crate::document::Join;
 
 #[derive(Default)]
 pub struct View {
@@ -31,7 +37,11 @@ pub struct View {
     /// The inspector is to put the cursor in the name.
     pub is_renaming: bool,
     pub library_query: String,
-    pub first_variation: u32,
+    /// The place of the one family that the Library lists, if it does not list all.
+    pub library_family: Option<usize>,
+    pub variations: Variations,
+    /// The last node that was selected and has a picture.
+    last_picture: Option<Pinned>,
 }
 
 pub struct Pinned {
@@ -41,51 +51,28 @@ pub struct Pinned {
     pub port: usize,
 }
 
-pub struct Viewer {
-    pub mode: Mode,
-    pub zoom: f32,
-    /// From the middle of the picture to that of the panel, in the graph's space.
-    pub pan: Vec2,
-    pub filter: Filter,
-    pub orbit: Orbit,
-    pub time: f32,
-    pub z: f32,
-    pub is_playing: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
-    Flat,
-    Tiled,
-    Solid,
-}
-
-impl Default for Viewer {
-    fn default() -> Self {
-        let (filter, orbit) = Default::default();
-        Self {
-            mode: Mode::Flat,
-            zoom: 1.0,
-            pan: Vec2::ZERO,
-            filter,
-            orbit,
-            time: 0.0,
-            z: 0.0,
-            is_playing: true,
-        }
-    }
-}
-
 impl View {
     pub fn select(&mut self, selection: Vec<String>) {
         if selection.last() != self.selection.last() {
-            self.port = 0;
+            (self.port, self.viewer.fits_range) = (0, None);
         }
         (self.selection, self.note) = (selection, None);
     }
 
     pub fn select_note(&mut self, title: &str) {
         (self.selection, self.note) = (Vec::new(), Some(title.to_owned()));
+    }
+
+    /// For a node in the subgraph at `path` that has a new name.
+    pub fn follow_rename(&mut self, path: &[String], old: &str, new: &str) {
+        self.canvas.keep_place(old, new);
+        let pinned =
+            self.pinned.iter_mut().filter(|pinned| pinned.path == path).map(|pinned| &mut pinned.node);
+        self.selection
+            .iter_mut()
+            .chain(pinned)
+            .filter(|name| *name == old)
+            .for_each(|name| new.clone_into(name));
     }
 
     pub fn selected<'g>(&self, scope: &'g Scope) -> Option<NodeView<'g>> {
@@ -95,11 +82,7 @@ impl View {
     /// Pins what the preview shows. If that is pinned, and nothing else is selected, lets it go.
     pub fn toggle_pin(&mut self, scope: &Arc<Scope>) {
         let was = self.pinned.take().map(|pinned| (pinned.path, pinned.node));
-        let now = self.previewed(scope).map(|subject| Pinned {
-            path: subject.scope().path(),
-            node: subject.port().node().name().to_owned(),
-            port: port_position(subject.port()),
-        });
+        let now = self.previewed(scope).as_ref().map(Pinned::of);
         self.pinned = now.filter(|now| {
             was.is_none_or(|was| !self.selection.is_empty() && was != (now.path.clone(), now.node.clone()))
         });
@@ -107,18 +90,81 @@ impl View {
 
     /// A node stays pinned while the canvas goes into the subgraphs beside it.
     pub fn pinned_subject(&self, scope: &Arc<Scope>) -> Option<Subject> {
-        let pinned = self.pinned.as_ref()?;
-        let scope = scope.outwards().find(|scope| scope.path() == pinned.path)?;
-        Some(subject(scope, scope.contents().find(&pinned.node)?, pinned.port))
+        self.pinned.as_ref()?.subject(scope)
     }
 
-    /// The pinned node, else the selected one, else the first Output.
+    /// The pinned node, else the selected one, else the first Output. For a Param, it is a picture that the Param drives.
     pub fn previewed(&self, scope: &Arc<Scope>) -> Option<Subject> {
-        let selected = || self.selected(scope).map(|node| subject(scope, node, self.port));
+        let selected = || {
+            let node = self.selected(scope)?;
+            (node.role() == Role::Param)
+                .then(|| self.driven_by(scope, node))
+                .flatten()
+                .or(Some(subject(scope, node, self.port)))
+        };
         let first =
             || scope.contents().nodes_with(Role::Output).next().map(|output| subject(scope, output, 0));
         self.pinned_subject(scope).or_else(selected).or_else(first)
     }
+
+    /// Notes what is in the preview, so that it can stay there when a Param of it is selected.
+    pub fn remember_picture(&mut self, scope: &Arc<Scope>) {
+        self.last_picture = self.previewed(scope).as_ref().map(Pinned::of);
+    }
+
+    fn driven_by(&self, scope: &Arc<Scope>, param: NodeView) -> Option<Subject> {
+        let contents = scope.contents();
+        let is_driven =
+            |node: NodeView| node.role() != Role::Param && contents.depends_on([node.id()], &[param.id()]);
+        let last = self
+            .last_picture
+            .as_ref()
+            .filter(|last| last.path == scope.path())
+            .and_then(|last| last.subject(scope));
+        let is_reader = |node: &NodeView| node.links().any(|(_, link)| link.node == param.name());
+        let otherwise = || output_reading(scope, param).or_else(|| contents.nodes().find(is_reader));
+        last.filter(|last| is_driven(last.port().node())).or_else(|| Some(subject(scope, otherwise()?, 0)))
+    }
+
+    /// Opens the search, to find a node or to add one. That follows the selected node, unless the pointer is on a wire.
+    pub fn open_palette(&mut self, context: &eframe::egui::Context, scope: &Scope, is_finding: bool) {
+        let at = self.canvas.target(context);
+        let purpose = match self.selected_port(scope).filter(|_| self.canvas.wire_at(at).is_none()) {
+            _ if is_finding => Purpose::Find,
+            Some(source) => Purpose::AddAfter(source),
+            None => Purpose::Add(Join::Nothing),
+        };
+        self.palette = Some(Palette::new(at, purpose));
+    }
+
+    /// The wire that a node added after the selected one would read.
+    fn selected_port(&self, scope: &Scope) -> Option<Link> {
+        let node =
+            self.selected(scope).filter(|node| self.selection.len() == 1 && node.role() != Role::Output)?;
+        let port = node.ports().nth(self.port).filter(|_| self.port > 0).map(|port| port.name().to_owned());
+        Some(Link { node: node.name().to_owned(), port })
+    }
+}
+
+impl Pinned {
+    fn of(subject: &Subject) -> Self {
+        let port = subject.port();
+        Self { path: subject.scope().path(), node: port.node().name().to_owned(), port: port_position(port) }
+    }
+
+    fn subject(&self, scope: &Arc<Scope>) -> Option<Subject> {
+        let scope = scope.outwards().find(|scope| scope.path() == self.path)?;
+        Some(subject(scope, scope.contents().find(&self.node)?, self.port))
+    }
+}
+
+/// The colour if that reads a node, or else the first Output that does.
+pub fn output_reading<'g>(scope: &'g Scope, node: NodeView) -> Option<NodeView<'g>> {
+    /// Each takes a walk through the graph.
+    const MOST_TRIED: usize = 16;
+    let contents = scope.contents();
+    let outputs = contents.output_for(Map::Color).into_iter().chain(contents.nodes_with(Role::Output));
+    outputs.take(MOST_TRIED).find(|output| contents.depends_on([output.id()], &[node.id()]))
 }
 
 /// Where a port stands in its node's list. Unlike its handle or its name, that outlasts most edits.

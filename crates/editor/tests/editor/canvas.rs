@@ -1,10 +1,10 @@
-use eframe::egui::{Event, Key, Modifiers, PointerButton, vec2};
+use eframe::egui::{Event, Key, PointerButton, vec2};
 use graph_eval::Graph;
 use graph_eval::authoring::Contents;
 
 use crate::driver::{BOTH, CHAIN, CONTROL, Editor, pictures};
 
-const LEVELLED: &str = r#"(
+pub const LEVELLED: &str = r#"(
     nodes: {
         "noise": ValueNoise(frequency: 4.0),
         "tone": Invert(value: Link("noise")),
@@ -47,7 +47,7 @@ fn the_search_knows_aliases_and_forgives_missing_letters() {
     for (query, kind) in
         [("fbm", "Octaves"), ("voronoi", "Cellular"), ("nrml map", "NormalMap"), ("KALEI", "Kaleidoscope")]
     {
-        editor.hover(editor.near("odd", vec2(300.0, 0.0)));
+        editor.click_at(editor.near("odd", vec2(-20.0, -40.0)), PointerButton::Primary, 1);
         editor.key(Key::Space);
         editor.enter(query);
         editor.assert_has(&[&format!("{kind}()")]);
@@ -74,6 +74,9 @@ fn a_wire_dropped_on_the_canvas_adds_a_wired_node() {
 fn the_library_adds_by_click_and_by_drag() {
     let mut editor = Editor::on(CHAIN);
     editor.click("Add Perlin");
+    editor.fill_in("Search the Library", "zzzz");
+    assert!(editor.shows("No node goes by that name"));
+    editor.fill_in("Search the Library", "fbm");
     editor.drag(
         editor.rect("Add Octaves").center(),
         editor.pin("noise", "value", false).lerp(editor.pin("out", "value", true), 0.5),
@@ -135,7 +138,7 @@ fn a_cycle_is_refused_from_a_wire_and_located_from_a_paste_or_a_file() {
     assert!(editor.shows("holds no nodes: 1:1"));
 
     assert!(Editor::on(&format!("(nodes: {{{knot}}})")).shows("1 problem"));
-    assert!(Editor::on("").shows("1:1: the file is empty"));
+    assert!(Editor::on("").shows("Line 1: the file is empty"));
 }
 
 #[test]
@@ -167,7 +170,7 @@ fn a_boxed_selection_is_duplicated_and_copied_to_another_window() {
         r#""noise 2": ValueNoise(frequency: 4.0)"#,
         r#""tone": Invert(value: Link("noise 2"))"#,
     ]);
-    assert_eq!(other.app().view.selection, ["noise 2", "tone"]);
+    assert_eq!(other.app().tab.view.selection, ["noise 2", "tone"]);
 }
 
 #[test]
@@ -210,19 +213,6 @@ fn a_frame_has_a_title_and_takes_its_nodes_along() {
 }
 
 #[test]
-fn tidying_puts_a_chain_in_order_and_framing_shows_it_all() {
-    let mut editor = Editor::on(&LEVELLED.replace("(250, 0)", "(-900, 700)").replace("(500, 0)", "(-10, 5)"));
-    editor.keys(Modifiers::NONE, Key::L);
-    editor.key(Key::F);
-    let canvas = &editor.app().view.canvas;
-    let [noise, tone, out] = ["noise", "tone", "out"].map(|name| canvas.card_area(name).unwrap());
-    assert!(noise.right() < tone.left() && tone.right() < out.left());
-    assert!(
-        [noise.min, out.max].iter().all(|&corner| canvas.area().unwrap().contains(canvas.to_screen(corner)))
-    );
-}
-
-#[test]
 fn thumbnails_are_drawn_only_when_on_screen_and_out_of_date() {
     let mut editor = Editor::on(
         &LEVELLED
@@ -261,7 +251,7 @@ fn a_chain_of_9000_nodes_that_share_a_param_opens_in_columns() {
     let ends = r#""p": Param(value: 0), "n0": Perlin(), "out": Output(value: Link("n9000"))"#;
     let editor = Editor::on(&format!("(nodes: {{{links} {ends}}})"));
     let areas =
-        ["p", "n1", "n2", "n9000", "out"].map(|name| editor.app().view.canvas.card_area(name).unwrap());
+        ["p", "n1", "n2", "n9000", "out"].map(|name| editor.app().tab.view.canvas.card_area(name).unwrap());
     assert!(areas.windows(2).all(|pair| pair[0].right() < pair[1].left()), "{areas:?}");
     editor.assert_preview_shows(editor.graph(), "out");
 }

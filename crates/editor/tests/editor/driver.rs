@@ -3,14 +3,21 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use editor::app::App;
-use eframe::egui::{Event, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, Vec2, vec2};
+use editor::app::{App, Launch, PREVIEW};
+use editor::derived::{ScreenTexture, Slot};
+use editor::storage::Panels;
+use eframe::egui::{
+    Color32, ColorImage, Event, Id, Key, Modifiers, OutputCommand, PointerButton, Pos2, Rect, Vec2, vec2,
+};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use graph_eval::Graph;
 use graph_eval::authoring::Contents;
 use graph_eval::authoring::draw::eight_bit_levels;
 use graph_eval::internal::Raster;
+use graph_eval::{Graph, Type};
+
+use crate::headless;
+use crate::read_back::read_back;
 
 pub const CONTROL: Modifiers = Modifiers::COMMAND;
 pub const BOTH: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -43,10 +50,29 @@ impl Editor {
 
     /// On `graph.ron` in the folder, or with no argument.
     pub fn start(folder: tempfile::TempDir, has_file: bool) -> Self {
-        let (path, home) = (has_file.then(|| folder.path().join("graph.ron")), folder.path().join("home"));
+        let graph = has_file.then(|| folder.path().join("graph.ron"));
+        Self::launch(folder, Launch { graph, ..Launch::default() })
+    }
+
+    /// Its pictures are worked out on the GPU, even by a software driver, unless it is resumed.
+    pub fn launch(folder: tempfile::TempDir, launch: Launch) -> Self {
+        let (home, is_resumed) = (folder.path().join("home"), !launch.resumed.is_empty());
+        let is_first_run = !home.exists();
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 20.0);
-        let harness =
-            builder.build_eframe(|creation| App::new(&creation.egui_ctx, path.as_deref(), Some(home)));
+        let harness = builder.build_eframe(|creation| {
+            let mut app = App::new(
+                &creation.egui_ctx,
+                &headless::window().unwrap(),
+                Launch { home: Some(home), ..launch },
+            );
+            if !is_resumed {
+                app.derived.graphics.set_evaluates(true);
+            }
+            if is_first_run {
+                app.preferences.panels = Panels::large_canvas();
+            }
+            app
+        });
         let mut editor = Self { harness, folder, copied: String::new() };
         editor.settle();
         editor
@@ -63,11 +89,11 @@ impl Editor {
     }
 
     pub fn graph(&self) -> &Graph {
-        self.app().document.graph()
+        self.app().tab.document.graph()
     }
 
     pub fn contents(&self) -> Contents<'_> {
-        self.app().document.contents()
+        self.app().tab.document.contents()
     }
 
     pub fn text(&self) -> String {
@@ -109,9 +135,10 @@ impl Editor {
     pub fn settle(&mut self) {
         for _ in 0..2 {
             (0..2).for_each(|_| self.step());
-            self.wait_until(|editor| !editor.app().derived.is_busy());
+            self.wait_until(|editor| !editor.app().is_busy());
         }
         self.step();
+        assert_eq!(self.app().derived.graphics.failure(), None);
     }
 
     pub fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) {
@@ -153,6 +180,19 @@ impl Editor {
     #[track_caller]
     pub fn click(&mut self, label: &str) {
         self.click_at(self.rect(label).center(), PointerButton::Primary, 1);
+    }
+
+    /// For a label that several widgets have.
+    #[track_caller]
+    pub fn click_where(&mut self, label: &str, is_meant: impl Fn(&Rect) -> bool) {
+        let area = self.harness.query_all_by_label(label).map(|node| node.rect()).find(is_meant).unwrap();
+        self.click_at(area.center(), PointerButton::Primary, 1);
+    }
+
+    /// What a box or a menu holds.
+    #[track_caller]
+    pub fn value_of(&self, label: &str) -> String {
+        self.harness.query_all_by_label(label).last().unwrap().value().unwrap()
     }
 
     /// Clicks, and does not wait for what that starts.
@@ -199,6 +239,10 @@ impl Editor {
 
     #[track_caller]
     pub fn fill_in(&mut self, label: &str, text: &str) {
+        if !self.harness.ctx.content_rect().shrink(24.0).contains(self.rect(label).center()) {
+            self.harness.query_all_by_label(label).last().unwrap().scroll_to_me();
+            (0..12).for_each(|_| self.step());
+        }
         self.click(label);
         self.enter(text);
     }
@@ -206,7 +250,7 @@ impl Editor {
     /// From the top left of a node, in the canvas's own units.
     #[track_caller]
     pub fn near(&self, node: &str, offset: Vec2) -> Pos2 {
-        let canvas = &self.app().view.canvas;
+        let canvas = &self.app().tab.view.canvas;
         canvas.to_screen(canvas.card_area(node).unwrap().min + offset)
     }
 
@@ -217,7 +261,7 @@ impl Editor {
 
     #[track_caller]
     pub fn pin(&self, node: &str, pin: &str, is_input: bool) -> Pos2 {
-        let canvas = &self.app().view.canvas;
+        let canvas = &self.app().tab.view.canvas;
         canvas.to_screen(canvas.pin_position(node, pin, is_input).unwrap())
     }
 
@@ -237,31 +281,64 @@ impl Editor {
         self.drag(self.pin(from, port, false), self.near(to, vec2(58.0, 60.0)));
     }
 
+    /// With nothing selected for it to follow.
     pub fn add(&mut self, search: &str, at: Pos2) {
-        self.hover(at);
+        self.click_at(at, PointerButton::Primary, 1);
         self.key(Key::Tab);
         self.enter(search);
     }
 
+    pub fn preview(&self) -> &Slot {
+        self.app().derived.pictures.slot(Id::new(PREVIEW)).unwrap()
+    }
+
+    /// The first component of each of the preview's samples, and their width and height.
+    pub fn values(&self) -> (Vec<f32>, [usize; 2]) {
+        let picture = self.preview().picture.as_ref().unwrap();
+        let values: Vec<[f32; 4]> = read_back(&self.app().derived.graphics, &picture.values);
+        (values.iter().map(|value| value[0]).collect(), picture.size())
+    }
+
+    pub fn pixels_of(&self, screen: &ScreenTexture) -> ColorImage {
+        let pixels: Vec<[u8; 4]> = read_back(&self.app().derived.graphics, &screen.texture);
+        let colors = pixels.iter().map(|&[r, g, b, alpha]| Color32::from_rgba_premultiplied(r, g, b, alpha));
+        ColorImage::new([screen.size().x as usize, screen.size().y as usize], colors.collect())
+    }
+
+    /// The 2D view.
+    #[track_caller]
+    pub fn image(&self) -> ColorImage {
+        self.pixels_of(
+            &self.preview().screen.as_ref().unwrap_or_else(|| panic!("{:?}", self.preview().failure())).1,
+        )
+    }
+
+    /// The 3D view.
+    #[track_caller]
+    pub fn stage(&self) -> ColorImage {
+        let stage = &self.app().derived.stage;
+        assert_eq!(stage.failure, None);
+        self.pixels_of(stage.screen.as_ref().unwrap())
+    }
+
     #[track_caller]
     pub fn assert_preview_shows(&self, graph: &Graph, output: &str) {
-        let drawn = &self.app().derived.preview.drawn;
-        let shown = drawn.image.as_ref().unwrap_or_else(|| panic!("{:?}", drawn.failure));
+        let shown = self.image();
         assert!(shown.size[0] >= 300 && shown.size[0] == shown.size[1], "{:?}", shown.size);
         let program = graph.compile_for_size(output, shown.size.map(|side| side as u32)).unwrap();
         let ty = program.value_type();
         let mut values = vec![0.0; shown.pixels.len() * ty.components()];
-        program.fill(self.app().view.viewer.time, &mut values);
+        program.fill(self.app().tab.view.viewer.time, &mut values);
         let expected = eight_bit_levels(ty, &values);
-        assert_eq!(
-            shown
-                .pixels
-                .iter()
-                .zip(expected)
-                .filter(|(pixel, [red, ..])| pixel.r().abs_diff(*red) > 1)
-                .count(),
-            0
-        );
+        let on_screen = |[r, g, b, alpha]: [u8; 4]| match ty {
+            Type::Float => Color32::from_gray(r),
+            Type::Color => Color32::from_rgba_unmultiplied(r, g, b, alpha),
+            _ => Color32::from_rgb(r, g, b),
+        };
+        let differs = |(pixel, levels): &(&Color32, [u8; 4])| {
+            pixel.to_array().into_iter().zip(on_screen(*levels).to_array()).any(|(a, b)| a.abs_diff(b) > 1)
+        };
+        assert_eq!(shown.pixels.iter().zip(expected).find(differs), None);
     }
 }
 

@@ -2,14 +2,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use eframe::egui::{DroppedFile, Key, PointerButton};
-use graph_eval::Graph;
-use graph_eval::shader::{self, Target};
-use graph_eval::texture::{Options, Plan};
+use eframe::egui::{DroppedFile, Key};
 
 use crate::driver::{BOTH, CHAIN, CONTROL, Editor};
 
-fn edited() -> Editor {
+pub fn edited() -> Editor {
     let mut editor = Editor::on(CHAIN);
     editor.select("odd");
     editor.key(Key::Delete);
@@ -18,10 +15,10 @@ fn edited() -> Editor {
 }
 
 #[test]
-fn changes_are_not_lost_to_a_new_graph_a_bad_file_or_a_failed_save() {
+fn changes_are_not_lost_to_a_closed_tab_a_bad_file_or_a_failed_save() {
     let mut editor = edited();
     let text = editor.text();
-    editor.keys(CONTROL, Key::N);
+    editor.keys(CONTROL, Key::W);
     editor.click("Cancel");
 
     editor.keys(BOTH, Key::S);
@@ -31,7 +28,6 @@ fn changes_are_not_lost_to_a_new_graph_a_bad_file_or_a_failed_save() {
 
     editor.keys(CONTROL, Key::O);
     editor.enter(Path::new(env!("CARGO_MANIFEST_DIR")).join("Cargo.toml").to_str().unwrap());
-    editor.click("Discard");
     assert!(editor.shows("expected RON"));
     assert_eq!(editor.text(), text);
 }
@@ -42,7 +38,7 @@ fn after_a_kill_recovery_is_offered_and_the_file_is_whole() {
     let text = editor.text();
     let mut editor = editor.kill_and_restart();
     editor.click("Recover");
-    assert!(editor.text() == text && editor.app().document.has_changes());
+    assert!(editor.text() == text && editor.app().tab.document.has_changes());
     assert_eq!(fs::read_to_string(editor.path("graph.ron")).unwrap(), CHAIN);
 
     let mut editor = editor.kill_and_restart();
@@ -61,7 +57,8 @@ fn the_work_of_another_open_window_is_not_offered_and_nor_is_what_was_discarded(
             .is_ok_and(|files| files.flatten().any(|file| file.path().extension() == Some("ron".as_ref())))
     });
     let mut second = egui_kittest::Harness::builder().build_eframe(|creation| {
-        editor::app::App::new(&creation.egui_ctx, Some(&first.path("graph.ron")), Some(first.path("home")))
+        let launch = editor::app::Launch { home: Some(first.path("home")), ..Default::default() };
+        editor::app::App::new(&creation.egui_ctx, &first.app().derived.graphics.window, launch)
     });
     second.run_steps(3);
     assert!(egui_kittest::kittest::Queryable::query_by_label(&second, "Recover").is_none());
@@ -78,7 +75,7 @@ fn a_file_changed_on_disk_is_reloaded_or_asked_about() {
         (editor.path("graph.ron"), ["6", "7", "8"].map(|number| CHAIN.replace("4.0", number)));
     fs::write(&path, &six).unwrap();
     editor.wait_until(|editor| editor.text() == six);
-    assert!(!editor.app().document.has_changes());
+    assert!(!editor.app().tab.document.has_changes());
 
     editor.select("odd");
     editor.key(Key::Delete);
@@ -116,12 +113,8 @@ fn dropped_files_open_and_are_remembered_with_the_theme_the_scale_and_the_panels
     editor.settle();
     assert_eq!(editor.text(), "(nodes: {})");
     editor.menu("View", "Light theme");
-    editor.click("View");
-    editor.click_at(
-        editor.rect("Light theme").center() + eframe::egui::vec2(0.0, 58.0),
-        PointerButton::Primary,
-        1,
-    );
+    editor.menu("View", "Panels");
+    editor.click("Library panel");
     assert!(!editor.shows("Add Perlin"));
     editor.harness.ctx.set_zoom_factor(1.2);
     editor.settle();
@@ -137,86 +130,14 @@ fn dropped_files_open_and_are_remembered_with_the_theme_the_scale_and_the_panels
 }
 
 #[test]
-fn an_example_is_a_click_away() {
-    let mut editor = Editor::on(CHAIN);
-    let before = editor.app().derived.thumbnails.drawn_count;
-    editor.tap("Examples");
-    editor.wait_until(|editor| editor.app().derived.thumbnails.drawn_count >= before + 2);
-    editor.tap("Open bark");
-    assert_eq!(editor.text(), Graph::example("bark").unwrap().text());
-}
-
-#[test]
-fn exports_are_those_of_the_library() {
-    let mut editor = Editor::on(CHAIN);
-    editor.keys(CONTROL, Key::E);
-    editor.click("Format");
-    editor.click("KTX2");
-    editor.click("Corners");
-    editor.click("Export");
-    let mut options = Options::default();
-    options.corners = true;
-    let plan = Plan::new(editor.graph(), "", &editor.path("expected.ktx2"), &options).unwrap();
-    plan.run(|_| std::ops::ControlFlow::Continue(())).unwrap();
-    let name = fs::read_dir(editor.folder.path())
-        .unwrap()
-        .flatten()
-        .map(|file| file.path())
-        .find(|path| path.file_stem() == Some("graph-out".as_ref()));
-    assert_eq!(fs::read(name.unwrap()).unwrap(), fs::read(editor.path("expected.ktx2")).unwrap());
-
-    editor.keys(BOTH, Key::E);
-    editor.click("GLSL");
-    editor.fill_in("Path", editor.path("result").to_str().unwrap());
-    assert!(fs::read_to_string(editor.path("result.glsl")).unwrap().contains("float result_out_value("));
-}
-
-#[test]
-fn an_export_that_cannot_work_says_why_and_a_long_one_can_be_cancelled() {
-    let mut editor = Editor::on(&CHAIN.replace("size: 64", "size: 65536"));
-    editor.keys(CONTROL, Key::E);
-    editor.click("Mipmaps");
-    assert!(editor.shows("DDS") || editor.shows("dds"));
-    editor.click("Mipmaps");
-    editor.tap("Export");
-    editor.tap("Cancel the export");
-    editor.settle();
-    assert!(editor.shows("cancelled") && !editor.path("graph-out.png").exists());
-}
-
-#[test]
 fn the_manual_lists_every_shortcut() {
     let manual = include_str!("../../../../docs/editor.md");
-    for command in editor::command::Command::all() {
+    for command in editor::command::Command::all().filter(|command| command.shortcuts().next().is_some()) {
         let keys: Vec<String> =
             command.shortcuts().map(|keys| keys.format(&eframe::egui::ModifierNames::NAMES, false)).collect();
         let row = format!("| {} | {} |", command.label().trim_end_matches('…'), keys.join(", "));
         assert!(manual.contains(&row), "{row}");
     }
-}
-
-#[test]
-fn a_batch_of_seeds_exports_a_region_and_skips_what_is_there() {
-    let mut editor = Editor::on(CHAIN);
-    fs::write(editor.path("2.r16"), "kept").unwrap();
-    editor.keys(CONTROL, Key::E);
-    for label in ["Format", "R16", "Seeds", "Skip files that exist", "Only a part"] {
-        editor.click(label);
-    }
-    editor.fill_in("bottom", "3");
-    editor.fill_in("Path", editor.path("{seed}").to_str().unwrap());
-    let sizes = [1, 2, 8].map(|seed| fs::read(editor.path(&format!("{seed}.r16"))).unwrap().len());
-    assert!(sizes == [64 * 3 * 2, 4, 64 * 3 * 2] && editor.shows("7 of 8"));
-}
-
-#[test]
-fn terrain_tiles_are_exported_for_unity() {
-    let mut editor = Editor::on(&CHAIN.replace("size: 64", "size: 65"));
-    editor.keys(CONTROL, Key::E);
-    editor.click("Terrain tiles");
-    editor.fill_in("tile rows", "4");
-    editor.fill_in("Path", editor.path("{x}-{z}.raw").to_str().unwrap());
-    assert_eq!(fs::read(editor.path("1-3.raw")).unwrap().len(), 33 * 17 * 2);
 }
 
 #[test]
@@ -243,21 +164,6 @@ fn a_save_does_not_overwrite_a_change_on_disk_that_cannot_be_read() {
 }
 
 #[test]
-fn a_typed_extension_picks_the_format_or_the_target() {
-    let mut editor = Editor::on(CHAIN);
-    editor.keys(CONTROL, Key::E);
-    editor.fill_in("Path", editor.path("E.exr").to_str().unwrap());
-    assert!(fs::read(editor.path("E.exr")).unwrap().starts_with(&[0x76, 0x2f, 0x31, 0x01]));
-
-    for (name, target) in [("new/E.glsl", Target::Glsl), ("E.ush", Target::Hlsl), ("E.txt", Target::Wgsl)] {
-        editor.keys(BOTH, Key::E);
-        editor.fill_in("Path", editor.path(name).to_str().unwrap());
-        let expected = editor.graph().export(target, &shader::Options::new("E")).unwrap();
-        assert_eq!(fs::read_to_string(editor.path(name)).unwrap(), expected);
-    }
-}
-
-#[test]
 fn no_dialog_replaces_a_file_that_the_graph_is_made_of() {
     let folder = tempfile::tempdir().unwrap();
     let graph = r#"(nodes: {"part": Subgraph(file: "part.ron"), "out": Output(value: Link("part"))})"#;
@@ -281,4 +187,41 @@ fn no_dialog_replaces_a_file_that_the_graph_is_made_of() {
         assert_eq!(fs::read(editor.path(name)).unwrap(), before);
         editor.click("Cancel");
     }
+}
+
+#[test]
+fn a_file_with_a_syntax_error_opens_as_text_and_changes_only_when_it_is_saved() {
+    let broken = CHAIN.replace("4.0),", "4.0)").replace('\n', "\r\n");
+    let mut editor = Editor::on(&broken);
+    assert!(editor.shows("Line 6") && !editor.shows("It can be read now"));
+    editor.key(Key::Escape);
+    editor.click("Go to it");
+    editor.send(eframe::egui::Event::Text(", ".to_owned()));
+    editor.click("Open");
+    assert!(editor.contents().find("odd").is_some() && editor.app().tab.document.has_changes());
+    assert_eq!(fs::read_to_string(editor.path("graph.ron")).unwrap(), broken);
+    editor.keys(CONTROL, Key::S);
+    assert_eq!(fs::read_to_string(editor.path("graph.ron")).unwrap(), editor.text());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn browse_says_so_where_the_system_has_no_file_dialog() {
+    // It runs itself again with no way to a portal or to zenity, so that a real desktop opens nothing.
+    const NO_BUS: &str = "unix:path=/nonexistent";
+    if std::env::var("DBUS_SESSION_BUS_ADDRESS").as_deref() != Ok(NO_BUS) {
+        let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = again
+            .arg("browse_says_so")
+            .env("DBUS_SESSION_BUS_ADDRESS", NO_BUS)
+            .env("PATH", "/nonexistent")
+            .output()
+            .unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+        return;
+    }
+    let mut editor = Editor::on(CHAIN);
+    editor.keys(CONTROL, Key::O);
+    editor.click("Browse…");
+    editor.wait_until(|editor| editor.shows("has no file dialog"));
 }

@@ -15,7 +15,7 @@ pub fn write_png(path: &Path, level: u8) {
 }
 
 fn shown_level(editor: &Editor) -> Option<u8> {
-    editor.app().derived.preview.drawn.image.as_ref().map(|image| image.pixels[0].r())
+    editor.preview().screen.as_ref().map(|_| editor.image().pixels[0].r())
 }
 
 #[test]
@@ -34,7 +34,7 @@ fn a_dropped_image_becomes_a_node_that_follows_its_file_and_can_be_relinked() {
     editor.wait_until(|editor| shown_level(editor) == Some(200));
     fs::remove_file(&logo).unwrap();
     editor.wait_until(|editor| editor.graph().problems().len() == 1);
-    editor.fill_in("file", "other.png");
+    editor.fill_in("File", "other.png");
     assert_eq!(shown_level(&editor), Some(90));
 }
 
@@ -45,7 +45,7 @@ fn an_image_that_was_added_to_an_unsaved_graph_is_saved_by_its_way_from_the_fold
     write_png(&logo, 40);
     editor.harness.input_mut().dropped_files.push(Arc::new(Dropped(logo)));
     editor.settle();
-    editor.menu("File", "Save as…");
+    editor.keys(crate::driver::BOTH, eframe::egui::Key::S);
     editor.enter(&editor.path("saved.ron").to_string_lossy());
     assert!(fs::read_to_string(editor.path("saved.ron")).unwrap().contains(r#"Image(file: "logo.png")"#));
 }
@@ -63,10 +63,10 @@ fn a_filter_is_previewed_and_baked_again_only_when_it_changes() {
     assert_eq!(editor.graph().tiles_baked(), 4 + 16 + 256);
 
     editor.select("levels");
-    editor.fill_in("white", "0.8");
+    editor.fill_in("White", "0.8");
     editor.menu("Edit", "Undo");
     assert_eq!(editor.graph().tiles_baked(), 4 + 16 + 256);
     editor.select("soft");
-    editor.fill_in("radius", "0.02");
+    editor.fill_in("Radius", "0.02");
     assert_eq!(editor.graph().tiles_baked(), 2 * (4 + 16 + 256));
 }

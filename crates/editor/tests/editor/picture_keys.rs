@@ -88,21 +88,21 @@ fn a_blocked_picture_s_key_follows_its_own_problems_and_no_others() {
 fn break_frequency(editor: &mut Editor, node: &str, word: &str) {
     let (app, edit) =
         (editor.harness.state_mut(), Edit::Set(Slot::new(node, "frequency"), Value::Word(word.to_owned())));
-    let path = app.scope.path();
-    app.document.apply(&edit, &path).unwrap();
-    app.scope = path.iter().fold(Scope::root(app.document.graph()), |scope, name| scope.enter(name).unwrap());
+    let path = app.tab.scope.path();
+    app.tab.document.apply(&edit, &path).unwrap();
+    app.tab.scope =
+        path.iter().fold(Scope::root(app.tab.document.graph()), |scope, name| scope.enter(name).unwrap());
     editor.settle();
 }
 
 #[test]
 fn breaking_a_node_draws_only_that_node_again() {
     let mut editor = Editor::on(&nested_with("ASIDE", ""));
-    let derived = &editor.app().derived;
-    let (image, thumbnails) = (derived.preview.drawn.image.clone().unwrap(), derived.thumbnails.drawn_count);
+    let (picture, thumbnails) =
+        (editor.preview().picture.clone().unwrap(), editor.app().derived.thumbnails.drawn_count);
     break_frequency(&mut editor, "aside", "nope");
-    let derived = &editor.app().derived;
-    assert!(Arc::ptr_eq(&image, derived.preview.drawn.image.as_ref().unwrap()));
-    assert_eq!(derived.thumbnails.drawn_count, thumbnails + 1);
+    assert!(Arc::ptr_eq(&picture, editor.preview().picture.as_ref().unwrap()));
+    assert_eq!(editor.app().derived.thumbnails.drawn_count, thumbnails);
 }
 
 #[test]
@@ -111,14 +111,14 @@ fn the_preview_follows_the_problems_inside_a_subgraph() {
     editor.select("group");
     editor.key(eframe::egui::Key::I);
     editor.select("tone");
-    assert_eq!(editor.app().derived.preview.drawn.failure, None);
+    assert_eq!(editor.preview().failure(), None);
     for word in ["nope", "never"] {
         break_frequency(&mut editor, "inner", word);
-        let drawn = &editor.app().derived.preview.drawn;
+        let preview = editor.preview();
         assert!(
-            drawn.image.is_none() && drawn.failure.as_ref().unwrap().contains(word),
+            preview.picture.is_none() && preview.failure().unwrap().contains(word),
             "{:?}",
-            drawn.failure
+            preview.failure()
         );
     }
 }

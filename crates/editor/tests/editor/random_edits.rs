@@ -1,4 +1,4 @@
-use editor::document::{Edit, Join, OpenGraph, Slot, copy};
+use editor::document::{Addition, Edit, Join, OpenGraph, Slot, copy};
 use graph_eval::Graph;
 use graph_eval::authoring::Contents;
 use graph_eval::authoring::files::Place;
@@ -25,7 +25,7 @@ fn edit(graph: &Graph, [kind, a, b, c]: [usize; 4]) -> Edit {
     ][b % 4]
         .clone();
     match kind % 18 {
-        0 => Edit::Add { descriptor: kinds::all()[c % kinds::all().len()], at, join },
+        0 => Edit::Add { what: Addition::Kind(kinds::all()[c % kinds::all().len()]), at, join },
         1 => Edit::Remove(vec![name(a)]),
         2 => Edit::Dissolve(some),
         3 => Edit::Rename { node: name(a), to: format!("\"é\\ {}", b % 3) },
@@ -40,7 +40,13 @@ fn edit(graph: &Graph, [kind, a, b, c]: [usize; 4]) -> Edit {
         12 => Edit::Duplicate(some),
         13 => Edit::Group(some),
         14 => Edit::Ungroup(if b % 2 == 0 { "group".to_owned() } else { name(a) }),
-        15 => Edit::SetNote(Note { title: name(a % 3), at, size: [90.0; 2], text: "two\nlines".to_owned() }),
+        15 => Edit::SetNotes(vec![Note {
+            title: name(a % 3),
+            at,
+            size: [90.0; 2],
+            text: "two\nlines".to_owned(),
+            color: b.is_multiple_of(2).then_some([1.0; 4]),
+        }]),
         16 => Edit::RemoveNote(name(a % 3)),
         _ => Edit::Setting("seed", Value::number(a as f32)),
     }

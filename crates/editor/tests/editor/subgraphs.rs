@@ -28,7 +28,7 @@ fn a_group_is_entered_edited_with_its_real_inputs_and_ungrouped() {
 
     editor.click_at(editor.header("group"), PointerButton::Primary, 2);
     editor.select("layers");
-    editor.fill_in("count", "2");
+    editor.fill_in("Count", "2");
     editor.select("tone");
     editor.assert_preview_shows(editor.graph(), "out");
     for (node, name) in [("noise", "base"), ("value", "result")] {
@@ -64,11 +64,11 @@ fn a_subgraph_in_another_file_is_followed_and_changed_only_as_a_copy() {
     editor.select("part");
     editor.key(Key::I);
     editor.select("layers");
-    editor.fill_in("count", "3");
-    assert!(editor.shows("Embed a copy to change it") && !editor.app().document.has_changes());
+    editor.fill_in("Count", "3");
+    assert!(editor.shows("Embed a copy to change it") && !editor.app().tab.document.has_changes());
     editor.click("Embed a copy");
     editor.click_at(editor.near("layers", vec2(58.0, 16.0)), PointerButton::Primary, 1);
-    editor.fill_in("count", "3");
+    editor.fill_in("Count", "3");
     assert!(pictures(editor.graph()) == before && std::fs::read_to_string(&part).unwrap() == changed);
 }
 

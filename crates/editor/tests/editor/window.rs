@@ -77,14 +77,14 @@ fn keys_and_pointer_edit_the_file_and_a_kill_loses_nothing() {
     std::fs::write(&path, CHAIN).unwrap();
 
     let editor = desktop.start(folder.path());
-    desktop.xdotool(&["mousemove", "560", "640", "key", "Tab", "v", "o", "r", "o", "Return"]);
+    desktop.xdotool(&["mousemove", "560", "420", "key", "Tab", "v", "o", "r", "o", "Return"]);
     desktop.wait_for_title(r"^graph \* - Noiseloom");
     desktop.xdotool(&["key", "ctrl+s"]);
     wait_until("the save", || read(&path).contains("Cellular()"));
     let saved = read(&path);
 
     // The second entry of the library.
-    desktop.xdotool(&["mousemove", "50", "127", "click", "1"]);
+    desktop.xdotool(&["mousemove", "130", "170", "click", "1"]);
     let copies =
         || std::fs::read_dir(folder.path().join("noiseloom/recovery")).into_iter().flatten().flatten();
     wait_until("the autosave", || {
@@ -142,7 +142,7 @@ fn a_pasted_picture_is_saved_beside_the_graph_and_becomes_a_node() {
     let _clipboard = Running(xclip.env("DISPLAY", &desktop.display).stderr(Stdio::null()).spawn().unwrap());
 
     let _editor = desktop.start(folder.path());
-    desktop.xdotool(&["mousemove", "560", "640", "key", "v", "ctrl+v"]);
+    desktop.xdotool(&["mousemove", "560", "420", "key", "v", "ctrl+v"]);
     desktop.wait_for_title(r"^graph \* - Noiseloom");
     desktop.xdotool(&["key", "ctrl+s"]);
     wait_until("the save", || {

@@ -9,6 +9,7 @@ use std::error::Error;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use graph_eval::authoring::showcase::{demonstration, presented};
 use graph_eval::examples;
 use graph_eval::internal::catalogue;
 
@@ -27,10 +28,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::create_dir(folder)?;
     }
     for example in examples() {
-        pictures::write(&pictures::presented(example)?, 256, &docs().join(pages::example_picture(&example)))?;
+        pictures::write(&presented(example)?, 256, &docs().join(pages::example_picture(&example)))?;
     }
     for kind in catalogue() {
-        pictures::write(&pictures::demonstration(kind)?, 96, &docs().join(pages::node_picture(kind)))?;
+        pictures::write(&demonstration(kind)?, 96, &docs().join(pages::node_picture(kind)))?;
     }
     Ok(())
 }
@@ -41,7 +42,8 @@ fn the_pages_are_not_stale_and_have_their_pictures() {
         let written = fs::read_to_string(docs().join(name)).unwrap().replace('\r', "");
         assert!(written == text, "docs/{name} is stale: run `cargo run --release --example manual`");
     }
-    let pictures = examples().map(|example| pages::example_picture(&example));
+    let both = |example| [Some(pages::example_picture(&example)), pages::picture_in_3d(&example)];
+    let pictures = examples().flat_map(both).flatten();
     for picture in pictures.chain(catalogue().iter().map(|kind| pages::node_picture(kind))) {
         assert!(docs().join(&picture).is_file(), "docs/{picture} is missing");
     }

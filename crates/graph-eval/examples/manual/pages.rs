@@ -1,3 +1,4 @@
+use graph_eval::authoring::showcase::is_shown_in_3d;
 use graph_eval::internal::{Descriptor, Field, Wiring, catalogue};
 use graph_eval::{Error, Example, Graph, examples};
 
@@ -14,6 +15,11 @@ pub fn example_picture(example: &Example) -> String {
     format!("images/gallery/{}.jpg", example.name)
 }
 
+/// For a material or a terrain, its picture in the editor's 3D view.
+pub fn picture_in_3d(example: &Example) -> Option<String> {
+    is_shown_in_3d(*example).then(|| format!("images/3d/{}.jpg", example.name))
+}
+
 pub fn node_picture(kind: &Descriptor) -> String {
     format!("images/nodes/{}.jpg", kind.kind)
 }
@@ -21,7 +27,7 @@ pub fn node_picture(kind: &Descriptor) -> String {
 fn gallery() -> Result<String, Error> {
     let mut text = format!(
         "{NOTICE}\n# Gallery\n\nEvery graph here is built in: `noiseloom render NAME` writes its outputs, and \
-        `noiseloom-editor NAME` opens it.\n"
+        `noiseloom-editor NAME` opens it. Materials and terrains are shown in the editor's 3D view, and flat.\n"
     );
     let mut all: Vec<Example> = examples().collect();
     all.sort_by_key(|example| {
@@ -51,8 +57,10 @@ fn gallery_row(example: &Example) -> Result<String, Error> {
         settings.tile.then(|| "Tiles.".to_owned()),
         settings.loop_seconds.map(|seconds| format!("Loops in {seconds} s.")),
     ];
+    let lit =
+        picture_in_3d(example).map(|picture| format!("![{name} in 3D]({picture}) ")).unwrap_or_default();
     Ok(format!(
-        "| ![{name}]({}) | {} |\n",
+        "| {lit}![{name}]({}) | {} |\n",
         example_picture(example),
         lines.into_iter().flatten().collect::<Vec<_>>().join("<br>")
     ))

@@ -7,9 +7,8 @@ pub use super::subject::{PictureKey, SeamCause, Subject};
 /// A device, with the pipelines that were built on it.
 #[cfg(feature = "gpu")]
 pub use crate::gpu::Gpu;
-/// A subject that is compiled for a [`Gpu`].
 #[cfg(feature = "gpu")]
-pub use crate::gpu::GpuProgram;
+pub use crate::gpu::{SampleRow, TextureProgram};
 /// The most pixels that a side of a picture may have.
 pub use crate::limits::PIXELS_A_SIDE;
 /// How much a picture changes across its seam.

@@ -26,7 +26,7 @@ pub fn change<T>(graph: &mut Graph, edits: impl FnOnce(&mut Draft) -> Result<T, 
 
 /// The text of a graph, which is not checked and reads no files. A graph and its draft share their handles.
 #[derive(Clone, Debug)]
-pub struct Draft(Document);
+pub struct Draft(pub(super) Document);
 
 /// Making and reading one.
 impl Draft {

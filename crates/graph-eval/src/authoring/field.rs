@@ -1,7 +1,5 @@
 //! One field of a node, as an editor reads it.
 
-use std::ops::Range;
-
 use super::kinds::{FieldKind, FieldSpec, Wiring};
 use super::values::{FieldValue, Link, Value};
 use super::{FieldId, NodeView, PortId, PortView};
@@ -61,11 +59,6 @@ impl<'g> FieldView<'g> {
             (Input::Formula(formula), _) => FieldValue::Formula(formula.text()),
             (Input::Graph, _) => FieldValue::Graph,
         }
-    }
-
-    /// The bytes of a formula's text that are at fault, if any are.
-    pub fn fault(self) -> Option<Range<usize>> {
-        Some(self.checked.formula_width().filter(|_| self.spec().kind == FieldKind::Formula)?.err()?.span)
     }
 
     /// What the file says, valid or not. `None` if it is left out.

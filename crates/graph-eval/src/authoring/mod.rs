@@ -8,6 +8,9 @@
 //! | Read and write what fields hold | [`values`] |
 //! | List the kinds of node | [`kinds`] |
 //! | Draw any output of any node | [`draw`] |
+//! | Show what a kind or an example looks like | [`showcase`] |
+//! | Find a material's maps | [`material`] |
+//! | Colour, complete and check a formula | [`formula`] |
 //! | Open, save and watch files | [`files`] |
 //!
 //! A *view* borrows the graph and answers questions. Its `id()` is a *handle*, which borrows nothing, and so can be
@@ -42,13 +45,18 @@ mod blockers;
 mod contents;
 pub mod draw;
 pub mod edit;
+#[cfg(feature = "files")]
+pub mod export;
 mod field;
 pub mod files;
+pub mod formula;
 mod handles;
 pub mod kinds;
+pub mod material;
 mod node;
 mod port;
 mod scope;
+pub mod showcase;
 mod subject;
 mod terminal;
 pub mod values;

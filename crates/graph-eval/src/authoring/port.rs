@@ -2,7 +2,7 @@
 
 use super::{Contents, NodeView, PortId};
 use crate::Type;
-use crate::node_api::Port;
+use crate::node_api::{Green, Port};
 
 /// An output of a node.
 #[derive(Clone, Copy)]
@@ -18,6 +18,8 @@ pub struct Signal {
     pub ty: Type,
     /// `false` if it is the same all over the picture.
     pub varies_with_position: bool,
+    /// If it is known to be a normal map, whether its green points down.
+    pub is_directx_normal: Option<bool>,
 }
 
 impl<'g> PortView<'g> {
@@ -45,7 +47,8 @@ impl<'g> PortView<'g> {
     pub fn signal(self) -> Option<Signal> {
         let source = self.contents.in_host(self.id);
         let signal = self.contents.host.checked().nodes[source.node].as_ref()?.outgoing.get(source.port)?;
-        Some(Signal { ty: signal.ty, varies_with_position: signal.varies_with_position })
+        let is_directx_normal = signal.normal_map.map(|green| green == Green::Down);
+        Some(Signal { ty: signal.ty, varies_with_position: signal.varies_with_position, is_directx_normal })
     }
 
     /// The type of its [`signal`](Self::signal), or Float if that is not known.

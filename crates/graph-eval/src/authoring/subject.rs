@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{NodeId, PortId, PortView, Scope};
 use crate::bake::Placement;
 #[cfg(feature = "gpu")]
-use crate::gpu::{Gpu, GpuProgram};
+use crate::gpu::{Gpu, TextureProgram};
 use crate::node_api::Source;
 use crate::passes::Key;
 use crate::seams::{Jump, Repetition, Verdict};
@@ -91,14 +91,6 @@ impl Subject {
         self.scope.host.checked().nodes.len()
     }
 
-    /// The same port, drawn as if the settings had this seed. This checks the whole graph again.
-    pub fn with_seed(&self, seed: u32) -> Result<Self, Error> {
-        let mut scope = Scope::clone(&self.scope);
-        Arc::make_mut(&mut scope.host).set_seed(seed)?;
-        let reseeded = Arc::new(scope).subject(self.port);
-        Ok(if self.is_draft { reseeded.draft() } else { reseeded })
-    }
-
     /// The highest resolution of the simulations that it reads, such as Erode's, if it reads any.
     pub fn simulated_resolution(&self) -> Option<u32> {
         Placement { graph: self.scope.host.checked(), raster: self.raster() }
@@ -117,10 +109,10 @@ impl Subject {
         self.scope.host.compile_source(self.sound_source()?, self.raster().at_most(resolution))
     }
 
-    /// As [`compile`](Self::compile), for a GPU.
+    /// As [`compile`](Self::compile), for a GPU. Fails if it reads any bake.
     #[cfg(feature = "gpu")]
-    pub fn compile_on(&self, gpu: &mut Gpu, resolution: u32) -> Result<GpuProgram, Error> {
-        gpu.compile(&self.scope.host, self.sound_source()?, self.raster().at_most(resolution))
+    pub fn compile_on(&self, gpu: &mut Gpu, resolution: u32) -> Result<TextureProgram, Error> {
+        gpu.compile_for_texture(&self.scope.host, self.sound_source()?, self.raster().at_most(resolution))
     }
 
     /// Why it is not proved to tile or loop, whether or not the settings ask for that. `None` if it is proved.

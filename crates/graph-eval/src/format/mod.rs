@@ -6,6 +6,7 @@
 mod canvas;
 mod comments;
 mod edit;
+mod export;
 mod note;
 mod read;
 mod read_value;

@@ -1,7 +1,8 @@
 use super::{Value, syntax};
+use crate::color;
 
 /// A titled box on the editor's canvas. It frames the nodes that lie in it, and never affects a picture.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Note {
     /// Its heading, which no other note of the graph has.
     pub title: String,
@@ -11,18 +12,22 @@ pub struct Note {
     pub size: [f32; 2],
     /// What is shown under the title.
     pub text: String,
+    /// Its tint as linear RGBA, unless it has the usual one.
+    pub color: Option<[f32; 4]>,
 }
 
 impl Note {
     pub(super) fn read(text: &str, entry: &syntax::Entry) -> Option<Self> {
         let members = syntax::fields(text, entry.value.clone())?;
-        let mut note =
-            Self { title: entry.key.clone(), at: [0.0; 2], size: [240.0, 120.0], text: String::new() };
+        let mut note = Self { title: entry.key.clone(), size: [240.0, 120.0], ..Self::default() };
         for field in &members.entries {
             match (field.key.to_ascii_lowercase().as_str(), Value::read(&text[field.value.clone()])) {
                 ("at", value) => note.at = value.to_pair()?,
                 ("size", value) => note.size = value.to_pair()?,
                 ("text", Value::Text(text)) => note.text = text,
+                ("color", Value::Text(hex) | Value::NumberOrHex(_, hex)) => {
+                    note.color = Some(color::from_hex(&hex)?)
+                }
                 _ => return None,
             }
         }
@@ -35,6 +40,7 @@ impl Note {
         } else {
             format!(", text: {}", syntax::quoted(&self.text))
         };
-        format!("(at: {}, size: {}{text})", Value::on_canvas(self.at), Value::on_canvas(self.size))
+        let tint = self.color.map(|tint| format!(", color: {:?}", color::to_hex(tint))).unwrap_or_default();
+        format!("(at: {}, size: {}{tint}{text})", Value::on_canvas(self.at), Value::on_canvas(self.size))
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use super::syntax::{self, Entry, Members};
-use super::{Amount, Document, Field, Node, Settings, VERSION, Value, canvas, slips};
+use super::{Amount, Document, Field, Node, Settings, VERSION, Value, canvas, export, slips};
 use crate::error::{MOST_PROBLEMS, suggestion};
 use crate::{Error, Problem, limits};
 
-const SECTIONS: [&str; 5] = ["version", "settings", "nodes", "layout", "notes"];
+const SECTIONS: [&str; 6] = ["version", "settings", "nodes", "layout", "notes", "export"];
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self, Error> {
@@ -35,6 +35,7 @@ impl Document {
             root.get("settings").map(|entry| read_settings(text, entry, &mut problems)).unwrap_or_default();
         let layout = canvas::read_layout(text, &root, &mut problems);
         let notes = canvas::read_notes(text, &root, &mut problems);
+        problems.extend(export::check(text, &root));
 
         let mut reader = NodeReader { text, amount: Amount::default(), problems: &mut problems };
         let nodes = root.get("nodes").map(|entry| reader.nodes(entry)).transpose()?.unwrap_or_default();

@@ -13,6 +13,8 @@ const FLAT_TANH: f32 = 10.0;
 pub(super) struct Function {
     pub(super) name: &'static str,
     pub(super) arity: usize,
+    /// Their names, as an editor shows them.
+    pub(super) operands: &'static str,
     pub(super) shape: Shape,
     /// Its operands all have one width.
     pub(super) lower: for<'b> fn(&[Expr<'b>]) -> Expr<'b>,
@@ -33,6 +35,7 @@ macro_rules! functions {
         &[$(Function {
             name: $name,
             arity: [$(stringify!($operand)),+].len(),
+            operands: stringify!($($operand),+),
             shape: [$(Shape::$shape,)? Shape::Same][0],
             lower: |operands| {
                 let &[$($operand),+] = operands else { unreachable!("the parser has counted them") };

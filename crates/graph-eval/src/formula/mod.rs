@@ -6,11 +6,13 @@ mod functions;
 mod parse;
 mod terms;
 mod tokens;
+mod words;
 
 use std::ops::Range;
 
 pub(crate) use self::terms::Variable;
 use self::terms::{Operation, Term};
+pub use self::words::{Word, WordKind, pieces, words};
 use crate::ir::{Builder, Expr};
 
 /// A formula as it was typed, whether or not it is valid.
@@ -23,9 +25,11 @@ pub struct Formula {
 
 /// What is wrong with a formula, and at which bytes of its text.
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
-    pub(crate) span: Range<usize>,
-    pub(crate) message: String,
+pub struct Fault {
+    /// The bytes.
+    pub span: Range<usize>,
+    /// What is wrong there.
+    pub message: String,
 }
 
 impl Fault {

@@ -4,11 +4,15 @@ mod limits;
 mod pages;
 mod program;
 mod sharing;
+mod texture;
 
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
 
 pub use self::program::GpuProgram;
+pub use self::texture::{SampleRow, TextureProgram};
 use crate::lower::Numbers;
 use crate::node_api::Source;
 use crate::space::Raster;
@@ -45,9 +49,13 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| unavailable(error.to_string()))?;
+        Ok(Self::on(device, queue, &info))
+    }
 
-        let description = format!("{} on {:?}", info.name, info.backend);
-        Ok(Self { device, queue, description, pipelines: VecDeque::new(), pipelines_built: 0 })
+    /// Works on a device that is open already, such as a window's. It must be able to run compute shaders.
+    pub fn on(device: wgpu::Device, queue: wgpu::Queue, adapter: &wgpu::AdapterInfo) -> Self {
+        let description = format!("{} on {:?}", adapter.name, adapter.backend);
+        Self { device, queue, description, pipelines: VecDeque::new(), pipelines_built: 0 }
     }
 
     /// The adapter and its API.
@@ -57,11 +65,6 @@ impl Gpu {
 
     pub fn device(&self) -> (&wgpu::Device, &wgpu::Queue) {
         (&self.device, &self.queue)
-    }
-
-    /// Runs other work on the device, with its errors as ours.
-    pub fn guarded<T>(&self, work: impl FnOnce() -> T) -> Result<T, Error> {
-        guarded(&self.device, work)
     }
 
     pub fn pipelines_built(&self) -> usize {
@@ -97,19 +100,26 @@ impl Gpu {
         let supply = graph.supply(&lowered);
         let text = functions + include_str!("sample.wgsl") + if supply.is_some() { pages::WGSL } else { "" };
 
-        let cached = self
-            .pipelines
-            .iter()
-            .position(|(known, _)| *known == text)
-            .and_then(|index| self.pipelines.remove(index));
-        let pipeline =
-            cached.map_or_else(|| self.build(&text, supply.is_some()), |(_, pipeline)| Ok(pipeline))?;
-        self.pipelines.push_front((text, pipeline.clone()));
-        self.pipelines.truncate(CACHED_PIPELINES);
+        // Those of `sample.wgsl`, and then those of `pages.wgsl`.
+        let bindings = [true, true, true, false, true, true, false].map(buffer_binding);
+        let pipeline = self.pipeline(text, &bindings[..if supply.is_some() { 7 } else { 4 }])?;
         GpuProgram::new(self, pipeline, &numbers, components, lowered.cost(), supply)
     }
 
-    fn build(&mut self, text: &str, has_pages: bool) -> Result<wgpu::ComputePipeline, Error> {
+    fn pipeline(
+        &mut self,
+        text: String,
+        bindings: &[wgpu::BindingType],
+    ) -> Result<wgpu::ComputePipeline, Error> {
+        let place = self.pipelines.iter().position(|(known, _)| *known == text);
+        let cached = place.and_then(|place| self.pipelines.remove(place));
+        let pipeline = cached.map_or_else(|| self.build(&text, bindings), |(_, pipeline)| Ok(pipeline))?;
+        self.pipelines.push_front((text, pipeline.clone()));
+        self.pipelines.truncate(CACHED_PIPELINES);
+        Ok(pipeline)
+    }
+
+    fn build(&mut self, text: &str, bindings: &[wgpu::BindingType]) -> Result<wgpu::ComputePipeline, Error> {
         self.pipelines_built += 1;
         let device = &self.device;
         guarded(device, || {
@@ -118,7 +128,7 @@ impl Gpu {
                 source: wgpu::ShaderSource::Wgsl(text.into()),
             });
             let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&bindings(device, has_pages))],
+                bind_group_layouts: &[Some(&layout_of(device, bindings))],
                 ..Default::default()
             });
             device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -133,18 +143,16 @@ impl Gpu {
     }
 }
 
-/// Those of `sample.wgsl`, and then those of `pages.wgsl`.
-fn bindings(device: &wgpu::Device, has_pages: bool) -> wgpu::BindGroupLayout {
-    let are_read_only =
-        [true, true, true, false].iter().chain(if has_pages { &[true, true, false][..] } else { &[] });
-    let entries = are_read_only.zip(0..).map(|(&read_only, binding)| wgpu::BindGroupLayoutEntry {
+fn buffer_binding(read_only: bool) -> wgpu::BindingType {
+    let ty = wgpu::BufferBindingType::Storage { read_only };
+    wgpu::BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
+
+fn layout_of(device: &wgpu::Device, bindings: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+    let entries = bindings.iter().zip(0..).map(|(&ty, binding)| wgpu::BindGroupLayoutEntry {
         binding,
         visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only },
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
+        ty,
         count: None,
     });
     let entries = &entries.collect::<Vec<_>>();
@@ -157,8 +165,14 @@ fn guarded<T>(device: &wgpu::Device, work: impl FnOnce() -> T) -> Result<T, Erro
     let scopes = [Validation, OutOfMemory, Internal].map(|filter| device.push_error_scope(filter));
     // On a lost device, some calls panic even inside a scope.
     let result = catch_unwind(AssertUnwindSafe(work)).map_err(|_| failed("the device was lost"));
-    let errors: Vec<wgpu::Error> =
-        scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+    // Outside a browser, a scope's answer is there at once, so nothing need wait for it.
+    let error_of = |scope: wgpu::ErrorScopeGuard| match pin!(scope.pop())
+        .poll(&mut Context::from_waker(Waker::noop()))
+    {
+        Poll::Ready(error) => error,
+        Poll::Pending => None,
+    };
+    let errors: Vec<wgpu::Error> = scopes.into_iter().rev().filter_map(error_of).collect();
     errors.first().map_or(result, |error| Err(failed(error)))
 }
 

@@ -11,7 +11,7 @@ use crate::Error;
 use crate::bake::Supply;
 use crate::ir::{Bits, Cost, finite};
 
-const WORKGROUP: usize = 64;
+pub(super) const WORKGROUP: usize = 64;
 /// Node evaluations in one dispatch: few enough that no driver's watchdog fires.
 const TILE_WORK: u64 = 1 << 24;
 const MOST_TILE_SAMPLES: usize = 1 << 18;
@@ -231,7 +231,7 @@ fn wait(device: &wgpu::Device) -> Result<(), Error> {
     }
 }
 
-fn upload<T: bytemuck::Pod>(device: &wgpu::Device, values: &[T]) -> wgpu::Buffer {
+pub(super) fn upload<T: bytemuck::Pod>(device: &wgpu::Device, values: &[T]) -> wgpu::Buffer {
     device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
         label: None,
         contents: bytemuck::cast_slice(values),

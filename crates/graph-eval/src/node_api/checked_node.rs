@@ -210,12 +210,16 @@ impl CheckedNode {
 
     /// The components of its formula's result, with the types that it is given.
     pub(crate) fn formula_width(&self) -> Option<Result<usize, Fault>> {
-        let width = |variable| match variable {
+        self.formula().map(|formula| self.width_of(formula))
+    }
+
+    /// How many components a formula would give, with this node's inputs.
+    pub(crate) fn width_of(&self, formula: &Formula) -> Result<usize, Fault> {
+        formula.width(|variable| match variable {
             Variable::Field(name) => self.type_of(name).components(),
             Variable::Position => 3,
             Variable::Time => 1,
-        };
-        self.formula().map(|formula| formula.width(width))
+        })
     }
 
     /// Whether its value can change from place to place with nothing wired in.

@@ -174,6 +174,31 @@ pub struct Field<'a> {
     pub range: [f32; 2],
     /// The largest value allowed. A wire is clamped to it.
     pub limit: Option<u32>,
+    /// What the editor offers to drag it by, beside its slider.
+    pub handle: Option<Handle>,
+}
+
+/// What a field means on a picture or on a histogram, where it can be dragged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handle {
+    /// A place in the picture. A node's first is its *middle*, from which the others are measured.
+    Point,
+    /// How far the middle is moved.
+    Offset,
+    /// A distance from the middle.
+    Radius,
+    /// The width and height of a box round the middle.
+    Size,
+    /// A factor for each axis.
+    Scale,
+    /// Degrees clockwise round the middle.
+    Rotation,
+    /// The value of the main input that gives the darkest result.
+    Black,
+    /// The value of the main input that gives the brightest result.
+    White,
+    /// The gamma between those two.
+    Midtones,
 }
 
 /// The sort of value that a field takes.
@@ -225,7 +250,7 @@ impl Field<'static> {
     ) -> Self {
         let wiring =
             if matches!(kind, FieldKind::Typed(_) | FieldKind::Any) { Wiring::Pulled } else { Wiring::Never };
-        Self { name, help, group: "", kind, default, wiring, range: [0.0, 1.0], limit: None }
+        Self { name, help, group: "", kind, default, wiring, range: [0.0, 1.0], limit: None, handle: None }
     }
 
     pub(crate) const fn float(name: &'static str, default: &'static str, help: &'static str) -> Self {
@@ -252,6 +277,11 @@ impl Field<'static> {
         Self::new(name, FieldKind::Flag, default, help)
     }
 
+    /// A place in the picture.
+    pub(crate) const fn point(name: &'static str, default: &'static str, help: &'static str) -> Self {
+        Self::vec2(name, default, help).handle(Handle::Point)
+    }
+
     /// In degrees.
     pub(crate) const fn angle(name: &'static str, default: &'static str, help: &'static str) -> Self {
         Self::float(name, default, help).range(-180.0, 180.0)
@@ -268,6 +298,10 @@ impl Field<'static> {
 
     pub(crate) const fn wiring(self, wiring: Wiring) -> Self {
         Self { wiring, ..self }
+    }
+
+    pub(crate) const fn handle(self, handle: Handle) -> Self {
+        Self { handle: Some(handle), ..self }
     }
 
     pub(crate) const fn limit(self, most: u32) -> Self {

@@ -23,7 +23,9 @@ pub(crate) use self::cells::AxisSeed;
 pub use self::cells::Cells;
 pub use self::checked_node::{CheckedNode, Green, Signal};
 pub(crate) use self::context::{Context, fit_to_period, seed_of_variant};
-pub use self::descriptor::{BYPASS, Category, Descriptor, Field, FieldKind, Port, PortType, Role, Wiring};
+pub use self::descriptor::{
+    BYPASS, Category, Descriptor, Field, FieldKind, Handle, Port, PortType, Role, Wiring,
+};
 pub(crate) use self::descriptor::{MakeCurve, choices};
 pub(crate) use self::filter::{
     Baking, Cover, Filter, Fit, Inputs, Interpolation, Outside, Simulated, Simulation,

@@ -2,7 +2,7 @@
 
 use super::math::per_component;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, FieldKind, Lowering, Port};
+use crate::node_api::{Category, Descriptor, Field, FieldKind, Handle, Lowering, Port};
 
 const VALUE: Field = Field::any("value", "0.5", "What to adjust.");
 
@@ -13,9 +13,10 @@ pub(super) const LEVELS: Descriptor = Descriptor {
     help: "Sets the black point, the white point and the midtones, as in a paint program.",
     fields: &[
         VALUE,
-        Field::float("black", "0", "This value and those below give `low`."),
-        Field::float("white", "1", "This value and those above give `high`."),
+        Field::float("black", "0", "This value and those below give `low`.").handle(Handle::Black),
+        Field::float("white", "1", "This value and those above give `high`.").handle(Handle::White),
         Field::float("gamma", "1", "Above 1 brightens the midtones, and below 1 darkens them.")
+            .handle(Handle::Midtones)
             .range(0.1, 4.0),
         Field::float("low", "0", "The darkest result."),
         Field::float("high", "1", "The brightest result."),

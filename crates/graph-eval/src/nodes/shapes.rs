@@ -2,10 +2,10 @@
 
 use super::symmetry::fold_sectors;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Lowering, Port, choices};
+use crate::node_api::{Category, Descriptor, Field, Handle, Lowering, Port, choices};
 
-pub(super) const CENTER: Field = Field::vec2("center", "0.5", "Where its middle is.");
-const ROTATION: Field = Field::angle("rotation", "0", "Degrees clockwise.");
+pub(super) const CENTER: Field = Field::point("center", "0.5", "Where its middle is.");
+const ROTATION: Field = Field::angle("rotation", "0", "Degrees clockwise.").handle(Handle::Rotation);
 const ROUNDING: Field = Field::float("rounding", "0", "The radius of its corners.").range(0.0, 0.25);
 const SOFTNESS: Field =
     Field::float("softness", "0", "The width of the edge. 0 is crisp, and anti-aliased.").range(0.0, 0.5);
@@ -52,7 +52,9 @@ pub(super) const CIRCLE: Descriptor = Descriptor {
     help: "A disc with a soft edge. In a tiling graph, shapes wrap around the image's edges.",
     fields: &[
         CENTER,
-        Field::float("radius", "0.35", "From the middle to half way through the edge.").range(0.0, 0.5),
+        Field::float("radius", "0.35", "From the middle to half way through the edge.")
+            .handle(Handle::Radius)
+            .range(0.0, 0.5),
         Field { default: "0.05", ..SOFTNESS },
     ],
     outputs: &[MASK, Port::float("distance", "The signed distance to the edge, negative inside.")],
@@ -70,7 +72,7 @@ pub(super) const BOX: Descriptor = Descriptor {
     help: "A rectangle, with sharp or round corners.",
     fields: &[
         CENTER,
-        Field::vec2("size", "(0.7, 0.5)", "Its width and height."),
+        Field::vec2("size", "(0.7, 0.5)", "Its width and height.").handle(Handle::Size),
         ROUNDING,
         ROTATION,
         SOFTNESS,
@@ -96,7 +98,8 @@ pub(super) fn distance_to_box<'b>(offset: Expr<'b>, half: Expr<'b>, rounding: Ex
     })
 }
 
-const RADIUS: Field = Field::float("radius", "0.4", "From the middle to a tip.").range(0.0, 0.5);
+const RADIUS: Field =
+    Field::float("radius", "0.4", "From the middle to a tip.").handle(Handle::Radius).range(0.0, 0.5);
 
 pub(super) const POLYGON: Descriptor = Descriptor {
     kind: "Polygon",
@@ -154,8 +157,8 @@ pub(super) const LINE: Descriptor = Descriptor {
     aliases: &["segment", "capsule", "stroke", "scratch"],
     help: "A straight stroke with round ends.",
     fields: &[
-        Field::vec2("from", "(0.2, 0.8)", "One end."),
-        Field::vec2("to", "(0.8, 0.2)", "The other end."),
+        Field::point("from", "(0.2, 0.8)", "One end."),
+        Field::point("to", "(0.8, 0.2)", "The other end."),
         Field::float("thickness", "0.06", "Its width.").range(0.0, 0.5),
         SOFTNESS,
     ],

@@ -6,7 +6,8 @@ use super::normals::resample_turned;
 use crate::Type;
 use crate::ir::Expr;
 use crate::node_api::{
-    BakeContext, Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring, seed_of_variant,
+    BakeContext, Category, Context, Descriptor, Field, FieldKind, Handle, Lowering, Port, Wiring,
+    seed_of_variant,
 };
 
 pub(super) const TWIRL: Descriptor = Descriptor {
@@ -17,8 +18,9 @@ pub(super) const TWIRL: Descriptor = Descriptor {
     fields: &[
         Field::source("What to wind."),
         Field::float("angle", "180", "Degrees clockwise, in the middle.").range(-720.0, 720.0),
-        Field::float("radius", "0.5", "Where the turning ends. In a tiling graph, at most half the image."),
-        Field::vec2("center", "0.5", "What it turns round."),
+        Field::float("radius", "0.5", "Where the turning ends. In a tiling graph, at most half the image.")
+            .handle(Handle::Radius),
+        Field::point("center", "0.5", "What it turns round."),
     ],
     outputs: &[Port::like(&["source"], "The wound picture.")],
     lower: twirl,

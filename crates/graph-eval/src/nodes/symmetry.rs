@@ -3,10 +3,10 @@
 use super::normals::resample_turned;
 use crate::ir::Expr;
 use crate::node_api::{
-    Category, CheckedNode, Cut, Descriptor, Field, Lowering, Port, Seams, choices, fit_to_period,
+    Category, CheckedNode, Cut, Descriptor, Field, Handle, Lowering, Port, Seams, choices, fit_to_period,
 };
 
-const CENTER: Field = Field::vec2("center", "0.5", "The middle of the picture that it makes.");
+const CENTER: Field = Field::point("center", "0.5", "The middle of the picture that it makes.");
 const COUNT: Field =
     Field::vec2("count", "4", "Cells across the image's shorter side, per axis.").range(1.0, 32.0);
 
@@ -81,7 +81,7 @@ pub(super) const MIRROR: Descriptor = Descriptor {
     fields: &[
         Field::source("What to reflect."),
         Field::new("axes", Axes::KIND, "X", "X reflects left to right, and Y top to bottom."),
-        Field::vec2("center", "0.5", "Where the mirrors stand."),
+        Field::point("center", "0.5", "Where the mirrors stand."),
     ],
     outputs: &[Port::like(&["source"], "The symmetric picture.")],
     seams: |node, seams| seams.mend_source(node.choice("axes", Axes::ALL).indices(), node),
@@ -132,7 +132,8 @@ pub(super) const KALEIDOSCOPE: Descriptor = Descriptor {
     fields: &[
         Field::source("What to mirror."),
         Field::float("count", "6", "How many mirrored pairs of wedges.").range(1.0, 16.0),
-        Field::angle("rotation", "0", "Degrees clockwise to the wedge that is used."),
+        Field::angle("rotation", "0", "Degrees clockwise to the wedge that is used.")
+            .handle(Handle::Rotation),
         CENTER,
     ],
     outputs: &[Port::like(&["source"], "The symmetric picture.")],
@@ -159,7 +160,9 @@ pub(super) const POLAR: Descriptor = Descriptor {
     fields: &[
         Field::source("What to bend."),
         Field::float("count", "1", "How many times the source goes round.").range(1.0, 16.0),
-        Field::float("radius", "0.5", "Where the source's y reaches 1.").range(0.1, 1.0),
+        Field::float("radius", "0.5", "Where the source's y reaches 1.")
+            .handle(Handle::Radius)
+            .range(0.1, 1.0),
         CENTER,
     ],
     outputs: &[Port::like(&["source"], "The bent picture.")],

@@ -1,7 +1,7 @@
 use super::normals::resample_turned;
 use crate::ir::Expr;
 use crate::node_api::{
-    BakeContext, Category, CheckedNode, Context, Descriptor, Field, Lowering, Port, Seams,
+    BakeContext, Category, CheckedNode, Context, Descriptor, Field, Handle, Lowering, Port, Seams,
 };
 
 pub(super) const TRANSFORM: Descriptor = Descriptor {
@@ -11,14 +11,19 @@ pub(super) const TRANSFORM: Descriptor = Descriptor {
     help: "Moves, scales and turns the picture of its source.",
     fields: &[
         Field::source("What to move."),
-        Field::vec3("offset", "0", "How far to move it, right and down.").range(-1.0, 1.0),
+        Field::vec3("offset", "0", "How far to move it, right and down.")
+            .handle(Handle::Offset)
+            .range(-1.0, 1.0),
         Field::vec3("scale", "1", "Above 1 enlarges, and negative mirrors. 0 leaves an axis unscaled.")
+            .handle(Handle::Scale)
             .range(0.1, 4.0),
         Field::float("rotation", "0", "Degrees clockwise. Only multiples of 90 keep tiling.")
+            .handle(Handle::Rotation)
             .range(-180.0, 180.0),
         Field::vec3("axis", "(0, 0, 1)", "What it turns about. Any other than z tilts a solid.")
             .range(-1.0, 1.0),
-        Field::vec3("pivot", "0.5", "The point that scaling and turning leave in place."),
+        Field::vec3("pivot", "0.5", "The point that scaling and turning leave in place.")
+            .handle(Handle::Point),
     ],
     outputs: &[Port::like(&["source"], "The moved picture.")],
     distance: Some(transformed_distance),

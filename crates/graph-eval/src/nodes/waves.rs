@@ -103,7 +103,7 @@ pub(super) const RINGS: Descriptor = Descriptor {
     help: "Concentric waves that noise pushes about: tree rings, agate and ripples. In a volume they run along z.",
     fields: &[
         Field { default: "10", ..WAVE_COUNT },
-        Field::vec2("center", "0.5", "Where the rings start."),
+        Field::point("center", "0.5", "Where the rings start."),
         PROFILE,
         DISTORTION,
         DETAIL,

@@ -116,7 +116,7 @@ impl Format {
     }
 
     /// Whether it holds volumes, cube maps and mipmaps.
-    pub(super) fn is_for_gpus(self) -> bool {
+    pub(crate) fn is_for_gpus(self) -> bool {
         matches!(self, Self::Dds | Self::Ktx2)
     }
 
@@ -185,7 +185,7 @@ impl Format {
         }
     }
 
-    fn default_depth(self, ty: Type) -> u8 {
+    pub(crate) fn default_depth(self, ty: Type) -> u8 {
         match self.depths() {
             &[only] => only,
             _ if self == Self::Exr => 32,

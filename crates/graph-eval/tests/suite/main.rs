@@ -10,6 +10,7 @@ mod cells;
 mod command_line;
 mod conformance;
 mod editing;
+mod editor_settings;
 mod effects;
 mod explain;
 mod export;

@@ -1,7 +1,7 @@
 use eframe::egui::{self, RichText};
 use graph_eval::authoring::files::Place;
 
-use crate::action::{Action, Destination};
+use crate::action::{Action, Opening};
 use crate::document::Edit;
 use crate::ui::context::EditorContext;
 
@@ -34,7 +34,7 @@ fn other_file(ui: &mut egui::Ui, editor: &mut EditorContext, path: &[String]) {
     ui.weak("is a part or another file, and cannot be changed from here.");
     let place: &Place = editor.scope.graph().place();
     if ui.button("Open that file").clicked() {
-        editor.actions.push(Action::Leave(Destination::Graph(place.clone())));
+        editor.actions.push(Action::Open(Opening::Graph(place.clone())));
     }
     if ui.button("Embed a copy").clicked() {
         let depth = editor.scope.outwards().filter(|scope| scope.is_editable()).count() - 1;

@@ -1,21 +1,26 @@
 //! Paints one node on the canvas.
 
-use eframe::egui::epaint::{RectShape, text::LayoutJob, text::TextWrapping};
+use eframe::egui::text::LayoutJob;
 use eframe::egui::{
-    self, Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, pos2, vec2,
+    self, Align2, Color32, CornerRadius, FontId, Painter, Pos2, Rect, Stroke, StrokeKind, Vec2, vec2,
 };
 use graph_eval::Type;
-use graph_eval::authoring::values::to_srgb_bytes;
 
+use super::text::SceneText;
 use crate::derived::Thumbnail;
 use crate::ui::theme::{self, Colors};
+use crate::ui::widgets;
 use crate::view::canvas::card::{Card, Face, HEADER, KNOT, OVERHANG, Pin, WIDTH};
+use crate::view::labels;
 
 const PIN_RADIUS: f32 = 5.5;
 const ROUNDING: u8 = 6;
-/// Below these zooms the small print, and then the name and the pins, are too small to read.
-const DETAIL_ZOOM: f32 = 0.55;
-const NAME_ZOOM: f32 = 0.24;
+/// Below this zoom a card's text is too small to read, and `titles` takes over.
+pub const DETAIL_ZOOM: f32 = 0.55;
+/// Below this one, so is the mark in a pin.
+const MARK_ZOOM: f32 = 0.8;
+/// Below this one its pins and its corners are too small to see.
+const PIN_ZOOM: f32 = 0.24;
 
 /// What a card's look depends on, beside its node.
 pub struct Appearance<'a> {
@@ -30,7 +35,7 @@ pub fn paint(painter: &Painter, card: &Card, appearance: &Appearance) {
     let (area, colors) = (card.painted_area(), appearance.colors);
     let rounding = if card.face == Face::Knot { KNOT as u8 / 2 } else { ROUNDING };
     // Rounded corners are most of the cost of a card that is too small to show them.
-    let rounding = if appearance.zoom < NAME_ZOOM { 0 } else { rounding };
+    let rounding = if appearance.zoom < PIN_ZOOM { 0 } else { rounding };
     let (outline, width) = match (appearance.is_selected, &card.problem) {
         (true, _) => (colors.accent, 2.0),
         (_, Some(_)) => (colors.problem, 2.0),
@@ -39,7 +44,7 @@ pub fn paint(painter: &Painter, card: &Card, appearance: &Appearance) {
     painter.rect(
         area,
         rounding,
-        colors.card,
+        theme::of_role(card.role).map_or(colors.card, |tint| colors.card.lerp_to_gamma(tint, 0.18)),
         Stroke::new(width / appearance.zoom.max(0.3), outline),
         StrokeKind::Outside,
     );
@@ -47,49 +52,28 @@ pub fn paint(painter: &Painter, card: &Card, appearance: &Appearance) {
         paint_header(painter, card, area.with_max_y(area.top() + HEADER), rounding, appearance);
         paint_face(painter, card, card.face_area(), appearance);
     }
-    if appearance.zoom >= NAME_ZOOM {
+    if appearance.zoom >= PIN_ZOOM {
         paint_pins(painter, card, appearance);
     }
 }
 
 fn paint_header(painter: &Painter, card: &Card, area: Rect, rounding: u8, appearance: &Appearance) {
-    let category = card.descriptor.filter(|_| !card.is_bypassed).map(|descriptor| descriptor.category);
     painter.rect_filled(
         area,
         CornerRadius { nw: rounding, ne: rounding, sw: 0, se: 0 },
-        category.map_or(Color32::from_gray(84), theme::of_category),
+        theme::of_card(card),
     );
-    let (left, room) = (area.left_top() + vec2(8.0, 0.0), area.width() - 14.0);
-    if appearance.zoom >= DETAIL_ZOOM {
-        let kind = if card.is_bypassed { "bypassed" } else { &card.kind };
-        paint_text(
-            painter,
-            left + vec2(0.0, 10.5),
-            Align2::LEFT_CENTER,
-            &card.name,
-            14.0,
-            Color32::WHITE,
-            room,
-        );
-        paint_text(
-            painter,
-            left + vec2(0.0, 24.0),
-            Align2::LEFT_CENTER,
-            kind,
-            11.0,
-            Color32::from_white_alpha(170),
-            room,
-        );
-    } else if appearance.zoom >= NAME_ZOOM {
-        paint_text(
-            painter,
-            left + vec2(0.0, HEADER / 2.0),
-            Align2::LEFT_CENTER,
-            &card.name,
-            22.0,
-            Color32::WHITE,
-            room + 4.0,
-        );
+    let text = SceneText { painter, zoom: appearance.zoom };
+    let line = |down: f32, words: &str, size: f32, color: Color32| {
+        text.paint(area.min + vec2(8.0, down), Align2::LEFT_CENTER, words, size, color, area.width() - 14.0);
+    };
+    match if card.is_bypassed { "Bypassed" } else { &card.subtitle } {
+        _ if appearance.zoom < DETAIL_ZOOM => {}
+        "" => line(HEADER / 2.0, &card.title, 16.0, Color32::WHITE),
+        subtitle => {
+            line(10.5, &card.title, 14.0, Color32::WHITE);
+            line(24.0, subtitle, 11.0, Color32::from_white_alpha(185));
+        }
     }
     if appearance.is_pinned {
         painter.text(
@@ -108,32 +92,31 @@ fn paint_face(
     area: Rect,
     Appearance { colors, thumbnail, zoom, .. }: &Appearance,
 ) {
-    match (card.face, thumbnail.and_then(|thumbnail| Some((thumbnail.texture.as_ref()?, &thumbnail.value)))) {
-        (Face::Value(Type::Color), Some((_, value))) if value.len() == 4 => {
-            let [r, g, b, alpha] = to_srgb_bytes([value[0], value[1], value[2], value[3]]);
-            painter.rect_filled(area, 0, Color32::from_rgba_unmultiplied(r, g, b, alpha));
+    match (card.face, thumbnail.and_then(|thumbnail| Some((thumbnail.sized()?, &thumbnail.value[..])))) {
+        (Face::Value(Type::Color), Some((_, &[red, green, blue, alpha]))) => {
+            painter.rect_filled(area, 0, widgets::on_screen([red, green, blue, alpha]));
         }
         (Face::Value(_), Some((_, value))) => {
-            let numbers: Vec<String> =
-                value.iter().map(|number| ((number * 1e3).round() / 1e3).to_string()).collect();
+            let numbers = Vec::from_iter(value.iter().copied().map(labels::of_number)).join(", ");
             painter.rect_filled(area, 0, colors.canvas);
-            paint_text(
-                painter,
+            SceneText { painter, zoom: *zoom }.paint(
                 area.center(),
                 Align2::CENTER_CENTER,
-                &numbers.join(", "),
+                &numbers,
                 14.0,
                 colors.text,
                 area.width() - 8.0,
             );
         }
-        (_, Some((texture, _))) => {
-            let band = Rect::from_center_size(pos2(0.5, 0.5), vec2(1.0, area.height() / area.width()));
-            painter.add(RectShape::filled(area, 0, Color32::WHITE).with_texture(texture.id(), band));
-        }
-        (_, None) => drop(painter.rect_filled(area, 0, colors.canvas)),
+        (_, Some((picture, _))) => widgets::paint_picture(
+            painter,
+            area.with_min_y(area.top() + 3.0),
+            if *zoom < PIN_ZOOM { 0 } else { 3 },
+            picture,
+        ),
+        (_, None) => {}
     }
-    if let Some(problem) = card.problem.as_ref().filter(|_| *zoom >= NAME_ZOOM) {
+    if let Some(problem) = card.problem.as_ref().filter(|_| *zoom >= PIN_ZOOM) {
         let mut job = LayoutJob::simple(
             problem.clone(),
             FontId::proportional(11.0),
@@ -147,37 +130,38 @@ fn paint_face(
 }
 
 fn paint_pins(painter: &Painter, card: &Card, Appearance { colors, zoom, .. }: &Appearance) {
+    let text = SceneText { painter, zoom: *zoom };
     let (is_labelled, inset) = (*zoom >= DETAIL_ZOOM && card.face != Face::Knot, vec2(PIN_RADIUS + 4.0, 0.0));
     for row in 0..card.shown_inputs().max(card.outputs.len()) {
         let mut room = WIDTH + 2.0 * (OVERHANG - inset.x);
         let sides = [(card.outputs.get(row), false), (card.inputs[..card.shown_inputs()].get(row), true)];
         for (pin, is_input) in sides.into_iter().filter_map(|(pin, is_input)| Some((pin?, is_input))) {
             let center = card.pin_position(row, is_input);
-            paint_pin(painter, center, pin, colors, *zoom >= DETAIL_ZOOM);
+            paint_pin(painter, center, pin, colors, *zoom >= MARK_ZOOM);
             if is_labelled {
                 let (at, anchor) = if is_input {
                     (center + inset, Align2::LEFT_CENTER)
                 } else {
                     (center - inset, Align2::RIGHT_CENTER)
                 };
-                room -= paint_text(painter, at, anchor, &pin.name, 12.0, colors.text, room) + 6.0;
+                room -= text.paint(at, anchor, &pin.name.replace('_', " "), 12.0, colors.text, room) + 6.0;
             }
         }
     }
     if let Some(footer) = card.footer().filter(|_| is_labelled) {
-        let text = if card.is_open {
-            "fewer".to_owned()
-        } else {
-            format!("{} more", card.inputs.len() - card.usual_inputs)
-        };
-        paint_text(
-            painter,
-            footer.center() - vec2(0.0, 1.5),
-            Align2::CENTER_CENTER,
-            &text,
-            10.0,
-            colors.faint,
-            WIDTH,
+        let (spare, middle) = (card.inputs.len() - card.usual_inputs, footer.center().y - 1.5);
+        let (switch, right) = (
+            if card.is_open { "⏶".to_owned() } else { format!("+{spare}") },
+            egui::pos2(footer.right() + 1.0, middle),
+        );
+        let room = WIDTH - 4.0 - text.paint(right, Align2::RIGHT_CENTER, &switch, 10.0, colors.faint, WIDTH);
+        text.paint(
+            egui::pos2(footer.left(), middle),
+            Align2::LEFT_CENTER,
+            &card.key_values,
+            10.5,
+            colors.text,
+            room,
         );
     }
 }
@@ -195,22 +179,4 @@ fn paint_pin(painter: &Painter, center: Pos2, pin: &Pin, colors: &Colors, is_lab
         let mark = if pin.ty == Type::Color { "C" } else { ["1", "2", "3", "4"][pin.ty.components() - 1] };
         painter.text(center, Align2::CENTER_CENTER, mark, FontId::monospace(8.5), colors.canvas);
     }
-}
-
-/// Cuts the text short at `room`, and returns its width.
-pub fn paint_text(
-    painter: &Painter,
-    at: Pos2,
-    anchor: Align2,
-    text: &str,
-    size: f32,
-    color: Color32,
-    room: f32,
-) -> f32 {
-    let mut job = LayoutJob::simple_singleline(text.to_owned(), FontId::proportional(size), color);
-    job.wrap = TextWrapping::truncate_at_width(room);
-    let galley = painter.layout_job(job);
-    let area = anchor.anchor_size(at, galley.size());
-    painter.galley(area.min, galley, color);
-    area.width()
 }

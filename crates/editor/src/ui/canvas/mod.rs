@@ -2,9 +2,13 @@
 
 mod breadcrumb;
 mod card;
+mod minimap;
 mod navigation;
 mod nodes;
 mod notes;
+mod text;
+mod titles;
+mod wire_paint;
 mod wires;
 
 use std::collections::HashSet;
@@ -15,8 +19,8 @@ use egui_graph::NodeId;
 use super::context::EditorContext;
 use super::theme;
 use crate::document::Join;
-use crate::view::Palette;
 use crate::view::canvas::ZOOM;
+use crate::view::{Palette, Purpose};
 
 pub(super) fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     breadcrumb::show(ui, editor);
@@ -32,9 +36,18 @@ pub(super) fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     canvas.area = Some(area);
     ui.painter().rect_filled(area, 0, theme::colors(ui).canvas);
 
-    // `egui_graph` adds to the selection only with Ctrl, where a Mac has Cmd.
+    let overlay = egui::Painter::new(
+        ui.ctx().clone(),
+        egui::LayerId::new(egui::Order::Middle, ui.id().with("overlay")),
+        area,
+    );
+
+    // `egui_graph` adds to the selection only with Ctrl, where a Mac has Cmd and many programs have Shift.
     let modifiers = ui.input(|input| input.modifiers);
-    ui.input_mut(|input| input.modifiers.ctrl |= modifiers.mac_cmd);
+    let is_adding = modifiers.command || modifiers.shift;
+    ui.input_mut(|input| {
+        input.modifiers = egui::Modifiers { ctrl: is_adding, command: is_adding, shift: false, ..modifiers }
+    });
     let mut scene = std::mem::take(&mut canvas.scene);
     let response = egui_graph::Graph::new("canvas")
         .background(false)
@@ -47,10 +60,12 @@ pub(super) fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
             canvas.to_screen = ui.ctx().layer_transform_to_global(ui.layer_id()).unwrap_or_default();
             notes::show(ui, editor, &mut canvas);
             show.nodes(ui, |nodes, ui| nodes::show(nodes, ui, editor, &mut canvas));
-            wires::show(ui, editor, &mut canvas);
+            wires::show(ui, &overlay, editor, &mut canvas);
         });
     canvas.scene = scene;
     ui.input_mut(|input| input.modifiers = modifiers);
+    titles::paint(&overlay, &canvas, editor.scope.contents().notes(), theme::colors(ui));
+    minimap::show(ui, &overlay, editor, &mut canvas);
 
     if response.nodes_moved {
         let edit = canvas.finish_drag(&editor.view.selection);
@@ -63,11 +78,12 @@ pub(super) fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
             editor.view.selection.iter().chain(added).filter(|name| selected.contains(&NodeId::new(name)));
         editor.view.select(all.cloned().collect());
     }
-    if response.response.clicked_by(PointerButton::Primary) && !ui.input(|input| input.modifiers.command) {
+    if response.response.clicked_by(PointerButton::Primary) && !is_adding {
         editor.view.select(Vec::new());
     }
     if response.response.secondary_clicked() {
-        editor.view.palette = canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, Join::Nothing));
+        editor.view.palette =
+            canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, Purpose::Add(Join::Nothing)));
     }
     editor.view.canvas = canvas;
 }

@@ -3,18 +3,19 @@
 use eframe::egui::{self, Color32, Id};
 use egui_graph::node::{EdgeEvent, Node, NodeResponse};
 use egui_graph::{NodesCtx, SocketKind};
+use graph_eval::authoring::kinds::Role;
 
 use super::card::{self, Appearance};
 use crate::command::{Command, ON_A_NODE};
 use crate::ui::context::EditorContext;
-use crate::ui::search::describe;
+use crate::ui::search::{Item, describe};
 use crate::ui::{menu, theme};
 use crate::view::canvas::board::End;
 use crate::view::canvas::card::{Card, Face, HEADER, Pin};
 use crate::view::canvas::{Canvas, WireDrag};
 
 /// Below this zoom a picture would be a few pixels.
-const PICTURE_ZOOM: f32 = 0.12;
+const PICTURE_ZOOM: f32 = 0.1;
 
 pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
     let pinned = editor
@@ -36,7 +37,13 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext,
                 let wants_picture =
                     card.face != Face::Knot && zoom >= PICTURE_ZOOM && ui.is_rect_visible(card.area());
                 let thumbnail = wants_picture
-                    .then(|| editor.derived.thumbnails.get(Id::new(card.id), &card.thumbnail))
+                    .then(|| {
+                        editor.derived.thumbnails.get(
+                            Id::new(card.id),
+                            &card.thumbnail,
+                            Some(editor.view.viewer.time),
+                        )
+                    })
                     .flatten();
                 let is_selected = interaction.selected || interaction.in_selection_rect;
                 card::paint(
@@ -71,7 +78,7 @@ pub fn show(nodes: &mut NodesCtx, ui: &mut egui::Ui, editor: &mut EditorContext,
                 canvas.opened.remove(&card.name)
             };
         } else if response.double_clicked() {
-            editor.run(if card.is_subgraph { Command::Enter } else { Command::Pin });
+            editor.run(if card.role == Role::Subgraph { Command::Enter } else { Command::Pin });
         }
         // `egui_graph` misses a tap that begins and ends within one frame.
         let is_tapped = response.clicked() && ui.input(|input| input.pointer.primary_pressed());
@@ -115,7 +122,7 @@ fn explain<T>(card: &Card, response: &NodeResponse<T>) {
         .is_some_and(|pointer| card.problem.is_some() || pointer.y < card.at.y + HEADER)
     {
         egui::Response::clone(response).on_hover_ui_at_pointer(|ui| {
-            card.descriptor.inspect(|descriptor| describe(ui, descriptor));
+            card.descriptor.inspect(|descriptor| describe(ui, &Item::Kind(descriptor)));
             card.problem
                 .as_ref()
                 .inspect(|problem| drop(ui.colored_label(theme::colors(ui).problem, *problem)));

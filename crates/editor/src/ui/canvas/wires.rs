@@ -4,40 +4,25 @@ use eframe::egui::{self, Pos2, Shape, Stroke, Vec2, vec2};
 use graph_eval::authoring::kinds;
 use graph_eval::authoring::values::Value;
 
-use crate::document::{Edit, Join, Slot, cycle};
+use super::wire_paint;
+use crate::document::{Addition, Edit, Join, cycle};
 use crate::ui::context::EditorContext;
 use crate::ui::theme;
-use crate::view::Palette;
-use crate::view::canvas::board::{Board, End, curve, step_along};
+use crate::view::canvas::board::{Board, End, curve};
 use crate::view::canvas::card::KNOT;
 use crate::view::canvas::{Canvas, WireDrag};
+use crate::view::{Palette, Purpose};
 
 /// How near a pin a wire snaps to it, in points on the screen.
 const REACH: f32 = 16.0;
 
-pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) {
-    let (colors, zoom, background) = (theme::colors(ui), canvas.to_screen.scaling, ui.response());
-    let (board, lifted) = (&canvas.board, canvas.wire_drag.as_ref().and_then(|drag| drag.lifted));
+pub fn show(ui: &mut egui::Ui, overlay: &egui::Painter, editor: &mut EditorContext, canvas: &mut Canvas) {
+    let (board, background) = (&canvas.board, ui.response());
     let pointer = canvas.pointer(ui.ctx()).filter(|_| background.hovered() && canvas.wire_drag.is_none());
-    let hovered = pointer.and_then(|pointer| canvas.wire_at(pointer));
-    for wire in
-        board.wires.iter().filter(|wire| Some(wire.to) != lifted && ui.is_rect_visible(board.bounds(**wire)))
-    {
-        let is_at = |slot: &Slot| {
-            slot.node == board.cards[wire.to.card].name && slot.field == board.pin(wire.to).name
-        };
-        let (color, width) = (colors.of_type(board.pin(wire.from).ty), 2.0_f32.max(1.3 / zoom));
-        let stroke = match hovered {
-            _ if canvas.selected_wire.iter().chain(&canvas.drop_target).any(is_at) => {
-                Stroke::new(width * 1.6, colors.accent)
-            }
-            Some(hovered) if hovered.to == wire.to => Stroke::new(width * 1.6, color),
-            _ => Stroke::new(width, color.gamma_multiply(0.8)),
-        };
-        let (from, to) = (board.position(wire.from), board.position(wire.to));
-        let points = curve(from, to).flatten(step_along(from, to, 4.0 / zoom, 48.0)).collect();
-        ui.painter().add(Shape::line(points, stroke));
-    }
+    let (hovered, mut selected) =
+        (pointer.and_then(|pointer| canvas.wire_at(pointer)), board.find_all(&editor.view.selection));
+    selected.sort_unstable();
+    wire_paint::paint(ui, overlay, canvas, &selected, hovered);
     if ui.input(|input| input.pointer.primary_pressed()) && canvas.pointer(ui.ctx()).is_some() {
         canvas.selected_wire = hovered.map(|wire| board.slot(wire.to));
     }
@@ -45,7 +30,11 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, canvas: &mut Canvas) 
         (hovered.filter(|_| background.double_clicked()), pointer, kinds::find("Reroute"))
     {
         let at = canvas.to_scene(pointer) - Vec2::splat(KNOT / 2.0);
-        editor.edit(Edit::Add { descriptor, at: at.into(), join: Join::Between(board.slot(wire.to)) });
+        editor.edit(Edit::Add {
+            what: Addition::Kind(descriptor),
+            at: at.into(),
+            join: Join::Between(board.slot(wire.to)),
+        });
     }
     if let Some(drag) = canvas.wire_drag.take() {
         canvas.wire_drag = follow(drag, ui, editor, canvas);
@@ -92,7 +81,8 @@ fn follow(
                 } else {
                     Join::Reading(board.link(drag.anchor))
                 };
-                editor.view.palette = canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, join));
+                editor.view.palette =
+                    canvas.pointer(ui.ctx()).map(|pointer| Palette::new(pointer, Purpose::Add(join)));
             }
             (None, None) => {}
         }

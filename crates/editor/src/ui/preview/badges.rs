@@ -6,21 +6,18 @@ use graph_eval::authoring::values::Value;
 
 use crate::document::Edit;
 use crate::ui::context::EditorContext;
-use crate::ui::settings::USUAL_SECONDS;
+use crate::ui::inspector::settings::USUAL_SECONDS;
 use crate::ui::theme;
 
-pub const WIDTH: f32 = 132.0;
-
+/// From the right.
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
     if subject.port().signal().is_none() {
         return;
     }
-    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-        badge(ui, editor, subject, Repetition::Looping);
-        if editor.document.graph().space() != Space::Sphere {
-            badge(ui, editor, subject, Repetition::Tiling);
-        }
-    });
+    badge(ui, editor, subject, Repetition::Looping);
+    if editor.document.graph().space() != Space::Sphere {
+        badge(ui, editor, subject, Repetition::Tiling);
+    }
 }
 
 fn badge(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject, repetition: Repetition) {

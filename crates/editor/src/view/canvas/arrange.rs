@@ -1,18 +1,19 @@
-//! Works out where nodes go, for the edits that add, move and tidy them.
+//! Works out where nodes go, for the edits that add and move them.
 
 use eframe::egui::{self, Pos2, Rect, Vec2, vec2};
 use graph_eval::authoring::Scope;
-use graph_eval::authoring::kinds::Descriptor;
-use graph_eval::authoring::values::Note;
+use graph_eval::authoring::values::Link;
 
 use super::card::{HEADER, WIDTH};
-use super::columns::{self, COLUMN_GAP, ROW_GAP};
+use super::columns::{COLUMN_GAP, ROW_GAP};
 use super::notes;
 use super::state::Canvas;
-use crate::document::{Edit, Join, Slot};
+use crate::document::{Addition, Edit, Join, Slot};
 
 /// A card with a picture and a few pins.
 const USUAL_CARD: Vec2 = vec2(WIDTH, 180.0);
+/// How many steps each way a free place is looked for.
+const REACH: i16 = 24;
 
 type Places = Vec<(String, [f32; 2])>;
 
@@ -24,74 +25,84 @@ impl Canvas {
         unplaced.map(|card| (card.name.clone(), card.at.into())).collect()
     }
 
-    /// Arranges the selection or, if that is less than two nodes, all. Frames follow their nodes.
-    pub(crate) fn tidied(&self, scope: &Scope, selection: &[String]) -> Edit {
-        let cards = &self.board.cards;
-        let selected: Vec<usize> = selection.iter().filter_map(|name| self.board.find(name)).collect();
-        let moved = if selected.len() > 1 { selected } else { (0..cards.len()).collect() };
-        let places = columns::lay_out(
-            &self.board,
-            &moved,
-            moved.iter().map(|&card| cards[card].at).reduce(Pos2::min).unwrap_or_default(),
-        );
-
-        let after = |card: usize| {
-            cards[card].area().translate(places.get(&card).map_or(Vec2::ZERO, |&at| at - cards[card].at))
-        };
-        let frames = scope.contents().notes().iter().filter_map(|note| {
-            let inside: Vec<usize> = (0..cards.len())
-                .filter(|&card| notes::area(note).contains(cards[card].area().center()))
-                .collect();
-            let area = frame(inside.iter().map(|&card| after(card)))
-                .filter(|_| inside.iter().any(|card| places.contains_key(card)))?;
-            Some(Edit::SetNote(Note { at: area.min.into(), size: area.size().into(), ..note.clone() }))
-        });
-        let placed =
-            moved.iter().filter_map(|card| Some((cards[*card].name.clone(), (*places.get(card)?).into())));
-        Edit::All(frames.chain([Edit::Place(placed.collect())]).collect())
-    }
-
     pub(crate) fn frame_around(&self, names: &[String]) -> Option<Rect> {
-        frame(names.iter().filter_map(|name| self.card_area(name)))
+        notes::around(names.iter().filter_map(|name| self.card_area(name)))
     }
 
     /// Where on the screen something new goes.
     pub(crate) fn target(&self, context: &egui::Context) -> Pos2 {
-        self.pointer(context).unwrap_or_else(|| self.free_spot())
+        self.pointer(context)
+            .unwrap_or_else(|| self.to_screen(self.scene.scene_rect.center() - USUAL_CARD / 2.0))
     }
 
-    /// The free spot nearest the middle of the canvas, on the screen.
-    pub(crate) fn free_spot(&self) -> Pos2 {
-        let middle = self.scene.scene_rect.center() - USUAL_CARD / 2.0;
-        let mut spots: Vec<Pos2> =
-            (-8..=8).flat_map(|x| (-8..=8).map(move |y| middle + vec2(x as f32, y as f32) * 60.0)).collect();
-        spots.sort_by(|a, b| a.distance_sq(middle).total_cmp(&b.distance_sq(middle)));
-        let is_free = |spot: &Pos2| {
-            let area = Rect::from_min_size(*spot, USUAL_CARD).expand(ROW_GAP);
-            self.board.cards.iter().all(|card| !card.area().intersects(area))
+    /// Moves new cards, all by the same way, to the nearest place where they lie on no other. `None` if they are there.
+    pub(crate) fn vacating(&self, names: &[String]) -> Option<Edit> {
+        let mut new = self.board.find_all(names);
+        new.sort_unstable();
+        let areas = Vec::from_iter(
+            new.iter().map(|&card| self.board.cards[card].painted_area().expand(ROW_GAP / 4.0)),
+        );
+        let bounds = areas.iter().copied().reduce(Rect::union)?;
+        let others = self.board.cards.iter().enumerate().filter(|(card, _)| new.binary_search(card).is_err());
+        let (others, step) = (
+            Vec::from_iter(others.map(|(_, card)| card.painted_area())),
+            (bounds.size() / 8.0).max(Vec2::splat(ROW_GAP)),
+        );
+        let near = Vec::from_iter(
+            others.iter().filter(|other| other.intersects(bounds.expand2(step * f32::from(REACH)))),
+        );
+        // A few cards may fit between others. Many take a rectangle of their own.
+        let shape = if areas.len() <= 8 { &areas[..] } else { &[bounds] };
+        let is_free = |by: &Vec2| {
+            shape.iter().all(|area| near.iter().all(|other| !other.intersects(area.translate(*by))))
         };
-        self.to_screen(spots.into_iter().find(is_free).unwrap_or(middle))
+        if is_free(&Vec2::ZERO) {
+            return None;
+        }
+        let mut ways = Vec::from_iter(
+            (-REACH..=REACH).flat_map(|x| (-REACH..=REACH).map(move |y| vec2(x.into(), y.into()) * step)),
+        );
+        // Going up or down keeps a card in its column, and its wires flowing to the right.
+        let cost = |by: &Vec2| 3.0 * by.x.abs() + by.y.abs() - 0.01 * by.y;
+        ways.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let below_all =
+            || Vec2::Y * (others.iter().map(Rect::bottom).fold(f32::MIN, f32::max) + ROW_GAP - bounds.top());
+        Some(self.nudged(names, ways.into_iter().find(is_free).unwrap_or_else(below_all)))
     }
 
     /// Adds a node at a point on the screen. If a wire runs there, the node goes into it.
-    pub(crate) fn addition(&self, descriptor: &'static Descriptor, on_screen: Pos2, join: Join) -> Edit {
+    pub(crate) fn addition(&self, what: Addition, on_screen: Pos2, join: Join) -> Edit {
         let at = self.to_scene(on_screen);
-        let crossed = self.wire_at(on_screen);
         let level_with_pins = vec2(0.0, 0.78 * USUAL_CARD.y);
-        match (join, crossed.filter(|_| descriptor.fields.iter().any(|field| field.is_picture()))) {
+        match (join, self.wire_at(on_screen).filter(|_| what.takes_a_picture())) {
             (Join::Nothing, Some(wire)) => {
                 let at = Pos2::new(at.x.max(self.board.position(wire.from).x + COLUMN_GAP - 14.0), at.y)
                     - level_with_pins;
-                let add =
-                    Edit::Add { descriptor, at: at.into(), join: Join::Between(self.board.slot(wire.to)) };
+                let add = Edit::Add { what, at: at.into(), join: Join::Between(self.board.slot(wire.to)) };
                 Edit::All(vec![Edit::Place(self.make_room(at.x, wire.to.card, None)), add])
             }
-            (join @ Join::Reading(_), _) => Edit::Add { descriptor, at: (at - level_with_pins).into(), join },
+            (join @ Join::Reading(_), _) => Edit::Add { what, at: (at - level_with_pins).into(), join },
             (join @ Join::Feeding(_), _) => {
-                Edit::Add { descriptor, at: (at - level_with_pins - vec2(WIDTH, 0.0)).into(), join }
+                Edit::Add { what, at: (at - level_with_pins - vec2(WIDTH, 0.0)).into(), join }
             }
-            (join, _) => Edit::Add { descriptor, at: (at - vec2(WIDTH / 4.0, 1.5 * HEADER)).into(), join },
+            (join, _) => Edit::Add { what, at: (at - vec2(WIDTH / 4.0, 1.5 * HEADER)).into(), join },
         }
+    }
+
+    /// Adds a node in the middle of the view.
+    pub(crate) fn addition_in_view(&self, what: Addition) -> Edit {
+        Edit::Add {
+            what,
+            at: (self.scene.scene_rect.center() - USUAL_CARD / 2.0).into(),
+            join: Join::Nothing,
+        }
+    }
+
+    /// Adds a node to the right of another, reading it. `None` for one that makes a picture of its own.
+    pub(crate) fn addition_after(&self, what: &Addition, source: &Link) -> Option<Edit> {
+        let at = self.card_area(&source.node).filter(|_| what.takes_a_picture())?.right_top()
+            + Vec2::X * COLUMN_GAP;
+        Some(Edit::Add { what: what.clone(), at: at.into(), join: Join::Reading(source.clone()) })
     }
 
     /// The wire that a card would go into if it were let go. One that has wires already goes into none.
@@ -136,9 +147,4 @@ impl Canvas {
             .filter(|(index, card)| push > 0.0 && card.at.x >= edge && Some(*index) != exempt);
         pushed.map(|(_, card)| (card.name.clone(), [card.at.x + push, card.at.y])).collect()
     }
-}
-
-fn frame(contents: impl Iterator<Item = Rect>) -> Option<Rect> {
-    let bounds = contents.reduce(Rect::union)?.expand2(vec2(24.0, 14.0));
-    Some(bounds.with_min_y(bounds.top() - notes::TITLE))
 }

@@ -3,17 +3,18 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use eframe::egui::{Pos2, Rect};
+use eframe::egui::{Pos2, Rect, Vec2};
 use egui_graph::bezier::Path;
 use egui_graph::edge::EdgeShape;
 use graph_eval::Type;
-use graph_eval::authoring::kinds::{Role, Wiring};
+use graph_eval::authoring::kinds::{FieldKind, Role, Wiring};
 use graph_eval::authoring::values::Link;
 use graph_eval::authoring::{FieldView, NodeId, NodeView, PortId, Scope};
 
 use super::card::{Card, Face, Pin};
-use crate::derived::ThumbnailSource;
-use crate::document::Slot;
+use crate::derived::Source;
+use crate::document::{Edit, Slot};
+use crate::view::labels;
 
 #[derive(Default)]
 pub struct Board {
@@ -93,6 +94,31 @@ impl Board {
         self.by_name.get(name).copied()
     }
 
+    /// Those of these names that there are.
+    pub fn find_all(&self, names: &[String]) -> Vec<usize> {
+        names.iter().filter_map(|name| self.find(name)).collect()
+    }
+
+    /// The edit that moves cards to these places.
+    pub fn placing(&self, places: impl IntoIterator<Item = (usize, Pos2)>) -> Edit {
+        Edit::Place(places.into_iter().map(|(card, at)| (self.cards[card].name.clone(), at.into())).collect())
+    }
+
+    /// The card that an arrow key leads to: along a wire to the left or right, or the nearest above or below.
+    pub fn neighbour(&self, card: usize, direction: Vec2) -> Option<usize> {
+        let offset = |other: usize| self.cards[other].area().center() - self.cards[card].area().center();
+        let wired = self.wires.iter().filter_map(|wire| match direction.x {
+            ..0.0 => (wire.to.card == card).then_some(wire.from.card),
+            0.0 => None,
+            _ => (wire.from.card == card).then_some(wire.to.card),
+        });
+        let distance = |&other: &usize| {
+            (offset(other).length() + 2.0 * offset(other).dot(direction.rot90()).abs()) as u32
+        };
+        let that_way = (0..self.cards.len()).filter(|&other| offset(other).dot(direction) > 20.0);
+        wired.min_by_key(distance).or_else(|| that_way.min_by_key(distance))
+    }
+
     pub fn pin(&self, end: End) -> &Pin {
         let card = &self.cards[end.card];
         if end.is_input { &card.inputs[end.pin] } else { &card.outputs[end.pin] }
@@ -100,10 +126,6 @@ impl Board {
 
     pub fn position(&self, end: End) -> Pos2 {
         self.cards[end.card].pin_position(end.pin, end.is_input)
-    }
-
-    pub fn socket(&self, end: End) -> (egui_graph::NodeId, usize) {
-        (self.cards[end.card].id, end.pin)
     }
 
     pub fn slot(&self, input: End) -> Slot {
@@ -137,7 +159,7 @@ impl Board {
 }
 
 pub fn curve(from: Pos2, to: Pos2) -> Path {
-    EdgeShape::DEFAULT.path((from, eframe::egui::Vec2::RIGHT), &[], (to, eframe::egui::Vec2::LEFT))
+    EdgeShape::DEFAULT.path((from, Vec2::RIGHT), &[], (to, Vec2::LEFT))
 }
 
 /// The distance between points on a wire: `finest`, unless that would take more than about `most_points`.
@@ -147,10 +169,16 @@ pub fn step_along(from: Pos2, to: Pos2, finest: f32, most_points: f32) -> f32 {
 
 /// `shown` is the port whose picture it has.
 fn card(scope: &Arc<Scope>, node: NodeView, shown: PortId) -> Card {
-    let mut card = Card::new(node.name(), node.kind(), ThumbnailSource::Node(scope.subject(shown)));
+    let mut card = Card::new(node.name(), Source::Node(scope.subject(shown)));
+    (card.subtitle, card.key_values) = (labels::of_work(node), labels::of_key_values(node));
+    if labels::has_default_name(node) {
+        // A formula's text is too long for a title.
+        let is_formula = node.fields().any(|field| field.spec().kind == FieldKind::Formula);
+        card.title =
+            if is_formula { labels::of_word(node.kind()) } else { std::mem::take(&mut card.subtitle) };
+    }
     card.outputs = node.ports().map(|port| Pin::plain(port.name(), port.value_type(), port.help())).collect();
-    (card.descriptor, card.is_bypassed, card.is_subgraph) =
-        (node.descriptor(), node.is_bypassed(), node.role() == Role::Subgraph);
+    (card.descriptor, card.is_bypassed, card.role) = (node.descriptor(), node.is_bypassed(), node.role());
     match node.descriptor() {
         Some(_) => add_fields(&mut card, node),
         None => add_written_wires(&mut card, node),

@@ -3,10 +3,10 @@
 use eframe::egui::{Pos2, Rect, Vec2, pos2, vec2};
 use egui_graph::NodeId;
 use graph_eval::Type;
-use graph_eval::authoring::kinds::Descriptor;
+use graph_eval::authoring::kinds::{Descriptor, Role};
 use graph_eval::authoring::values::Link;
 
-use crate::derived::ThumbnailSource;
+use crate::derived::Source;
 
 pub const WIDTH: f32 = 116.0;
 pub const HEADER: f32 = 32.0;
@@ -22,9 +22,14 @@ pub const OVERHANG: f32 = 7.0;
 pub struct Card {
     pub id: NodeId,
     pub name: String,
-    pub kind: String,
+    /// The name that the artist gave it, or else what it does.
+    pub title: String,
+    /// What it does, unless the title says so.
+    pub subtitle: String,
+    pub key_values: String,
+    pub role: Role,
     pub descriptor: Option<&'static Descriptor>,
-    pub thumbnail: ThumbnailSource,
+    pub thumbnail: Source,
     pub face: Face,
     /// Where the area that drags it starts.
     pub at: Pos2,
@@ -36,7 +41,6 @@ pub struct Card {
     pub problem: Option<String>,
     pub is_open: bool,
     pub is_bypassed: bool,
-    pub is_subgraph: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -63,11 +67,14 @@ impl Pin {
 }
 
 impl Card {
-    pub fn new(name: &str, kind: &str, thumbnail: ThumbnailSource) -> Self {
+    pub fn new(name: &str, thumbnail: Source) -> Self {
         Self {
             id: NodeId::new(name),
             name: name.to_owned(),
-            kind: kind.to_owned(),
+            title: name.to_owned(),
+            subtitle: String::new(),
+            key_values: String::new(),
+            role: Role::Compute,
             descriptor: None,
             thumbnail,
             face: Face::Picture,
@@ -79,8 +86,12 @@ impl Card {
             problem: None,
             is_open: false,
             is_bypassed: false,
-            is_subgraph: false,
         }
+    }
+
+    /// Whether it is an Output that no node reads.
+    pub fn is_result(&self) -> bool {
+        self.outputs.is_empty()
     }
 
     pub fn shown_inputs(&self) -> usize {
@@ -119,7 +130,7 @@ impl Card {
         Rect::from_x_y_ranges(area.x_range(), area.top() + HEADER..=area.top() + self.head() - PADDING)
     }
 
-    /// The strip that shows or hides the spare inputs.
+    /// The strip that has the key values, and shows or hides the spare inputs.
     pub fn footer(&self) -> Option<Rect> {
         (self.usual_inputs < self.inputs.len()).then(|| self.area().with_min_y(self.area().bottom() - FOOTER))
     }

@@ -7,6 +7,7 @@ mod columns;
 mod drag;
 pub mod notes;
 mod state;
+mod tidy;
 
 pub use self::drag::{NoteDrag, WireDrag};
 pub use self::state::{Canvas, ZOOM};

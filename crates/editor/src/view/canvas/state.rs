@@ -8,6 +8,7 @@ use eframe::egui::{self, Pos2, Rect, Vec2};
 use graph_eval::authoring::Scope;
 
 use super::board::{Board, End, Wire};
+use super::columns::Block;
 use super::drag::{NoteDrag, WireDrag};
 use super::{columns, notes};
 use crate::document::Slot;
@@ -54,10 +55,39 @@ impl Canvas {
         (self.arranged, self.opened, self.selected_wire) = Default::default();
     }
 
-    pub(crate) fn reveal(&mut self, name: &str) {
-        if let Some(area) = self.card_area(name).filter(|&area| !self.scene.scene_rect.contains_rect(area)) {
-            self.scene.scene_rect.set_center(area.center());
+    /// Pans as little as it can to bring some cards into view, and zooms out only if they do not fit.
+    pub(crate) fn reveal(&mut self, names: &[String]) {
+        let Some(area) = self.bounds_of(names).map(|area| area.expand(MARGIN / 2.0)) else { return };
+        let view = self.scene.scene_rect;
+        if !view.is_positive() || view.contains_rect(area) {
+            return;
         }
+        let view = view.scale_from_center((area.size() / view.size()).max_elem().max(1.0));
+        self.scene.scene_rect =
+            view.translate((area.max - view.max).max(Vec2::ZERO) + (area.min - view.min).min(Vec2::ZERO));
+    }
+
+    /// Fills the view with some cards or, if there are none, with all.
+    pub(crate) fn zoom_to(&mut self, names: &[String]) {
+        match self.bounds_of(names).zip(self.area) {
+            Some((bounds, area)) => self.scene.scene_rect = view_of(bounds, area.size()),
+            None => self.frame_all(),
+        }
+    }
+
+    fn bounds_of(&self, names: &[String]) -> Option<Rect> {
+        names.iter().filter_map(|name| self.card_area(name)).reduce(Rect::union)
+    }
+
+    /// Of every card and note.
+    pub(crate) fn bounds(&self, scope: &Scope) -> Rect {
+        let areas = self
+            .board
+            .cards
+            .iter()
+            .map(|card| card.area())
+            .chain(scope.contents().notes().iter().map(notes::area));
+        areas.reduce(Rect::union).unwrap_or(Rect::ZERO)
     }
 
     /// On the screen, once it has been shown.
@@ -101,12 +131,18 @@ impl Canvas {
     }
 
     pub(crate) fn follow(&mut self, scope: &Arc<Scope>) {
-        if self.shown.replace(Arc::clone(scope)).is_some_and(|shown| Arc::ptr_eq(&shown, scope)) {
-            return;
+        if !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, scope)) {
+            self.show(scope, Board::new(scope, &self.opened));
         }
-        (self.board, self.wire_drag) = (Board::new(scope, &self.opened), None);
+    }
+
+    /// Takes a scope with its board, and returns the board that it had.
+    pub(crate) fn show(&mut self, scope: &Arc<Scope>, board: Board) -> Board {
+        let before = std::mem::replace(&mut self.board, board);
+        (self.shown, self.wire_drag) = (Some(Arc::clone(scope)), None);
         self.place_cards(scope);
         self.scene.layout = self.board.cards.iter().map(|card| (card.id, card.at)).collect();
+        before
     }
 
     pub(crate) fn keep_place(&mut self, name: &str, new_name: &str) {
@@ -127,23 +163,25 @@ impl Canvas {
                 None => unplaced.push(index),
             }
         }
-        for (index, at) in columns::lay_out(&self.board, &unplaced, Pos2::new(0.0, bottom.unwrap_or(0.0))) {
+        let blocks = unplaced.into_iter().map(|card| Block::of_card(&self.board, card)).collect();
+        for (index, at) in columns::lay_out(&self.board, blocks).cards {
+            let at = at + Vec2::Y * bottom.unwrap_or(0.0);
             self.board.cards[index].at = at;
             self.arranged.insert(self.board.cards[index].name.clone(), at);
         }
     }
 
     pub(crate) fn fit(&mut self, scope: &Scope, viewport: Vec2) {
-        let areas = self
-            .board
-            .cards
-            .iter()
-            .map(|card| card.area())
-            .chain(scope.contents().notes().iter().map(notes::area));
-        let bounds = areas.reduce(Rect::union).unwrap_or(Rect::ZERO).expand(MARGIN);
-        let zoom = (viewport / bounds.size()).min_elem().clamp(*ZOOM.start(), *ZOOM.end());
         // A lone Output leaves room for what will be wired into it.
         let room = if self.board.cards.len() == 1 { 0.36 * viewport.x } else { 0.0 };
-        self.scene.scene_rect = Rect::from_center_size(bounds.center() - Vec2::X * room, viewport / zoom);
+        self.scene.scene_rect = view_of(self.bounds(scope), viewport).translate(-Vec2::X * room);
     }
+}
+
+/// The part of the scene that a viewport shows when some bounds fill it.
+fn view_of(bounds: Rect, viewport: Vec2) -> Rect {
+    let zoom = ((viewport - Vec2::splat(MARGIN)) / bounds.expand(MARGIN / 2.0).size())
+        .min_elem()
+        .clamp(*ZOOM.start(), *ZOOM.end());
+    Rect::from_center_size(bounds.center(), viewport / zoom)
 }

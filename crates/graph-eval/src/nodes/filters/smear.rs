@@ -62,7 +62,7 @@ pub(in crate::nodes) const RADIAL_BLUR: Descriptor = Descriptor {
         Field::source("What to blur."),
         setting("spin", "10", "The degrees that each point is spread over.").range(0.0, 90.0),
         setting("zoom", "0", "The share of its distance from the centre that each point is spread over."),
-        Field::vec2("center", "0.5", "What it turns round.").wiring(Wiring::Uniform),
+        Field::point("center", "0.5", "What it turns round.").wiring(Wiring::Uniform),
         RESOLUTION,
         OUTSIDE,
     ],

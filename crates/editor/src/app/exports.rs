@@ -1,0 +1,97 @@
+//! Starts exports, and says how they went.
+
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use graph_eval::Error;
+use graph_eval::authoring::export::ExportSettings;
+use graph_eval::authoring::files::write_shader;
+use graph_eval::shader::{self, Target};
+
+use super::App;
+use crate::derived::{Export, ExportRequest, Same};
+use crate::document::Edit;
+use crate::ui::{Dialog, Status, TextureForm};
+
+impl App {
+    /// Where the textures go. A graph with no file keeps to the folder that it was last exported to.
+    fn export_folder(&self) -> PathBuf {
+        let last = self.tab.agreed_export.as_ref().filter(|_| self.tab.document.path().is_none());
+        last.map_or_else(|| self.folder(), |(folder, _)| folder.clone())
+    }
+
+    pub(super) fn ask_for_export(&mut self) {
+        let (saved, viewer) = (ExportSettings::of(self.tab.document.graph()), &self.tab.view.viewer);
+        let fault =
+            saved.as_ref().err().map(|error| format!("The usual settings are shown, because {error}."));
+        let settings = saved.ok().flatten().unwrap_or_else(|| {
+            let mut usual = ExportSettings::default();
+            usual.options.time = if viewer.is_playing { 0.0 } else { viewer.time };
+            usual
+        });
+        self.derived.forecast.forget();
+        self.dialog = Some(Dialog::Textures(TextureForm::new(self.export_folder(), settings, fault)));
+    }
+
+    /// A graph may come from anyone, so its settings write beyond its own folder only once they have been seen.
+    pub(super) fn export_again(&mut self) {
+        let folder = self.export_folder();
+        let needs_no_dialog = |settings: &ExportSettings| {
+            let stays_inside = Path::new(settings.files.trim())
+                .components()
+                .all(|part| matches!(part, Component::Normal(_)));
+            (stays_inside && self.tab.document.path().is_some())
+                || self.tab.agreed_export == Some((folder.clone(), settings.files.clone()))
+        };
+        match ExportSettings::of(self.tab.document.graph()).ok().flatten().filter(needs_no_dialog) {
+            Some(settings) => self.start_export(folder, settings),
+            None => self.ask_for_export(),
+        }
+    }
+
+    pub(super) fn export_textures(&mut self, folder: PathBuf, settings: ExportSettings) -> Result<(), Error> {
+        self.edit(Edit::Export(Box::new(settings.clone())))?;
+        self.tab.agreed_export = Some((folder.clone(), settings.files.clone()));
+        self.start_export(folder, settings);
+        Ok(())
+    }
+
+    fn start_export(&mut self, folder: PathBuf, settings: ExportSettings) {
+        let (graph, name) =
+            (Same(Arc::clone(self.tab.document.graph())), self.tab.document.name().to_owned());
+        self.derived.export = Some(Export::start(move |progress| {
+            let plan = ExportRequest { graph, name, folder, settings }.plan()?;
+            let (report, count) = (plan.run(|share| progress.report(share))?, plan.paths().count());
+            if report.skipped > 0 {
+                return Ok(format!(
+                    "Exported {} of {count} files. The others were there already.",
+                    report.written
+                ));
+            }
+            let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+            let warning = if report.clipped { ". Values outside 0..1 were clipped." } else { "" };
+            Ok(format!("Exported {}{others}{warning}", plan.paths().next().unwrap_or_default().display()))
+        }));
+    }
+
+    pub(super) fn export_shader(&mut self, path: PathBuf, target: Target) {
+        let graph = Arc::clone(self.tab.document.graph());
+        self.derived.export = Some(Export::start(move |_| {
+            let options = shader::Options::new(path.file_stem().unwrap_or_default().to_string_lossy());
+            let text = graph.export(target, &options)?;
+            let textures = write_shader(&path, &graph, (target, graph.size().into()), &text)?;
+            let beside = if textures.is_empty() { "" } else { ", with its textures beside it" };
+            Ok(format!("Exported {}{beside}", path.display()))
+        }));
+    }
+
+    pub(super) fn finish_export(&mut self) {
+        match self.derived.export.take_if(|export| export.is_finished()).map(Export::finish) {
+            Some(Ok(message)) => self.status = Status::Done(message),
+            Some(Err(Error::Cancelled)) => self.status = Status::Done("The export was cancelled.".to_owned()),
+            Some(Err(error)) => self.dialog = Some(Dialog::Failure(error.to_string())),
+            None => return,
+        }
+        self.background.context.request_repaint();
+    }
+}

@@ -1,0 +1,92 @@
+//! One place that shows a picture. It keeps its last one until the next has come.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use super::evaluator::Order;
+use super::{Filter, Framing, Measures, Picture, SourceKey};
+use crate::derived::graphics::{Reading, ScreenTexture};
+
+#[derive(Default)]
+pub struct Slot {
+    pub picture: Option<Arc<Picture>>,
+    /// Why there is no picture, and of which source.
+    pub(super) failure: Option<(SourceKey, String)>,
+    /// Those of a picture that the GPU drew come a frame or two after it.
+    pub measures: Option<Arc<Measures>>,
+    /// The picture on the screen, once it has been asked for.
+    pub screen: Option<(Filter, Arc<ScreenTexture>)>,
+    /// What was last ordered, unless that was given up.
+    pub(super) ordered: Option<(SourceKey, Framing)>,
+    pub(super) running: Option<Arc<Order>>,
+    /// The running order has given a coarse picture.
+    pub(super) has_begun: bool,
+    pub(super) needs_measuring: bool,
+    pub(super) reading: Option<(Arc<Picture>, Reading)>,
+    pub(super) is_in_frame: bool,
+    pub(super) is_up_to_date: bool,
+}
+
+impl Slot {
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.as_ref().map(|(_, reason)| reason.as_str())
+    }
+
+    /// Whether it has the finest picture of what is wanted, or the reason why there is none.
+    pub fn is_final(&self) -> bool {
+        self.is_up_to_date && self.running.is_none()
+    }
+
+    /// The share that is done of a bake which is taking a while.
+    pub fn progress(&self) -> Option<f32> {
+        let bits = self.running.as_ref()?.progress.load(Ordering::Relaxed);
+        (bits != 0).then(|| f32::from_bits(bits))
+    }
+
+    /// Notes what is wanted, and says whether to order it now.
+    ///
+    /// An order's first pass is always finished, or a drag would show nothing. So is a long bake that the next order
+    /// would only start again.
+    pub(super) fn wants(&mut self, source: SourceKey, framing: Framing) -> bool {
+        let is_still =
+            self.picture.as_ref().is_some_and(|picture| picture.source == source && !picture.is_animated)
+                || self.failure.as_ref().is_some_and(|(failed, _)| *failed == source);
+        let same_values =
+            self.ordered.filter(|(key, old)| *key == source && (is_still || old.time == framing.time));
+        self.is_up_to_date =
+            same_values.is_some_and(|(_, old)| old.layout == framing.layout && old.z == framing.z);
+        self.is_in_frame = true;
+        let is_baking = self.progress().is_some();
+        let must_wait =
+            if is_baking { same_values.is_some() } else { self.running.is_some() && !self.has_begun };
+        !self.is_up_to_date && !must_wait
+    }
+
+    pub(super) fn give_up(&mut self) {
+        if let Some(order) = self.running.take() {
+            order.is_cancelled.store(true, Ordering::Relaxed);
+            self.ordered = None;
+        }
+    }
+
+    pub(super) fn show(&mut self, picture: Picture) {
+        self.running = self.running.take().filter(|_| picture.is_coarse);
+        (self.picture, self.screen, self.failure, self.has_begun) =
+            (Some(Arc::new(picture)), None, None, true);
+    }
+
+    pub(super) fn fail(&mut self, source: SourceKey, reason: String) {
+        (self.picture, self.screen, self.measures, self.running) = (None, None, None, None);
+        self.failure = Some((source, reason));
+    }
+
+    pub(in crate::derived) fn is_being_measured(&self) -> bool {
+        self.needs_measuring || self.reading.is_some()
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.give_up();
+    }
+}

@@ -1,0 +1,110 @@
+//! The system's file dialog. It belongs to the window, and the window goes on drawing while it is open.
+
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, Wake, Waker};
+
+use eframe::egui::{self, Id};
+use rfd::{AsyncFileDialog, FileHandle};
+
+/// What a file dialog is to find.
+#[derive(Clone, Copy)]
+pub enum Wanted<'a> {
+    /// A file that exists, with one of these extensions.
+    File(&'a [&'a str]),
+    /// A place to save a file with this extension.
+    NewFile(&'a str),
+    Folder,
+}
+
+type Picking = Pin<Box<dyn Future<Output = Option<FileHandle>>>>;
+
+pub struct Browser {
+    /// It knows the window.
+    blank: AsyncFileDialog,
+    /// With the widget that opened it.
+    open: Option<(Id, Picking)>,
+    /// The widget whose dialog could not be opened.
+    let_down: Option<Id>,
+    waker: Waker,
+}
+
+/// `rfd` answers a missing dialog as it does Cancel, and tells them apart only in its log.
+static HAS_FAILED: AtomicBool = AtomicBool::new(false);
+
+struct FailureLog;
+
+impl log::Log for FailureLog {
+    fn enabled(&self, record: &log::Metadata) -> bool {
+        record.target().starts_with("rfd") && record.level() == log::Level::Error
+    }
+
+    fn log(&self, record: &log::Record) {
+        // Its last resort is zenity. An earlier error only sends it on to that.
+        let is_last_resort = || record.args().to_string().contains("zenity");
+        HAS_FAILED.fetch_or(self.enabled(record.metadata()) && is_last_resort(), Ordering::Relaxed);
+    }
+
+    fn flush(&self) {}
+}
+
+struct Repaint(egui::Context);
+
+impl Wake for Repaint {
+    fn wake(self: Arc<Self>) {
+        self.0.request_repaint();
+    }
+}
+
+impl Browser {
+    pub const MISSING: &str =
+        "This system has no file dialog. Type the path, or install xdg-desktop-portal or zenity.";
+
+    pub fn new(context: &egui::Context, blank: AsyncFileDialog) -> Self {
+        if log::set_logger(&FailureLog).is_ok() {
+            log::set_max_level(log::LevelFilter::Error);
+        }
+        Self { blank, open: None, let_down: None, waker: Arc::new(Repaint(context.clone())).into() }
+    }
+
+    /// It starts in the folder of `near`.
+    pub fn open(&mut self, widget: Id, wanted: Wanted, near: &Path) {
+        HAS_FAILED.store(false, Ordering::Relaxed);
+        let dialog = self.blank.clone().set_directory(if near.is_dir() {
+            near
+        } else {
+            near.parent().unwrap_or(near)
+        });
+        let picking: Picking = match wanted {
+            Wanted::File(extensions) => Box::pin(
+                dialog
+                    .add_filter(extensions.join(", "), extensions)
+                    .add_filter("All files", &["*"])
+                    .pick_file(),
+            ),
+            Wanted::NewFile(extension) => {
+                let name = near.file_name().unwrap_or_default().to_string_lossy();
+                Box::pin(dialog.add_filter(extension, &[extension]).set_file_name(name).save_file())
+            }
+            Wanted::Folder => Box::pin(dialog.pick_folder()),
+        };
+        (self.open, self.let_down) = (Some((widget, picking)), None);
+    }
+
+    /// What was picked for a widget, in the one frame in which that is known.
+    pub fn picked(&mut self, widget: Id) -> Option<PathBuf> {
+        let (_, picking) = self.open.as_mut().filter(|(owner, _)| *owner == widget)?;
+        let Poll::Ready(file) = picking.as_mut().poll(&mut Context::from_waker(&self.waker)) else {
+            return None;
+        };
+        (self.open, self.let_down) = (None, HAS_FAILED.load(Ordering::Relaxed).then_some(widget));
+        file.map(|file| file.path().to_owned())
+    }
+
+    /// Whether the system had no dialog for a widget's last request.
+    pub fn is_missing(&self, widget: Id) -> bool {
+        self.let_down == Some(widget)
+    }
+}

@@ -1,0 +1,139 @@
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use eframe::egui::{self, RichText};
+use graph_eval::Type;
+use graph_eval::authoring::export::{ExportSettings, FileFormat};
+use graph_eval::authoring::kinds::Role;
+use graph_eval::texture::Format;
+
+use super::options;
+use crate::action::Action;
+use crate::derived::{ExportRequest, Forecast, Same};
+use crate::storage::Wanted;
+use crate::ui::context::EditorContext;
+use crate::ui::offer::{Offer, verb_for};
+use crate::ui::path_box::PathBox;
+use crate::ui::widgets::{choice, row};
+
+const PLACEHOLDERS: &str =
+    "{graph}, {output}, {seed}, {frame}, {slice}, {face}, {x} and {y} stand for each file's own.";
+
+pub struct TextureForm {
+    path: PathBox,
+    /// Where a relative path starts.
+    folder: PathBuf,
+    settings: ExportSettings,
+    /// What was wrong with the settings that were saved.
+    fault: Option<String>,
+    /// Enter was pressed before the files had been counted.
+    is_waiting: bool,
+}
+
+impl TextureForm {
+    pub fn new(folder: PathBuf, settings: ExportSettings, fault: Option<String>) -> Box<Self> {
+        Box::new(Self {
+            path: PathBox::new(settings.files.as_ref()),
+            folder,
+            settings,
+            fault,
+            is_waiting: false,
+        })
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext, is_entered: bool) -> Offer {
+        self.fault.iter().for_each(|fault| drop(ui.colored_label(ui.visuals().warn_fg_color, fault)));
+        let is_accepted =
+            row(ui, "Files", PLACEHOLDERS, |ui| ui.vertical(|ui| self.files(ui, editor)).inner) || is_entered;
+        row(ui, "Outputs", "Each becomes a texture.", |ui| ui.vertical(|ui| self.outputs(ui, editor)));
+        ui.separator();
+        options::show(ui, &mut self.settings.options, editor.document.graph());
+
+        let (graph, name) = (Same(Arc::clone(editor.document.graph())), editor.document.name().to_owned());
+        let request =
+            ExportRequest { graph, name, folder: self.folder.clone(), settings: self.settings.clone() };
+        let was_waiting = std::mem::take(&mut self.is_waiting);
+        match editor.derived.forecast.answer(&request) {
+            Some(Ok(Forecast { files, replaced })) => {
+                let (verb, warning) = verb_for(ui, *replaced, "Export");
+                let count = format!(
+                    "This writes {files} file{}. F5 will write them again.",
+                    if *files == 1 { "" } else { "s" }
+                );
+                Offer {
+                    buttons: vec![(verb, Action::ExportTextures(request.folder, Box::new(request.settings)))],
+                    // Nothing is replaced before the warning has been seen.
+                    is_accepted: is_accepted || (was_waiting && *replaced == 0),
+                    remark: warning.or(Some(RichText::new(count).weak())),
+                }
+            }
+            Some(Err(reason)) => Offer::refusal(ui, reason),
+            None => {
+                self.is_waiting = was_waiting || is_accepted;
+                Offer { remark: Some(RichText::new("Counting the files…").weak()), ..Offer::default() }
+            }
+        }
+    }
+
+    fn files(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> bool {
+        let format = |files: &str| Format::of_path(files.as_ref());
+        let before = format(&self.settings.files).unwrap_or(Format::Png);
+        let is_accepted =
+            self.path.show(ui, editor.browser, Wanted::NewFile(before.extension()), &self.folder);
+        let typed = self.path.path();
+        // A path from the graph's folder still holds when that folder moves.
+        let mut path = typed.strip_prefix(&self.folder).map_or(typed.clone(), Path::to_owned);
+        match Format::of_path(&path) {
+            Some(typed) if typed != before => self.settings.formats.clear(),
+            Some(_) => {}
+            None => _ = path.add_extension(before.extension()),
+        }
+        self.settings.files = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if path.is_relative() {
+            ui.add(
+                egui::Label::new(RichText::new(format!("In {}", self.folder.display())).small().weak())
+                    .truncate(),
+            );
+        }
+        is_accepted
+    }
+
+    fn outputs(&mut self, ui: &mut egui::Ui, editor: &EditorContext) {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for output in editor.document.contents().nodes_with(Role::Output) {
+            ui.horizontal(|ui| self.output(ui, output.public_name(), output.first_port().value_type()));
+        }
+    }
+
+    fn output(&mut self, ui: &mut egui::Ui, name: &str, ty: Type) {
+        let (settings, size) = (&mut self.settings, egui::vec2(150.0, ui.spacing().interact_size.y));
+        let mut is_on = !settings.skipped.iter().any(|skipped| skipped == name);
+        let tick = ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+            ui.set_min_size(size);
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            ui.checkbox(&mut is_on, name)
+        });
+        if tick.inner.changed() {
+            settings.skipped.retain(|skipped| skipped != name);
+            settings.skipped.extend((!is_on).then(|| name.to_owned()));
+        }
+        if !is_on {
+            ui.disable();
+        }
+        let current = settings.format_of(name, ty);
+        let formats = Vec::from_iter(Format::ALL.iter().map(|&format| (format, format.name())));
+        let format = choice(ui, &format!("Format of {name}"), &formats, current.format, 90.0);
+        let mut depths = vec![(8, "8 bits a channel"), (16, "16 bits a channel"), (32, "32-bit floats")];
+        depths.retain(|(depth, _)| current.format.depths().contains(depth));
+        let depth = choice(ui, &format!("Bits of {name}"), &depths, current.depth, 140.0);
+        if let Some(chosen) = format
+            .map(|format| FileFormat::usual(format, ty))
+            .or(depth.map(|depth| FileFormat { depth, ..current }))
+        {
+            settings.formats.retain(|(output, _)| output != name);
+            if settings.format_of(name, ty) != chosen {
+                settings.formats.push((name.to_owned(), chosen));
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! What stands over a picture: why there is none, or that a finer one is coming.
+
+use eframe::egui::{self, Align, Layout, Rect, UiBuilder, vec2};
+
+use crate::ui::theme;
+
+/// In seconds.
+const PROGRESS_INTERVAL: f32 = 0.2;
+
+pub fn show(ui: &mut egui::Ui, area: Rect, failure: Option<&str>, is_refining: bool, progress: Option<f32>) {
+    let colors = theme::colors(ui);
+    if let Some(failure) = failure {
+        ui.painter().rect_filled(area, 0, colors.canvas.gamma_multiply(0.7));
+        let middle = UiBuilder::new()
+            .max_rect(area.shrink(12.0))
+            .layout(Layout::centered_and_justified(egui::Direction::TopDown));
+        ui.new_child(middle).colored_label(colors.problem, failure);
+    } else if is_refining {
+        ui.ctx().request_repaint_after_secs(PROGRESS_INTERVAL);
+        match progress {
+            Some(share) => progress_bar(ui, area, share),
+            None => _ = ui.painter().circle_filled(area.right_top() + vec2(-9.0, 9.0), 3.5, colors.accent),
+        }
+    }
+}
+
+fn progress_bar(ui: &mut egui::Ui, area: Rect, share: f32) {
+    let mut corner =
+        ui.new_child(UiBuilder::new().max_rect(area.shrink(6.0)).layout(Layout::top_down(Align::Max)));
+    // Its usual track has the colour of the ground behind the picture.
+    corner.visuals_mut().extreme_bg_color = ui.visuals().widgets.inactive.bg_fill;
+    corner.add(
+        egui::ProgressBar::new(share).desired_width(130.0).text(format!("Baking {:.0}%", 100.0 * share)),
+    );
+}
