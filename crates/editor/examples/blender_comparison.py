@@ -83,7 +83,7 @@ def add_sphere(heights: NDArray[np.float64], relief: float) -> Any:
     u, v = (3 * across).ravel(), (1.5 * down - 0.25).ravel()
     height = heights[(v % 1 * len(heights)).astype(int), (u % 1 * len(heights)).astype(int)]
     freedom = np.clip(ring.ravel() / 0.35, 0, 1)
-    lift = (height - 0.5) * relief * 2 * np.pi / 3 * freedom**2 * (3 - 2 * freedom)
+    lift = (height - heights.mean()) * relief * 2 * np.pi / 3 * freedom**2 * (3 - 2 * freedom)
     first = (np.arange(rows)[:, None] * (columns + 1) + np.arange(columns)).ravel()
     faces = np.stack([first, first + columns + 1, first + columns + 2, first + 1], -1)
 

@@ -7,7 +7,7 @@ use graph_eval::authoring::files::Place;
 use graph_eval::shader::Target;
 
 use crate::command::Command;
-use crate::document::{Edit, Template};
+use crate::document::{Edit, Slot, Template};
 use crate::storage::Orphan;
 
 #[derive(Clone, Debug)]
@@ -62,6 +62,8 @@ pub enum FileTask {
     /// And then leave, if there is a departure.
     SaveAs(Option<Departure>),
     AddImage,
+    /// For the `file` of an Image node.
+    ChangeImage(Slot),
     LoadMesh,
     /// Saves the selected group.
     SaveGroup,

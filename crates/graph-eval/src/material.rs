@@ -13,7 +13,7 @@ pub enum Map {
     Metallic,
     /// The share of the surrounding light that arrives.
     Occlusion,
-    /// 0.5 leaves the surface where it is.
+    /// How far the surface stands out, from 0 to 1.
     Height,
     /// The light that the surface gives off.
     Emission,
@@ -62,6 +62,11 @@ impl Map {
             Self::Emission => &["emission", "emissive"],
             Self::Opacity => &["opacity", "alpha"],
         }
+    }
+
+    /// Whether it is one number at each place, and not a colour or a direction.
+    pub fn is_number(self) -> bool {
+        !matches!(self, Self::Color | Self::Normal | Self::Emission)
     }
 
     /// Which of these outputs is this map: the one with its earliest spelling.

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 
 use graph_eval::Error;
 use graph_eval::authoring::files::{Place, write_text};
+use graph_eval::authoring::values::Value;
 
 use super::App;
 use crate::action::{Action, Departure, FileTask, Opening};
 use crate::derived::Shape;
+use crate::document::Edit;
 use crate::storage::{Panel, Recovery};
 use crate::ui::{Dialog, Status};
 
@@ -32,19 +34,17 @@ impl App {
 
     pub(super) fn ask_for_path(&mut self, task: FileTask) {
         let library = self.library.folder().map_or_else(|| self.folder(), Path::to_owned);
-        let suggested = match task {
-            FileTask::SaveAs(_) => self.folder().join(format!("{}.ron", self.tab.document.name())),
+        let (folder, suggested) = match task {
+            FileTask::SaveAs(_) => (self.folder(), format!("{}.ron", self.tab.document.name())),
             FileTask::SaveGroup => {
                 let name = self.tab.view.selection.last().map_or("group", String::as_str);
-                library.join(format!(
-                    "{}.ron",
-                    name.replace(|letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter), "_")
-                ))
+                let is_unfit = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+                (library, format!("{}.ron", name.replace(is_unfit, "_")))
             }
-            FileTask::ChooseLibrary => library,
-            FileTask::Open | FileTask::AddImage | FileTask::LoadMesh => self.folder().join(""),
+            FileTask::ChooseLibrary => (self.folder(), library.display().to_string()),
+            _ => (self.folder(), String::new()),
         };
-        self.dialog = Some(Dialog::path(&suggested, task));
+        self.dialog = Some(Dialog::path(task, &folder, &suggested));
     }
 
     pub(super) fn use_path(&mut self, task: FileTask, path: &Path) -> Result<(), Error> {
@@ -56,8 +56,8 @@ impl App {
                 self.status = Status::Done(format!("Saved {}", path.display()));
                 departure.map_or(Ok(()), |departure| self.go(departure))?;
             }
-            FileTask::AddImage if !path.is_file() => {
-                return Err(Error::Request(format!("There is no file {}.", path.display())));
+            FileTask::ChangeImage(slot) => {
+                self.edit(Edit::Set(slot, Value::Text(self.tab.scope.graph().place().way_to(path))))?
             }
             FileTask::AddImage => self.add_images(&[path.to_owned()])?,
             FileTask::LoadMesh => {

@@ -128,7 +128,7 @@ impl App {
             self.dialog.take_if(|dialog| matches!(dialog, Dialog::Recover(_)));
             self.derived.graphics.set_evaluates(false);
             self.status = Status::Done(
-                "The GPU was lost. All work is here, and the CPU now works out the pictures.".to_owned(),
+                "The GPU was lost. All work is here, and the CPU now computes the previews.".to_owned(),
             );
         }
     }

@@ -27,6 +27,10 @@ pub(super) fn paste(graph: &mut Graph, text: &str, at: [f32; 2]) -> Result<Vec<S
     let shift = [at[0] - left, at[1] - top];
     let added = copy_into(graph, &pasted, &nodes, shift, |_| None)?;
     change(graph, |draft| {
+        // Several that have no places are laid out by the canvas.
+        if let [only] = &added[..] {
+            draft.place_nodes(&[(only.clone(), at)])?;
+        }
         copy_notes(&pasted, draft, shift)?;
         let first = added.first().and_then(|first| draft.find(first));
         first.map_or(Ok(()), |first| draft.add_comments_above(first, &pasted.comments_apart_from(&nodes)))

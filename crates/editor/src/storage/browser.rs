@@ -19,6 +19,12 @@ pub enum Wanted<'a> {
     Folder,
 }
 
+pub enum Picked {
+    Path(PathBuf),
+    /// The system has none.
+    NoDialog,
+}
+
 type Picking = Pin<Box<dyn Future<Output = Option<FileHandle>>>>;
 
 pub struct Browser {
@@ -26,8 +32,7 @@ pub struct Browser {
     blank: AsyncFileDialog,
     /// With the widget that opened it.
     open: Option<(Id, Picking)>,
-    /// The widget whose dialog could not be opened.
-    let_down: Option<Id>,
+    is_missing: bool,
     waker: Waker,
 }
 
@@ -59,14 +64,11 @@ impl Wake for Repaint {
 }
 
 impl Browser {
-    pub const MISSING: &str =
-        "This system has no file dialog. Type the path, or install xdg-desktop-portal or zenity.";
-
     pub fn new(context: &egui::Context, blank: AsyncFileDialog) -> Self {
         if log::set_logger(&FailureLog).is_ok() {
             log::set_max_level(log::LevelFilter::Error);
         }
-        Self { blank, open: None, let_down: None, waker: Arc::new(Repaint(context.clone())).into() }
+        Self { blank, open: None, is_missing: false, waker: Arc::new(Repaint(context.clone())).into() }
     }
 
     /// It starts in the folder of `near`.
@@ -90,21 +92,21 @@ impl Browser {
             }
             Wanted::Folder => Box::pin(dialog.pick_folder()),
         };
-        (self.open, self.let_down) = (Some((widget, picking)), None);
+        self.open = Some((widget, picking));
     }
 
     /// What was picked for a widget, in the one frame in which that is known.
-    pub fn picked(&mut self, widget: Id) -> Option<PathBuf> {
+    pub fn picked(&mut self, widget: Id) -> Option<Picked> {
         let (_, picking) = self.open.as_mut().filter(|(owner, _)| *owner == widget)?;
         let Poll::Ready(file) = picking.as_mut().poll(&mut Context::from_waker(&self.waker)) else {
             return None;
         };
-        (self.open, self.let_down) = (None, HAS_FAILED.load(Ordering::Relaxed).then_some(widget));
-        file.map(|file| file.path().to_owned())
+        (self.open, self.is_missing) = (None, HAS_FAILED.load(Ordering::Relaxed));
+        file.map(|file| Picked::Path(file.path().to_owned())).or(self.is_missing.then_some(Picked::NoDialog))
     }
 
-    /// Whether the system had no dialog for a widget's last request.
-    pub fn is_missing(&self, widget: Id) -> bool {
-        self.let_down == Some(widget)
+    /// Whether the system had no dialog for the last request.
+    pub fn is_missing(&self) -> bool {
+        self.is_missing
     }
 }

@@ -3,13 +3,15 @@
 mod browser;
 mod library;
 mod panels;
+mod paths;
 mod preferences;
 mod recovery;
 mod watch;
 
-pub use self::browser::{Browser, Wanted};
+pub use self::browser::{Browser, Picked, Wanted};
 pub use self::library::{Group, Library};
 pub use self::panels::{Panel, Panels};
+pub use self::paths::{Listing, typed_path};
 pub use self::preferences::Preferences;
 pub use self::recovery::{Orphan, Recovery};
 pub use self::watch::Watch;

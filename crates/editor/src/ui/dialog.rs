@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use eframe::egui::{self, Key, RichText};
 use graph_eval::authoring::files::{IMAGE_EXTENSIONS, has_extension};
@@ -33,16 +33,22 @@ pub enum Dialog {
 }
 
 impl Dialog {
-    pub fn path(suggested: &Path, task: FileTask) -> Self {
-        Self::Path(task, PathBox::new(suggested))
+    pub fn path(task: FileTask, folder: &Path, suggested: &str) -> Self {
+        Self::Path(task, PathBox::new(folder, suggested))
     }
 
     /// Returns the dialog, unless it has closed.
     pub fn show(mut self, context: &egui::Context, editor: &mut EditorContext) -> Option<Self> {
         let (title, way_out) = self.headings(editor.document.name());
         let frame = egui::Frame::popup(&context.global_style()).inner_margin(16).corner_radius(8);
-        let (room, mut is_cancelled) = (context.content_rect().size() - SURROUND, false);
-        let modal = egui::Modal::new(egui::Id::new(("dialog", &title))).frame(frame).show(context, |ui| {
+        let (window, id, mut is_cancelled) =
+            (context.content_rect().size(), egui::Id::new(("dialog", &title)), false);
+        // It hangs from the top, so that nothing moves under the pointer when it grows.
+        let drop_by = egui::Vec2::Y * (0.2 * (window.y - 500.0)).max(0.0);
+        let area =
+            egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, drop_by + egui::Vec2::Y * 10.0);
+        let room = window - SURROUND - drop_by;
+        let modal = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
             ui.set_width(self.width().min(room.x));
             ui.spacing_mut().item_spacing.y = 7.0;
             ui.label(RichText::new(title).size(17.0).strong());
@@ -53,12 +59,13 @@ impl Dialog {
                 .max_height(room.y)
                 .min_scrolled_height(room.y)
                 .auto_shrink([false, true]);
-            let Offer { buttons, is_accepted, remark } =
+            let Offer { buttons, withheld, is_accepted, remark } =
                 scroller.show(ui, |ui| self.body(ui, editor, is_entered)).inner;
             remark.into_iter().for_each(|remark| drop(ui.label(remark)));
             ui.spacing_mut().button_padding = egui::vec2(14.0, 4.0);
             let row = ui.horizontal(|ui| {
                 let mut chosen = None;
+                withheld.into_iter().for_each(|verb| drop(ui.add_enabled(false, egui::Button::new(verb))));
                 for (index, (label, action)) in buttons.into_iter().enumerate() {
                     if (index == 0 && (is_accepted || is_entered))
                         || ui.add(egui::Button::new(label).selected(index == 0)).clicked()
@@ -145,6 +152,7 @@ fn purpose_of(task: &FileTask) -> (&'static str, &'static str, Wanted<'static>) 
         FileTask::Open => ("Open a graph", "Open", Wanted::File(&["ron"])),
         FileTask::SaveAs(_) => ("Save the graph", "Save", Wanted::NewFile("ron")),
         FileTask::AddImage => ("Add an image", "Add", Wanted::File(IMAGE_EXTENSIONS)),
+        FileTask::ChangeImage(_) => ("Choose an image", "Use it", Wanted::File(IMAGE_EXTENSIONS)),
         FileTask::LoadMesh => ("Show it on a glTF or OBJ mesh", "Load", Wanted::File(MESH_EXTENSIONS)),
         FileTask::SaveGroup => ("Save the group to the Library", "Save", Wanted::NewFile("ron")),
         FileTask::ChooseLibrary => ("The folder of your groups", "Use it", Wanted::Folder),
@@ -158,19 +166,27 @@ fn ask_for_path(
     path_box: &mut PathBox,
 ) -> Offer {
     let (_, verb, wanted) = purpose_of(task);
-    let is_accepted = path_box.show(ui, editor.browser, wanted, Path::new(""));
-    let (mut path, is_new): (PathBuf, _) = (path_box.path(), matches!(wanted, Wanted::NewFile(_)));
+    let is_accepted = path_box.show(ui, editor.browser, wanted);
+    let (mut path, is_new) = (path_box.path(), matches!(wanted, Wanted::NewFile(_)));
+    let lacks_a_name =
+        if is_new { path.to_string_lossy().ends_with(std::path::is_separator) } else { path.is_dir() };
+    if lacks_a_name && !matches!(wanted, Wanted::Folder) {
+        return Offer::withholding(verb, RichText::new("Type a file's name, or its whole path.").weak());
+    }
+    if matches!(wanted, Wanted::File(_)) && !path.exists() {
+        return Offer::refusal(ui, verb, "There is no such file.");
+    }
     if is_new && !has_extension(&path, "ron") {
         path.add_extension("ron");
     }
     if is_new && let Err(error) = editor.document.check_save_as(&path) {
-        return Offer::refusal(ui, &error.to_string());
+        return Offer::refusal(ui, verb, &error.to_string());
     }
     if *task == FileTask::SaveGroup
         && editor.document.path().is_some_and(|own| path.canonicalize().ok() == own.canonicalize().ok())
     {
-        return Offer::refusal(ui, "That would replace the graph that the group is in.");
+        return Offer::refusal(ui, verb, "That would replace the graph that the group is in.");
     }
     let (verb, remark) = verb_for(ui, usize::from(is_new && path.exists()), verb);
-    Offer { buttons: vec![(verb, Action::UsePath(task.clone(), path))], is_accepted, remark }
+    Offer { buttons: vec![(verb, Action::UsePath(task.clone(), path))], is_accepted, remark, withheld: None }
 }

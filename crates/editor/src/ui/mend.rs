@@ -72,8 +72,12 @@ impl MendForm {
                 }
             },
         );
-        let open = || ("Open", Action::Open(Opening::Mended(self.path.clone(), self.text.clone())));
-        Offer::of(self.fault.is_none().then(open).into_iter().collect())
+        match self.fault {
+            Some(_) => Offer { withheld: Some("Open"), ..Offer::default() },
+            None => {
+                Offer::of(vec![("Open", Action::Open(Opening::Mended(self.path.clone(), self.text.clone())))])
+            }
+        }
     }
 }
 

@@ -83,7 +83,7 @@ fn appearance(ui: &mut egui::Ui, editor: &EditorContext, preferences: &mut Prefe
     ui.checkbox(&mut preferences.is_light, "Light theme");
     ui.menu_button("Interface size", egui::gui_zoom::zoom_menu_buttons);
     let mut evaluates = editor.derived.graphics.evaluates();
-    if ui.checkbox(&mut evaluates, "Work out pictures on the GPU").changed() {
+    if ui.checkbox(&mut evaluates, "Compute previews on the GPU").changed() {
         editor.derived.graphics.set_evaluates(evaluates);
     }
 }

@@ -10,6 +10,7 @@ mod inspector;
 mod library;
 mod mend;
 mod menu;
+mod misfit;
 mod offer;
 mod palette;
 mod path_box;

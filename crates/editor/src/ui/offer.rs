@@ -8,6 +8,8 @@ use crate::action::Action;
 #[derive(Default)]
 pub struct Offer {
     pub buttons: Vec<(&'static str, Action)>,
+    /// A button that cannot be pressed yet. It keeps the others in their places.
+    pub withheld: Option<&'static str>,
     /// The first button counts as pressed.
     pub is_accepted: bool,
     /// It stands above them, where it cannot scroll out of sight.
@@ -19,9 +21,13 @@ impl Offer {
         Self { buttons, ..Self::default() }
     }
 
-    /// Says why nothing is offered.
-    pub fn refusal(ui: &egui::Ui, reason: &str) -> Self {
-        Self { remark: Some(RichText::new(reason).color(theme::colors(ui).problem)), ..Self::default() }
+    /// Says why a button cannot be pressed.
+    pub fn refusal(ui: &egui::Ui, verb: &'static str, reason: &str) -> Self {
+        Self::withholding(verb, RichText::new(reason).color(theme::colors(ui).problem))
+    }
+
+    pub fn withholding(verb: &'static str, remark: RichText) -> Self {
+        Self { withheld: Some(verb), remark: Some(remark), ..Self::default() }
     }
 }
 

@@ -1,58 +1,116 @@
 use std::path::{Path, PathBuf};
 
-use eframe::egui::{self, Key};
+use eframe::egui::{self, Key, RichText};
 
 use super::widgets;
-use crate::storage::{Browser, Wanted};
+use crate::storage::{Browser, Listing, Picked, Wanted, typed_path};
+
+const NO_DIALOG: &str =
+    "This system has no file dialog. Choose here, or install xdg-desktop-portal or zenity.";
+const LIST_HEIGHT: f32 = 180.0;
 
 /// A path that can be typed as well as browsed for, because a desktop without a portal has no file dialog.
 pub struct PathBox {
+    /// Where a relative path starts.
+    folder: PathBuf,
     text: String,
     is_new: bool,
+    listing: Listing,
 }
 
 impl PathBox {
-    pub fn new(suggested: &Path) -> Self {
-        Self { text: suggested.display().to_string(), is_new: true }
+    pub fn new(folder: &Path, suggested: &str) -> Self {
+        Self {
+            folder: folder.to_owned(),
+            text: suggested.to_owned(),
+            is_new: true,
+            listing: Listing::default(),
+        }
     }
 
-    /// As it was typed, without any quotes that it was copied with, and with `~` as the home folder.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     pub fn path(&self) -> PathBuf {
-        let text = self.text.trim();
-        let path = Path::new(text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text));
-        let in_home = path.strip_prefix("~").ok().zip(dirs::home_dir());
-        in_home.map_or(path.to_owned(), |(rest, home)| home.join(rest))
+        self.folder.join(typed_path(&self.text))
+    }
+
+    /// From its folder, if it lies in that.
+    pub fn short_path(&self) -> PathBuf {
+        let path = self.path();
+        path.strip_prefix(&self.folder).unwrap_or(&path).to_owned()
     }
 
     pub fn set_path(&mut self, path: &Path) {
-        self.text = path.display().to_string();
+        self.text = path.strip_prefix(&self.folder).unwrap_or(path).display().to_string();
     }
 
-    /// Returns whether Enter was pressed on it, or something that exists was picked. A relative path is from `folder`.
-    pub fn show(&mut self, ui: &mut egui::Ui, browser: &mut Browser, wanted: Wanted, folder: &Path) -> bool {
+    /// Returns whether Enter was pressed on it, or something that exists was picked.
+    pub fn show(&mut self, ui: &mut egui::Ui, browser: &mut Browser, wanted: Wanted) -> bool {
         let id = egui::Id::new("path");
         if self.is_new && !ui.is_sizing_pass() {
             widgets::select_all(ui.ctx(), id, &self.text);
             self.is_new = false;
         }
-        let row = |ui: &mut egui::Ui| {
-            let field =
-                egui::TextEdit::singleline(&mut self.text).id(id).desired_width(ui.available_width() - 90.0);
-            (widgets::named(ui.add(field), "Path"), ui.button("Browse…"))
-        };
-        let both = ui.vertical(|ui| {
-            let row = ui.horizontal(row).inner;
-            if browser.is_missing(id) {
-                ui.colored_label(ui.visuals().warn_fg_color, Browser::MISSING);
+        let mut is_accepted = false;
+        ui.vertical(|ui| {
+            ui.horizontal(|ui| {
+                let width = ui.available_width() - 90.0;
+                let field = egui::TextEdit::singleline(&mut self.text).id(id).desired_width(width);
+                let field = widgets::named(ui.add(field), "Path");
+                is_accepted = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                // A path that is refused can then be typed on.
+                if is_accepted {
+                    field.request_focus();
+                }
+                if ui.button("Browse…").clicked() {
+                    browser.open(id, wanted, &self.path());
+                }
+            });
+            if typed_path(&self.text).is_relative() {
+                let place = RichText::new(format!("In {}", self.folder.display())).small().weak();
+                ui.add(egui::Label::new(place).truncate());
             }
-            row
+            if browser.is_missing() {
+                is_accepted |= self.list(ui, wanted);
+            }
         });
-        let (field, browse) = both.inner;
-        if browse.clicked() {
-            browser.open(id, wanted, &folder.join(self.path()));
+        if let Some(Picked::Path(path)) = browser.picked(id) {
+            self.set_path(&path);
+            is_accepted |= !matches!(wanted, Wanted::NewFile(_));
         }
-        let picked = browser.picked(id).inspect(|picked| self.set_path(picked));
-        (picked.is_some() && !matches!(wanted, Wanted::NewFile(_)))
-            || (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
+        is_accepted
+    }
+
+    /// Stands in for the system's dialog. Returns whether a file was double-clicked.
+    fn list(&mut self, ui: &mut egui::Ui, wanted: Wanted) -> bool {
+        ui.label(RichText::new(NO_DIALOG).small().color(ui.visuals().warn_fg_color));
+        let path = self.path();
+        let (folder, name) = match path.parent().zip(path.file_name()).filter(|_| !path.is_dir()) {
+            Some((folder, name)) => (folder, Some(name)),
+            None => (path.as_path(), None),
+        };
+        let (entries, mut clicked) = (self.listing.of(folder, wanted), None);
+        let scroller = egui::ScrollArea::vertical().id_salt(folder).auto_shrink(false);
+        let scroller = scroller.max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
+        egui::Frame::canvas(ui.style()).inner_margin(4).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            scroller.show_rows(ui, ui.spacing().interact_size.y, entries.len(), |ui, rows| {
+                for entry in &entries[rows] {
+                    let label = format!("{}{}", if entry.is_folder { "🗀 " } else { "" }, entry.name);
+                    let button = egui::Button::selectable(entry.path == path, label).truncate();
+                    let response = ui.add(button.min_size(egui::vec2(ui.available_width(), 0.0)));
+                    if response.clicked() {
+                        clicked = Some((entry.clone(), response.double_clicked() && entry.path == path));
+                    }
+                }
+            })
+        });
+        let Some((entry, is_twice)) = clicked else { return false };
+        // A file that is being saved keeps its name from folder to folder.
+        let kept = name.filter(|_| entry.is_folder && matches!(wanted, Wanted::NewFile(_)));
+        self.set_path(&kept.map_or(entry.path.clone(), |name| entry.path.join(name)));
+        is_twice && !entry.is_folder && matches!(wanted, Wanted::File(_))
     }
 }

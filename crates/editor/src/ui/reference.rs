@@ -22,7 +22,7 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext, kind: &'static Descri
         (
             field.name,
             field.help,
-            format!("{sort}. At first {}.", field.default.lines().next().unwrap_or_default()),
+            format!("{sort}. Default: {}.", field.default.lines().next().unwrap_or_default()),
         )
     };
     table(ui, "Takes", kind.fields.iter().map(field));

@@ -7,8 +7,8 @@ use glam::Vec3;
 
 use super::context::EditorContext;
 use super::preview::remarks;
-use super::theme;
 use super::widgets::{self, WHOLE_TEXTURE, choice, named, row, slider};
+use super::{misfit, theme};
 use crate::action::{Action, FileTask};
 use crate::derived::{Environment, Material, Request, Scene, Shape, Tone};
 
@@ -25,6 +25,9 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let is_chosen = !editor.view.selection.is_empty() || editor.view.pinned.is_some();
     let material = Material::of(editor.root(), &previewed, is_chosen);
     ui.horizontal(|ui| toolbar(ui, editor, &material));
+    if editor.scope.path().is_empty() {
+        misfit::show(ui, editor, |_| true);
+    }
 
     let (area, response) =
         ui.allocate_exact_size(ui.available_size().max(vec2(16.0, 16.0)), Sense::click_and_drag());
@@ -83,16 +86,29 @@ fn navigate(ui: &egui::Ui, scene: &mut Scene, material: &Material, response: &Re
     }
 }
 
+fn name_of(shape: Shape) -> &'static str {
+    match shape {
+        Shape::Sphere => "Sphere",
+        Shape::Cube => "Cube",
+        Shape::Cylinder => "Cylinder",
+        Shape::Torus => "Torus",
+        Shape::Plane => "Plane",
+        Shape::Terrain => "Terrain",
+        Shape::Globe => "Globe",
+        Shape::Block => "Volume: block",
+        Shape::Cloud => "Volume: cloud",
+        Shape::Solid => "Volume: solid",
+        Shape::Mesh => "Your mesh",
+    }
+}
+
 fn toolbar(ui: &mut egui::Ui, editor: &mut EditorContext, material: &Material) {
     let shape = editor.view.viewer.scene.shape.unwrap_or(material.usual_shape);
-    let names = Shape::ALL
-        .map(|shape| if shape == Shape::Mesh { "Your mesh".to_owned() } else { format!("{shape:?}") });
-    let mut shapes =
-        Vec::from_iter(Shape::ALL.into_iter().zip(&names).map(|(shape, name)| (Some(shape), name.as_str())));
+    let mut shapes = Vec::from_iter(Shape::ALL.map(|shape| (Some(shape), name_of(shape))));
     shapes.retain(|&(shape, _)| shape != Some(Shape::Mesh) || editor.derived.stage.has_mesh());
     shapes.push((None, "Load a mesh…"));
     let scene = &mut editor.view.viewer.scene;
-    match choice(ui, "Shape", &shapes, Some(shape), 88.0) {
+    match choice(ui, "Shape", &shapes, Some(shape), 112.0) {
         Some(None) => editor.actions.push(Action::AskForPath(FileTask::LoadMesh)),
         Some(chosen) => (scene.shape, scene.pitch) = (chosen, None),
         None => {}
@@ -147,7 +163,7 @@ fn surface(ui: &mut egui::Ui, scene: &mut Scene, material: &Material, shape: Sha
             [0.05, 4.0],
         );
     }
-    let help = "How far the height moves the surface. At first it is the depth of the normal map.";
+    let help = "How far the height moves the surface. By default it is the depth of the normal map.";
     setting(ui, "Relief", help, &mut scene.relief, material.usual_relief, [0.0, 0.5]);
     if shape == Shape::Terrain {
         setting(

@@ -8,7 +8,7 @@ use graph_eval::authoring::files::Place;
 
 use super::context::EditorContext;
 use super::{theme, widgets};
-use crate::action::{Action, Opening};
+use crate::action::{Action, FileTask, Opening};
 use crate::command::Command;
 use crate::derived::Source;
 use crate::document::{TEMPLATES, Template};
@@ -43,16 +43,17 @@ fn sidebar(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[PathBuf]) {
     ui.label(RichText::new("Noiseloom").size(28.0).strong());
     ui.weak("One graph, the same picture everywhere.");
     ui.add_space(16.0);
-    for (label, command) in [
-        ("Follow the tutorial", Command::Tutorial),
-        ("New empty graph", Command::New),
-        ("Open a file…", Command::Open),
-    ] {
-        let button = egui::Button::new(label)
-            .min_size(vec2(ui.available_width(), 28.0))
-            .selected(command == Command::Tutorial && recent.is_empty());
-        if ui.add(button).clicked() {
-            editor.run(command);
+    let blank = Action::Command(Command::New);
+    let choices = [
+        ("Follow the tutorial", vec![Action::Command(Command::Tutorial)]),
+        ("New empty graph", vec![blank.clone()]),
+        ("New from an image…", vec![blank, Action::AskForPath(FileTask::AddImage)]),
+        ("Open a file…", vec![Action::Command(Command::Open)]),
+    ];
+    for (place, (label, actions)) in choices.into_iter().enumerate() {
+        let button = egui::Button::new(label).min_size(vec2(ui.available_width(), 28.0));
+        if ui.add(button.selected(place == 0 && recent.is_empty())).clicked() {
+            editor.actions.extend(actions);
         }
     }
     section(ui, "Recent files");

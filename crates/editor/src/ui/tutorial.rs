@@ -33,7 +33,8 @@ pub fn tutorial(context: &egui::Context, current: &mut Option<usize>) {
     let corner = context.content_rect().right_bottom() - vec2(10.0, 32.0);
     window.pivot(Align2::RIGHT_BOTTOM).default_pos(corner).default_width(310.0).show(context, |ui| {
         let Some((title, text)) = steps.get(index) else { return };
-        heading(ui, &format!("{}. {title}", index + 1));
+        heading(ui, title);
+        let place = format!("Step {} of {}", index + 1, steps.len());
         ui.label(formatted(ui, text));
         ui.add_space(6.0);
         ui.horizontal(|ui| {
@@ -44,7 +45,7 @@ pub fn tutorial(context: &egui::Context, current: &mut Option<usize>) {
                 )
                 .clicked(),
             );
-            ui.weak(format!("of {} steps", steps.len()));
+            ui.weak(place);
         });
     });
     *current = (is_open && index < steps.len()).then_some(index);

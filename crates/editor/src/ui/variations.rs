@@ -70,6 +70,7 @@ fn controls(ui: &mut egui::Ui, editor: &mut EditorContext, root: &Scope, shown: 
     variations.varies_params &= has_params;
     variations.varies_seed |= !variations.varies_params;
     if variations.varies_params {
+        ui.weak("by");
         widgets::slider(ui, "Strength", &mut variations.strength, [0.0, 1.0], 52.0)
             .on_hover_text("How far the Params move");
     }

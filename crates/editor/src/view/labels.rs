@@ -86,3 +86,8 @@ pub fn of_key_values(node: NodeView) -> String {
     let set = node.fields().filter(|field| field.written().is_some() && Some(field.id()) != operation);
     set.filter_map(describe).take(3).collect::<Vec<_>>().join(" · ")
 }
+
+/// A problem as its own node shows it, where it need not say which node that is.
+pub fn of_own_problem(node: NodeView, message: &str) -> String {
+    message.strip_prefix(&format!("node {:?}: ", node.name())).unwrap_or(message).replace('`', "")
+}

@@ -18,6 +18,7 @@ pub use self::canvas::Canvas;
 pub use self::palette::{Palette, Purpose};
 pub use self::variations::Variations;
 pub use self::viewer::{Viewer, Wipe};
+use crate::derived::Source;
 use crate::document::Join;
 
 #[derive(Default)]
@@ -28,8 +29,8 @@ pub struct View {
     pub selection: Vec<String>,
     /// The title of the selected frame or note.
     pub note: Option<String>,
-    /// Which output the preview shows, as a position in the selected node's list.
-    pub port: usize,
+    /// Which output the preview shows, as a position in the selected node's list. `None` is the one on its card.
+    pub port: Option<usize>,
     pub pinned: Option<Pinned>,
     pub viewer: Viewer,
     /// The node or note that the inspector last showed.
@@ -54,7 +55,7 @@ pub struct Pinned {
 impl View {
     pub fn select(&mut self, selection: Vec<String>) {
         if selection.last() != self.selection.last() {
-            (self.port, self.viewer.fits_range) = (0, None);
+            (self.port, self.viewer.fits_range) = (None, None);
         }
         (self.selection, self.note) = (selection, None);
     }
@@ -97,10 +98,11 @@ impl View {
     pub fn previewed(&self, scope: &Arc<Scope>) -> Option<Subject> {
         let selected = || {
             let node = self.selected(scope)?;
-            (node.role() == Role::Param)
-                .then(|| self.driven_by(scope, node))
-                .flatten()
-                .or(Some(subject(scope, node, self.port)))
+            (node.role() == Role::Param).then(|| self.driven_by(scope, node)).flatten().or(Some(subject(
+                scope,
+                node,
+                self.port_of(node),
+            )))
         };
         let first =
             || scope.contents().nodes_with(Role::Output).next().map(|output| subject(scope, output, 0));
@@ -141,8 +143,18 @@ impl View {
     fn selected_port(&self, scope: &Scope) -> Option<Link> {
         let node =
             self.selected(scope).filter(|node| self.selection.len() == 1 && node.role() != Role::Output)?;
-        let port = node.ports().nth(self.port).filter(|_| self.port > 0).map(|port| port.name().to_owned());
+        let position = self.port_of(node);
+        let port = node.ports().nth(position).filter(|_| position > 0).map(|port| port.name().to_owned());
         Some(Link { node: node.name().to_owned(), port })
+    }
+
+    fn port_of(&self, selected: NodeView) -> usize {
+        let board = &self.canvas.board;
+        let on_card = || match &board.cards[board.find(selected.name())?].thumbnail {
+            Source::Node(shown) => Some(port_position(shown.port())),
+            _ => None,
+        };
+        self.port.or_else(on_card).unwrap_or(0)
     }
 }
 

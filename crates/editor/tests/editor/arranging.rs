@@ -203,3 +203,13 @@ fn a_group_is_saved_to_the_library_and_added_to_another_graph_as_a_copy() {
     editor.assert_has(&["Invert(", r#"Link("perlin")"#]);
     assert!(editor.graph().files().is_empty() && editor.graph().problems().is_empty(), "{}", editor.text());
 }
+
+#[test]
+fn a_node_is_previewed_as_on_its_card_and_a_wire_on_a_picture_finds_the_input_of_its_name() {
+    let nodes = r#""cells": Cellular(), "out": Output(value: Link("cells", "random")), "cell": PerCell()"#;
+    let mut editor = Editor::on(&format!("(nodes: {{{nodes}}})"));
+    editor.select("cells");
+    assert_eq!(editor.value_of("Port"), "random");
+    editor.drag(editor.pin("cells", "random", false), editor.near("cell", vec2(58.0, 70.0)));
+    editor.assert_has(&[r#"PerCell(random: Link("cells", "random"))"#]);
+}

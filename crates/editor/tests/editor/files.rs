@@ -224,4 +224,17 @@ fn browse_says_so_where_the_system_has_no_file_dialog() {
     editor.keys(CONTROL, Key::O);
     editor.click("Browse…");
     editor.wait_until(|editor| editor.shows("has no file dialog"));
+
+    let mut editor = Editor::on(r#"(nodes: {"photo": Image()})"#);
+    fs::create_dir(editor.path("scans")).unwrap();
+    crate::images::write_png(&editor.path("scans/wall.PNG"), 90);
+    fs::write(editor.path("scans/notes.txt"), "").unwrap();
+    editor.select("photo");
+    editor.click("Browse for an image");
+    editor.wait_until(|editor| editor.shows("has no file dialog"));
+    editor.click("🗀 scans");
+    assert!(!editor.shows("notes.txt"));
+    editor.click("wall.PNG");
+    editor.click("Use it");
+    editor.assert_has(&[r#"Image(file: "scans/wall.PNG")"#]);
 }

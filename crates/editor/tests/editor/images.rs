@@ -70,3 +70,34 @@ fn a_filter_is_previewed_and_baked_again_only_when_it_changes() {
     editor.fill_in("Radius", "0.02");
     assert_eq!(editor.graph().tiles_baked(), 2 * (4 + 16 + 256));
 }
+
+#[test]
+fn an_image_is_found_from_the_graphs_folder_and_lands_in_view_and_a_missing_one_is_refused() {
+    let mut editor = Editor::on(CHAIN);
+    write_png(&editor.path("logo.png"), 40);
+    editor.keys(crate::driver::CONTROL, eframe::egui::Key::I);
+    editor.enter("logo.pn");
+    assert!(editor.shows("There is no such file") && !editor.text().contains("Image"));
+    editor.enter("logo.png");
+    editor.assert_has(&[r#""logo": Image(file: "logo.png")"#]);
+    assert!(editor.contents().find("logo").unwrap().position().is_some() && editor.shows("1 × 1 pixels"));
+}
+
+#[test]
+fn an_output_is_named_as_a_map_and_given_the_right_kind_of_picture_by_two_clicks() {
+    for (map, source, remedy, added) in [
+        ("height", "tint", "Insert Grayscale", r#"Grayscale(color: Link("tint"))"#),
+        ("normal", "noise", "Insert Normal map", r#"NormalMap(height: Link("noise"))"#),
+    ] {
+        let nodes = r#""noise": Perlin(), "tint": Colorize(value: Link("noise"))"#;
+        let mut editor =
+            Editor::on(&format!(r#"(nodes: {{{nodes}, "out": Output(value: Link("{source}"))}})"#));
+        editor.select("out");
+        assert!(!editor.shows(remedy));
+        editor.click(&format!("Use it as {map}"));
+        editor.click_where(remedy, |_| true);
+        editor.assert_has(&[added]);
+        editor.select(map);
+        assert!(!editor.shows(remedy) && !editor.shows("Use it as"));
+    }
+}

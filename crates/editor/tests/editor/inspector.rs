@@ -142,7 +142,7 @@ fn a_formula_with_a_fault_stays_in_its_box_until_it_is_mended() {
     let mut editor = Editor::on(&CHAIN.replace("Unknown(a: 1)", r#"Formula(a: Link("noise"))"#));
     editor.select("odd");
     editor.fill_in("Text", "sine(a * 9)");
-    assert!(editor.shows("did you mean `sin`?"));
+    assert!(editor.shows("did you mean sin?"));
     let field = editor.contents().find("odd").unwrap().field("text").unwrap();
     assert_eq!(
         (field.value(), field.fault_in("sine(a * 9)").unwrap().span),
@@ -234,12 +234,13 @@ fn levels_has_handles_on_its_inputs_histogram_and_stretches_it_at_a_click() {
 fn the_colour_picker_has_hsv_and_an_eyedropper_and_leaves_the_ramp_in_view() {
     let mut editor = tinted();
     editor.harness.state_mut().preferences.panels = editor::storage::Panels::side_by_side();
-    editor.settle();
+    editor.key(Key::Home);
     editor.select("odd");
     editor.click("Colour of the stop");
     assert!(editor.rect("Saturation and value").top() > editor.rect("Ramp").bottom());
     for (name, number) in [("Hue", "210"), ("Saturation", "50"), ("Value", "80")] {
-        editor.click_where(name, |area| area.left() > 950.0 && area.width() < 70.0);
+        let square = editor.rect("Saturation and value");
+        editor.click_where(name, |area| area.top() >= square.top());
         editor.enter(number);
     }
     editor.assert_has(&[r##"(0, "#6699cc")"##]);

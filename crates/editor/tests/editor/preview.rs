@@ -183,7 +183,7 @@ fn a_seam_that_is_not_proved_away_is_measured() {
     let mut editor = showing("tile: true", "RadialRamp()");
     assert!(editor.shows("~ Tiles") && !editor.shows("1 problem"));
     editor.select("node");
-    editor.fill_in("Center", "0.8");
+    editor.fill_in("Center x", "0.8");
     assert!(editor.shows("✖ Tiles") && editor.shows("1 problem"));
 }
 
@@ -259,7 +259,8 @@ fn with_no_thread_a_drag_a_bake_thumbnails_and_the_3d_view_all_finish() {
     editor.assert_preview_shows(editor.graph(), "out");
     let [sharp, soft] = ["noise", "odd"].map(|node| thumbnail_of(&mut editor, node).0);
     assert!(sharp != soft && crate::stage::difference(&sharp, &soft) < 8.0);
-    editor.click("3D");
+    editor.harness.state_mut().preferences.panels.reveal(editor::storage::Panel::Stage);
+    editor.settle();
     assert!(editor.stage().pixels.iter().any(|pixel| pixel.a() == 255));
 }
 

@@ -70,7 +70,9 @@ proptest! {
             // A refusal has a reason. No edit may write text that does not parse.
             prop_assert!(!matches!(&outcome, Err(error) if error.to_string().contains("RON")), "{outcome:?}");
             prop_assert!(outcome.is_ok() || texts.last() == Some(&text));
-            prop_assert!(document.graph().problems().iter().all(|problem| !problem.message.contains("cycle")), "{text}");
+            // A part that is added to its own graph is no fault of a wire.
+            let is_wired_in_a_ring = |message: &str| message.contains("cycle") && !message.contains("includes itself");
+            prop_assert_eq!(document.graph().problems().iter().find(|problem| is_wired_in_a_ring(&problem.message)), None);
             texts.push(text);
         }
         texts.dedup();

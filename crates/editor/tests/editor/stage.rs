@@ -218,12 +218,14 @@ fn the_3d_view_wraps_a_spheres_map_round_it_once() {
         r#"(settings: (space: Sphere), nodes: {{{halves}, "color": Output(value: Link("side"))}})"#
     ));
     editor.harness.state_mut().tab.view.viewer.scene.yaw = 0.0;
-    editor.click("3D");
-    let globe = editor.image();
+    editor.harness.state_mut().preferences.panels.reveal(editor::storage::Panel::Stage);
+    editor.settle();
+    let globe = editor.stage();
     let equator = &globe.pixels[globe.size[1] / 2 * globe.size[0]..][..globe.size[0]];
-    assert!(
-        equator.iter().any(|pixel| pixel.r() > 100) && equator.iter().all(|pixel| pixel.g() <= pixel.r())
-    );
+    // The map's middle faces the camera, so its west is on the left.
+    let (west, east) = (&equator[..equator.len() / 2 - 2], &equator[equator.len() / 2 + 2..]);
+    assert!(west.iter().any(|pixel| pixel.r() > 200) && west.iter().all(|pixel| pixel.g() <= pixel.r()));
+    assert!(east.iter().any(|pixel| pixel.g() > 200) && east.iter().all(|pixel| pixel.r() <= pixel.g()));
 }
 
 #[test]

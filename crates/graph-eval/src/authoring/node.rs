@@ -100,6 +100,11 @@ impl<'g> NodeView<'g> {
         self.port_at(0)
     }
 
+    /// The width and height of the file that an Image node shows.
+    pub fn image_size(self) -> Option<[u32; 2]> {
+        Some(self.as_checked()?.picture.as_ref()?.size())
+    }
+
     /// Its RON, such as `Perlin(seed: 1)`, with the wired fields left out.
     pub fn text_without_wires(self) -> String {
         self.contents.graph.document().node_text(self.id.0, |_| None)

@@ -50,7 +50,9 @@ fn special_fields(kind: &str) -> Option<&'static str> {
         "Compare" => r#"a: Link("hills"), then: Link("board")"#,
         "Switch" => r#"a: Link("tinted"), b: Link("other"), index: Link("star")"#,
         "Combine" => r#"x: Link("hills"), y: Link("other"), z: Link("ramp")"#,
-        "Split" | "ToColorSpace" | "FromColorSpace" | "Reroute" | "Output" => r#"{first}: Link("tinted")"#,
+        "Split" | "Grayscale" | "ToColorSpace" | "FromColorSpace" | "Reroute" | "Output" => {
+            r#"{first}: Link("tinted")"#
+        }
         "VectorMath" => r#"a: Link("centered")"#,
         "Colorize" => {
             r##"value: Link("clouds"), stops: [(0.3, "#123c69"), (0.5, "#e8d8a8"), (0.7, "#2f6b45")]"##

@@ -89,7 +89,7 @@ impl Graph {
             Repetition::Looping => TIME_AXIS..TIME_AXIS + 1,
         };
         axes.filter_map(move |axis| {
-            Some((axis, if axis == TIME_AXIS { seams.looping? } else { seams.along(axis)? }))
+            Some((axis, if axis == TIME_AXIS { seams.looping? } else { seams.doubt(axis)? }))
         })
     }
 

@@ -14,6 +14,8 @@ pub struct Seams {
     pub axes: [Option<Seam>; 3],
     /// Along x and y, where it repeats only by starting afresh in each cell of a grid.
     pub(crate) cuts: [Option<Cut>; 2],
+    /// Along x and y, an image file that it repeats. Only its pixels can tell whether the copies meet.
+    pub(crate) files: [Option<Seam>; 2],
     /// Why the value does not repeat in time.
     pub looping: Option<Seam>,
     /// The output that these belong to.
@@ -47,20 +49,28 @@ impl Seams {
         self.axes[axis].or(cut.map(|cut| cut.seam))
     }
 
+    /// As [`along`](Self::along), and also what repeats but may still show an edge.
+    pub(crate) fn doubt(&self, axis: usize) -> Option<Seam> {
+        self.along(axis).or(self.files.get(axis).copied().flatten())
+    }
+
     /// The seams of either.
     pub(crate) fn or(self, other: Self) -> Self {
         let axes = [0, 1, 2].map(|axis| self.axes[axis].or(other.axes[axis]));
         let cuts = [0, 1].map(|axis| {
             self.cuts[axis].into_iter().chain(other.cuts[axis]).min_by(|a, b| a.copies.total_cmp(&b.copies))
         });
-        Self { axes, cuts, looping: self.looping.or(other.looping), ..self }
+        let files = [0, 1].map(|axis| self.files[axis].or(other.files[axis]));
+        Self { axes, cuts, files, looping: self.looping.or(other.looping), ..self }
     }
 
     /// With each axis taking the seams of the one that is listed for it.
     pub(crate) fn along_axes(self, from: [u8; 3]) -> Self {
         let from = from.map(usize::from);
         let axes = [0, 1, 2].map(|axis| if axis == 2 { self.along(from[2]) } else { self.axes[from[axis]] });
-        Self { axes, cuts: [0, 1].map(|axis| self.cuts.get(from[axis]).copied().flatten()), ..self }
+        let cuts = [0, 1].map(|axis| self.cuts.get(from[axis]).copied().flatten());
+        let files = [0, 1].map(|axis| self.files.get(from[axis]).copied().flatten());
+        Self { axes, cuts, files, ..self }
     }
 
     pub(crate) fn break_axes(&mut self, axes: &[usize], node: &CheckedNode, reason: &'static str) {
@@ -83,6 +93,11 @@ impl Seams {
         self.break_axes(&[0, 1], node, reason);
     }
 
+    pub(crate) fn repeat_a_file(&mut self, node: &CheckedNode) {
+        let reason = "an image's edges need not match, unless MakeTile follows it";
+        self.files = [Some(Seam { node: node.index, reason }); 2];
+    }
+
     pub(crate) fn break_looping(&mut self, node: &CheckedNode, reason: &'static str) {
         self.looping.get_or_insert(Seam { node: node.index, reason });
     }
@@ -92,8 +107,8 @@ impl Seams {
         let others = node.seams_but("source");
         for &axis in axes {
             self.axes[axis] = others.axes[axis];
-            if let Some(cut) = self.cuts.get_mut(axis) {
-                *cut = others.cuts[axis];
+            if axis < 2 {
+                (self.cuts[axis], self.files[axis]) = (others.cuts[axis], others.files[axis]);
             }
         }
     }

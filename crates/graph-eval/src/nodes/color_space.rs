@@ -5,6 +5,7 @@ use crate::node_api::{Category, Descriptor, Field, Port, choices};
 use crate::{Type, color};
 
 choices!(Space { Hsv, Oklab, Srgb });
+choices!(Grey { Brightness, Luminance });
 
 const SPACE: Field = Field::new(
     "space",
@@ -46,6 +47,31 @@ pub(super) const FROM_COLOR_SPACE: Descriptor = Descriptor {
         })]
     },
     ..TO_COLOR_SPACE
+};
+
+pub(super) const GRAYSCALE: Descriptor = Descriptor {
+    kind: "Grayscale",
+    aliases: &["greyscale", "gray", "grey", "luminance", "black and white", "photo to height"],
+    category: Category::Color,
+    help: "Turns a colour into one number, to use a photo as a height, a mask or a roughness.",
+    fields: &[
+        Field::color("color", "\"#c8643c\"", "The colour."),
+        Field::new(
+            "method",
+            Grey::KIND,
+            "Brightness",
+            "Brightness is the grey that a paint program shows, with mid grey near 0.5. Luminance is the amount of light, which is darker.",
+        ),
+    ],
+    outputs: &[Port::float("value", "0 for black, and 1 for white.")],
+    lower: |node| {
+        let luminance = node.input("color").first(3).dot(node.constant(&color::LUMINANCE));
+        vec![match node.choice("method", Grey::ALL) {
+            Grey::Brightness => to_srgb(luminance),
+            Grey::Luminance => luminance,
+        }]
+    },
+    ..Descriptor::PLAIN
 };
 
 fn multiply(rows: [[f32; 3]; 3], vector: Expr) -> Expr {

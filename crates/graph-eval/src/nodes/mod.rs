@@ -140,6 +140,7 @@ pub static REGISTRY: &[&Descriptor] = &[
     &layering::HEIGHT_BLEND,
     &color::HUE_SATURATION,
     &color::COSINE_PALETTE,
+    &color_space::GRAYSCALE,
     &color_space::TO_COLOR_SPACE,
     &color_space::FROM_COLOR_SPACE,
     &filters::image::IMAGE,

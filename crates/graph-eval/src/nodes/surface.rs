@@ -24,7 +24,7 @@ fn spans<'b>(node: &Lowering<'b>, field: &str) -> Expr<'b> {
 
 pub(super) const NORMAL_MAP: Descriptor = Descriptor {
     kind: "NormalMap",
-    aliases: &["bump", "normals", "height to normal"],
+    aliases: &["normal", "bump", "normals", "height to normal"],
     category: Category::Surface,
     help: "Turns a height into a tangent-space normal map, whose strength is the same at any size.",
     fields: &[

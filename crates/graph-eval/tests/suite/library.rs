@@ -299,3 +299,14 @@ fn gullies_run_downhill_and_leave_flat_ground_alone() {
         |stride: usize| (0..127 * 128).map(|index| (depth[index + stride] - depth[index]).abs()).sum::<f32>();
     assert!(change(1) > 3.0 * change(128), "{} across, {} down", change(1), change(128));
 }
+
+#[test]
+fn grayscale_keeps_a_grey_as_it_was_picked_or_gives_its_light() {
+    for (fields, expected) in [
+        (r##"color: "#666666""##, 0.4),
+        (r##"color: "#666666", method: Luminance"##, 0.132_868),
+        (r##"color: "#00ff00""##, 0.862_482),
+    ] {
+        assert_gives(&format!("Grayscale({fields})"), "value", [0.0; 2], &[expected]);
+    }
+}

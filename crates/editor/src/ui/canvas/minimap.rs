@@ -16,7 +16,8 @@ pub fn show(ui: &egui::Ui, overlay: &Painter, editor: &EditorContext, canvas: &m
         return;
     }
     let size = LARGEST.min(panel.size() / 3.5);
-    let area = Rect::from_min_size(panel.max - size - Vec2::splat(MARGIN), size);
+    // New nodes and Outputs come in on the right.
+    let area = Rect::from_min_size(panel.left_bottom() + vec2(MARGIN, -MARGIN - size.y), size);
     let shown = Rect::from_center_size(
         bounds.center(),
         size * (bounds.size() / (size - Vec2::splat(MARGIN))).max_elem(),

@@ -110,8 +110,12 @@ fn aim(canvas: &Canvas, drag: &WireDrag, pointer: Pos2) -> (Option<usize>, Optio
     let distance = |pin: &End| (board.position(*pin).y - pointer.y).abs();
     let level =
         pins.clone().filter(|pin| distance(pin) < reach).min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    // Dropped on the picture, it goes to the first input that lacks one.
-    let vacant = (0..card.usual_inputs).find(|&pin| is_input && card.inputs[pin].link.is_none());
+    // Dropped on the picture, it goes to an input that lacks a wire: one of its own name, or else the first.
+    let is_vacant = |&pin: &usize| is_input && card.inputs[pin].link.is_none();
+    let is_namesake = |&pin: &usize| card.inputs[pin].name == board.pin(drag.anchor).name;
+    // A node's first output is its picture, whose name says little.
+    let namesake = (0..card.inputs.len()).filter(is_vacant).find(is_namesake).filter(|_| drag.anchor.pin > 0);
+    let vacant = namesake.or((0..card.usual_inputs).find(is_vacant));
     let usual = if is_input { vacant.or(card.main_input).map(end) } else { pins.clone().next() };
     (Some(index), level.or(usual).filter(|_| index != drag.anchor.card))
 }

@@ -20,10 +20,7 @@ pub struct ShaderForm {
 impl ShaderForm {
     pub fn new(document: &OpenGraph, folder: &Path) -> Self {
         let target = Target::ALL[0];
-        Self {
-            path: PathBox::new(&folder.join(format!("{}.{}", document.name(), target.extension()))),
-            target,
-        }
+        Self { path: PathBox::new(folder, &format!("{}.{}", document.name(), target.extension())), target }
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> Offer {
@@ -36,7 +33,7 @@ impl ShaderForm {
             }
         });
         let is_accepted = row(ui, "File", "Its name starts the name of every function.", |ui| {
-            self.path.show(ui, editor.browser, Wanted::NewFile(self.target.extension()), Path::new(""))
+            self.path.show(ui, editor.browser, Wanted::NewFile(self.target.extension()))
         });
         let path = self.file();
         // GLSL and Shadertoy share an extension.
@@ -44,10 +41,15 @@ impl ShaderForm {
             self.target = shader_target_of(&path).unwrap_or(self.target);
         }
         if let Err(error) = check_shader_path(&path, editor.document.graph(), self.target) {
-            return Offer::refusal(ui, &error.to_string());
+            return Offer::refusal(ui, "Export", &error.to_string());
         }
         let (verb, remark) = verb_for(ui, usize::from(path.exists()), "Export");
-        Offer { buttons: vec![(verb, Action::ExportShader(path, self.target))], is_accepted, remark }
+        Offer {
+            buttons: vec![(verb, Action::ExportShader(path, self.target))],
+            is_accepted,
+            remark,
+            withheld: None,
+        }
     }
 
     /// What was typed, with the target's extension if it has none at all.

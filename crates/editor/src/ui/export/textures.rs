@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use eframe::egui::{self, RichText};
@@ -21,8 +21,6 @@ const PLACEHOLDERS: &str =
 
 pub struct TextureForm {
     path: PathBox,
-    /// Where a relative path starts.
-    folder: PathBuf,
     settings: ExportSettings,
     /// What was wrong with the settings that were saved.
     fault: Option<String>,
@@ -32,13 +30,7 @@ pub struct TextureForm {
 
 impl TextureForm {
     pub fn new(folder: PathBuf, settings: ExportSettings, fault: Option<String>) -> Box<Self> {
-        Box::new(Self {
-            path: PathBox::new(settings.files.as_ref()),
-            folder,
-            settings,
-            fault,
-            is_waiting: false,
-        })
+        Box::new(Self { path: PathBox::new(&folder, &settings.files), settings, fault, is_waiting: false })
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext, is_entered: bool) -> Offer {
@@ -50,8 +42,12 @@ impl TextureForm {
         options::show(ui, &mut self.settings.options, editor.document.graph());
 
         let (graph, name) = (Same(Arc::clone(editor.document.graph())), editor.document.name().to_owned());
-        let request =
-            ExportRequest { graph, name, folder: self.folder.clone(), settings: self.settings.clone() };
+        let request = ExportRequest {
+            graph,
+            name,
+            folder: self.path.folder().to_owned(),
+            settings: self.settings.clone(),
+        };
         let was_waiting = std::mem::take(&mut self.is_waiting);
         match editor.derived.forecast.answer(&request) {
             Some(Ok(Forecast { files, replaced })) => {
@@ -64,13 +60,14 @@ impl TextureForm {
                     buttons: vec![(verb, Action::ExportTextures(request.folder, Box::new(request.settings)))],
                     // Nothing is replaced before the warning has been seen.
                     is_accepted: is_accepted || (was_waiting && *replaced == 0),
+                    withheld: None,
                     remark: warning.or(Some(RichText::new(count).weak())),
                 }
             }
-            Some(Err(reason)) => Offer::refusal(ui, reason),
+            Some(Err(reason)) => Offer::refusal(ui, "Export", reason),
             None => {
                 self.is_waiting = was_waiting || is_accepted;
-                Offer { remark: Some(RichText::new("Counting the files…").weak()), ..Offer::default() }
+                Offer::withholding("Export", RichText::new("Counting the files…").weak())
             }
         }
     }
@@ -78,23 +75,15 @@ impl TextureForm {
     fn files(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> bool {
         let format = |files: &str| Format::of_path(files.as_ref());
         let before = format(&self.settings.files).unwrap_or(Format::Png);
-        let is_accepted =
-            self.path.show(ui, editor.browser, Wanted::NewFile(before.extension()), &self.folder);
-        let typed = self.path.path();
+        let is_accepted = self.path.show(ui, editor.browser, Wanted::NewFile(before.extension()));
         // A path from the graph's folder still holds when that folder moves.
-        let mut path = typed.strip_prefix(&self.folder).map_or(typed.clone(), Path::to_owned);
+        let mut path = self.path.short_path();
         match Format::of_path(&path) {
             Some(typed) if typed != before => self.settings.formats.clear(),
             Some(_) => {}
             None => _ = path.add_extension(before.extension()),
         }
         self.settings.files = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-        if path.is_relative() {
-            ui.add(
-                egui::Label::new(RichText::new(format!("In {}", self.folder.display())).small().weak())
-                    .truncate(),
-            );
-        }
         is_accepted
     }
 

@@ -12,10 +12,11 @@ use graph_eval::authoring::{FieldView, NodeView};
 use super::formula::formula;
 use super::number::param_behind;
 use super::{color, fields};
+use crate::action::{Action, FileTask};
 use crate::command::Command;
 use crate::derived::response_curve;
 use crate::document::{Edit, Slot};
-use crate::storage::{Browser, Wanted};
+use crate::storage::{Picked, Wanted, typed_path};
 use crate::ui::context::EditorContext;
 use crate::ui::theme;
 use crate::ui::widgets::{ICON, icon, row};
@@ -94,12 +95,15 @@ fn show(ui: &mut egui::Ui, editor: &mut EditorContext, &Entry { field, label, he
                     ui.set_min_size(room);
                     match (holder.link(), current) {
                         (Some(link), _) => source_button(ui, editor, link),
-                        (_, FieldValue::Graph) if ui.button("Enter").clicked() => editor.run(Command::Enter),
+                        (_, FieldValue::Graph) if ui.button("Go inside").clicked() => {
+                            editor.run(Command::Enter)
+                        }
                         _ => return edit(ui),
                     }
                     None
                 });
-            buttons(ui, editor, field, label).or(widget.inner)
+            buttons(ui, editor, field, label);
+            widget.inner
         }),
     };
     let picked = match current {
@@ -108,12 +112,20 @@ fn show(ui: &mut egui::Ui, editor: &mut EditorContext, &Entry { field, label, he
         }
         _ => None,
     };
-    if editor.browser.is_missing(egui::Id::new(field.id())) {
-        ui.colored_label(ui.visuals().warn_fg_color, Browser::MISSING);
+    if let Some([width, height]) = field.node().image_size().filter(|_| is_image_file(field)) {
+        row(ui, "", "", |ui| ui.label(RichText::new(format!("{width} × {height} pixels")).small().weak()));
     }
+    let value = value.map(|value| match value {
+        Value::Text(path) if is_image_file(field) => Value::Text(typed_path(&path).display().to_string()),
+        value => value,
+    });
     if let Some(value) = value.or(picked.map(|picked| Value::of_type(Type::Color, picked))) {
         editor.edit(Edit::Set(slot_of(holder), value));
     }
+}
+
+fn is_image_file(field: FieldView) -> bool {
+    field.name() == "file" && field.node().descriptor().is_some_and(|kind| kind.shows_file())
 }
 
 fn slot_of(field: FieldView) -> Slot {
@@ -129,21 +141,27 @@ fn source_button(ui: &mut egui::Ui, editor: &mut EditorContext, link: &Link) {
     }
 }
 
-/// The two at the end of a row. Returns the path of an image, if one was picked.
-fn buttons(ui: &mut egui::Ui, editor: &mut EditorContext, field: FieldView, label: &str) -> Option<Value> {
-    let (node, mut picked) = (field.node(), None);
+fn browse_button(ui: &mut egui::Ui, editor: &mut EditorContext, slot: Slot) {
+    let id = egui::Id::new(("image", &slot.node));
+    if icon(ui, "🗁", "Browse for an image", false).clicked() {
+        editor.browser.open(
+            id,
+            Wanted::File(IMAGE_EXTENSIONS),
+            editor.document.path().unwrap_or(".".as_ref()),
+        );
+    }
+    let task = FileTask::ChangeImage(slot);
+    editor.actions.extend(editor.browser.picked(id).map(|picked| match picked {
+        Picked::Path(path) => Action::UsePath(task, path),
+        Picked::NoDialog => Action::AskForPath(task),
+    }));
+}
+
+/// The two at the end of a row.
+fn buttons(ui: &mut egui::Ui, editor: &mut EditorContext, field: FieldView, label: &str) {
     let can_expose = field.takes_wires() && matches!(field.value(), FieldValue::Literal(_));
-    if field.name() == "file" && node.descriptor().is_some_and(|kind| kind.shows_file()) {
-        let id = egui::Id::new(field.id());
-        if icon(ui, "🗁", "Browse for an image", false).clicked() {
-            editor.browser.open(
-                id,
-                Wanted::File(IMAGE_EXTENSIONS),
-                editor.document.path().unwrap_or(".".as_ref()),
-            );
-        }
-        picked =
-            editor.browser.picked(id).map(|path| Value::Text(editor.scope.graph().place().way_to(&path)));
+    if is_image_file(field) {
+        browse_button(ui, editor, slot_of(field));
     } else if let Some(param) = param_behind(field).map(|value| value.node().name()) {
         if icon(ui, "⬈", &format!("Select the Param {param}"), true).clicked() {
             editor.select_and_reveal(param);
@@ -151,12 +169,11 @@ fn buttons(ui: &mut egui::Ui, editor: &mut EditorContext, field: FieldView, labe
     } else if optional_icon(ui, can_expose, "⬈", &format!("Turn {label} into a Param")) {
         editor.edit(Edit::Expose(slot_of(field)));
     }
-    let is_needed =
-        field.spec().kind == FieldKind::Graph || (node.role() == Role::Param && field.name() == "value");
+    let is_needed = field.spec().kind == FieldKind::Graph
+        || (field.node().role() == Role::Param && field.name() == "value");
     if optional_icon(ui, field.written().is_some() && !is_needed, "⟲", &format!("Reset {label}")) {
         editor.edit(Edit::Reset(slot_of(field)));
     }
-    picked
 }
 
 /// A Param's `min` and `max` set the range of its value, and their own sliders leave room to widen that.

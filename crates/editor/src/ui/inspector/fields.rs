@@ -2,7 +2,7 @@
 
 use eframe::egui::{self, DragValue};
 use graph_eval::Type;
-use graph_eval::authoring::kinds::{FieldKind, FieldSpec};
+use graph_eval::authoring::kinds::{FieldKind, FieldSpec, Handle};
 use graph_eval::authoring::values::{FieldValue, Literal, Value};
 
 use super::color;
@@ -65,10 +65,16 @@ fn numbers(
     ui: &mut egui::Ui,
     name: &str,
     field: &FieldSpec,
-    Literal { ty, mut components }: Literal,
+    Literal { mut ty, mut components }: Literal,
 ) -> Option<Value> {
+    // A place is moved along one axis at a time.
+    let is_place = matches!(field.handle, Some(Handle::Point | Handle::Offset));
+    if let (true, FieldKind::Typed(own), Type::Float) = (is_place, field.kind, ty) {
+        (ty, components) = (own, [components[0]; 4]);
+    }
     // One number serves as a vector, so a vector field offers both.
     let offered: Vec<Type> = match field.kind {
+        FieldKind::Typed(_) if is_place => Vec::new(),
         FieldKind::Typed(own) => {
             TYPES.into_iter().filter(|other| [Type::Float, ty, own].contains(other)).collect()
         }

@@ -13,13 +13,15 @@ mod ramp;
 pub(super) mod settings;
 
 use eframe::egui::{self, RichText};
-use graph_eval::authoring::NodeView;
+use graph_eval::authoring::kinds::Role;
+use graph_eval::authoring::material::Map;
 use graph_eval::authoring::values::{Note, from_hex};
+use graph_eval::authoring::{FieldView, NodeView};
 
 pub(super) use self::number::Number;
 use super::context::EditorContext;
-use super::theme;
 use super::widgets::{self, formatted, heading, icon, row};
+use super::{misfit, theme};
 use crate::command::Command;
 use crate::document::{Edit, Slot};
 use crate::view::labels;
@@ -98,6 +100,25 @@ fn tints(ui: &mut egui::Ui, note: &Note) -> Option<Option<[f32; 4]>> {
     clicked
 }
 
+/// Offers an Output that is no map yet the names of those that the material lacks.
+fn map_names(ui: &mut egui::Ui, editor: &mut EditorContext, output: NodeView) {
+    let contents = editor.scope.contents();
+    let is_named = Map::ALL.iter().any(|map| map.among(&[output], |output| output.public_name()).is_some());
+    if is_named || !editor.scope.path().is_empty() || output.written("name").is_some() {
+        return;
+    }
+    let is_free = |map: &Map| contents.output_for(*map).is_none() && contents.find(map.name()).is_none();
+    row(ui, "Use it as", "The 3D view finds its maps by these names.", |ui| {
+        ui.horizontal_wrapped(|ui| {
+            for name in Map::ALL.into_iter().filter(is_free).map(Map::name) {
+                if widgets::named(ui.button(name), &format!("Use it as {name}")).clicked() {
+                    editor.edit(Edit::Rename { node: output.name().to_owned(), to: name.to_owned() });
+                }
+            }
+        })
+    });
+}
+
 fn inspect_node(ui: &mut egui::Ui, editor: &mut EditorContext, node: NodeView) {
     ui.horizontal(|ui| {
         heading(ui, &labels::of_word(node.kind()));
@@ -110,13 +131,20 @@ fn inspect_node(ui: &mut egui::Ui, editor: &mut EditorContext, node: NodeView) {
     });
     let problems = editor.scope.graph().known_problems().iter();
     for problem in problems.filter(|problem| problem.node.as_deref() == Some(node.name())) {
-        ui.colored_label(theme::colors(ui).problem, &problem.message);
+        ui.colored_label(theme::colors(ui).problem, labels::of_own_problem(node, &problem.message));
     }
     if node.is_bypassed() && ui.button("Bypassed. Switch it back on").clicked() {
         editor.run(Command::Bypass);
     }
     levels::show(ui, editor, node);
-    field_row::list(ui, editor, &Vec::from_iter(node.fields().map(field_row::Entry::of)));
+    if node.role() == Role::Output {
+        map_names(ui, editor, node);
+        misfit::show(ui, editor, |output| output.id() == node.id());
+    }
+    // The box above names it. This field is for a name that two nodes share.
+    let is_spare = |field: &FieldView| field.name() == "name" && field.written().is_none();
+    let fields = node.fields().filter(|field| !is_spare(field));
+    field_row::list(ui, editor, &Vec::from_iter(fields.map(field_row::Entry::of)));
     field_row::show_fitted(ui, editor, node, None);
     for (name, value) in node.unknown_fields() {
         row(ui, name, "This release does not know the field, and keeps it as it is.", |ui| {

@@ -69,12 +69,10 @@ fn toolbar(ui: &mut egui::Ui, editor: &mut EditorContext, subject: &Subject) {
             .then(|| choice(ui, "Port", &ports, port_position(subject.port()), width))
             .flatten()
         {
-            *editor
-                .view
-                .pinned
-                .as_mut()
-                .filter(|_| is_pinned)
-                .map_or(&mut editor.view.port, |pinned| &mut pinned.port) = port;
+            match editor.view.pinned.as_mut().filter(|_| is_pinned) {
+                Some(pinned) => pinned.port = port,
+                None => editor.view.port = Some(port),
+            }
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(

@@ -11,10 +11,13 @@ pub fn show(ui: &mut egui::Ui, area: Rect, failure: Option<&str>, is_refining: b
     let colors = theme::colors(ui);
     if let Some(failure) = failure {
         ui.painter().rect_filled(area, 0, colors.canvas.gamma_multiply(0.7));
-        let middle = UiBuilder::new()
-            .max_rect(area.shrink(12.0))
-            .layout(Layout::centered_and_justified(egui::Direction::TopDown));
-        ui.new_child(middle).colored_label(colors.problem, failure);
+        let text = ui.painter().layout(
+            failure.replace('`', ""),
+            egui::TextStyle::Body.resolve(ui.style()),
+            colors.problem,
+            area.width() - 24.0,
+        );
+        ui.place(Rect::from_center_size(area.center(), text.size()).intersect(area), egui::Label::new(text));
     } else if is_refining {
         ui.ctx().request_repaint_after_secs(PROGRESS_INTERVAL);
         match progress {

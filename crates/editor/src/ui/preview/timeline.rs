@@ -15,23 +15,16 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let seconds = editor.document.contents().settings().loop_seconds.unwrap_or(OPEN_SECONDS);
     let room = ui.available_width() - ICON - 24.0;
     let has_room_for_both = room * 0.35 >= LEAST_BAR;
-    if is_animated || has_room_for_both {
-        ui.add_enabled_ui(is_animated, |ui| {
-            let (glyph, name) =
-                if viewer.is_playing && is_animated { ("⏸", "Pause") } else { ("▶", "Play") };
-            viewer.is_playing ^= icon(ui, glyph, name, false).clicked();
-            let (mut shown, width) =
-                ((viewer.time * 100.0).round() / 100.0, if has_room_for_both { room * 0.65 } else { room });
-            let scrubber = slider(ui, "Time", &mut shown, [0.0, seconds], width.max(LEAST_BAR));
-            viewer.is_playing &= !scrubber.dragged() && !scrubber.has_focus();
-            if scrubber
-                .on_hover_text("Time, in seconds")
-                .on_disabled_hover_text("Nothing here changes with time")
-                .changed()
-            {
-                viewer.time = shown;
-            }
-        });
+    if is_animated {
+        let (glyph, name) = if viewer.is_playing { ("⏸", "Pause") } else { ("▶", "Play") };
+        viewer.is_playing ^= icon(ui, glyph, name, false).clicked();
+        let mut shown = (viewer.time * 100.0).round() / 100.0;
+        let width = if has_room_for_both { room * 0.65 } else { room };
+        let scrubber = slider(ui, "Time", &mut shown, [0.0, seconds], width.max(LEAST_BAR));
+        viewer.is_playing &= !scrubber.dragged() && !scrubber.has_focus();
+        if scrubber.on_hover_text("Time, in seconds").changed() {
+            viewer.time = shown;
+        }
     }
     if !is_animated || has_room_for_both {
         ui.weak("z");

@@ -177,6 +177,9 @@ fn card(scope: &Arc<Scope>, node: NodeView, shown: PortId) -> Card {
         card.title =
             if is_formula { labels::of_word(node.kind()) } else { std::mem::take(&mut card.subtitle) };
     }
+    if card.subtitle.eq_ignore_ascii_case(&card.title) {
+        card.subtitle.clear();
+    }
     card.outputs = node.ports().map(|port| Pin::plain(port.name(), port.value_type(), port.help())).collect();
     (card.descriptor, card.is_bypassed, card.role) = (node.descriptor(), node.is_bypassed(), node.role());
     match node.descriptor() {

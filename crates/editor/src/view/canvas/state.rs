@@ -16,6 +16,8 @@ use crate::document::Slot;
 /// Text blurs when it is enlarged.
 pub const ZOOM: std::ops::RangeInclusive<f32> = 0.08..=1.0;
 const MARGIN: f32 = 30.0;
+/// The least zoom at which pins can still be wired in comfort.
+const WORKING_ZOOM: f32 = 0.55;
 
 #[derive(Default)]
 pub struct Canvas {
@@ -55,13 +57,18 @@ impl Canvas {
         (self.arranged, self.opened, self.selected_wire) = Default::default();
     }
 
-    /// Pans as little as it can to bring some cards into view, and zooms out only if they do not fit.
+    /// Moves as little as it can to bring some cards into view. A small graph is kept whole in it.
     pub(crate) fn reveal(&mut self, names: &[String]) {
         let Some(area) = self.bounds_of(names).map(|area| area.expand(MARGIN / 2.0)) else { return };
         let view = self.scene.scene_rect;
         if !view.is_positive() || view.contains_rect(area) {
             return;
         }
+        let whole =
+            self.board.cards.iter().map(|card| card.area().expand(MARGIN / 2.0)).fold(area, Rect::union);
+        let is_small =
+            self.area.is_some_and(|panel| (panel.size() / whole.size()).min_elem() >= WORKING_ZOOM);
+        let area = if is_small { whole } else { area };
         let view = view.scale_from_center((area.size() / view.size()).max_elem().max(1.0));
         self.scene.scene_rect =
             view.translate((area.max - view.max).max(Vec2::ZERO) + (area.min - view.min).min(Vec2::ZERO));

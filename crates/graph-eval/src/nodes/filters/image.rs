@@ -53,6 +53,12 @@ pub(crate) const IMAGE: Descriptor = Descriptor {
         ),
         Port::float("alpha", "The file's alpha, or 1 if it has none."),
     ],
+    seams: |node, seams| {
+        (SPANNING.seams)(node, seams);
+        if node.picture.is_some() {
+            seams.repeat_a_file(node);
+        }
+    },
     filter: Some(Filter { cover: Cover::File, run: planes, ..LOCAL_FILTER }),
     lower: |node| {
         [0, ALPHA_PORT].map(|port| read(node, port, node.choice("filter", Interpolation::ALL))).into()

@@ -209,3 +209,19 @@ fn a_graph_keeps_its_images_when_it_moves_and_notices_when_they_change() {
     sandbox.write("moved/art/logo.png", encoded(&colors().fliph(), ImageFormat::Png));
     assert_ne!(image(&compiled(&graph.reread().unwrap().unwrap()), 0.0), picture);
 }
+
+#[test]
+fn the_seam_of_a_file_is_measured_unless_it_is_made_to_tile() {
+    let seams = |level: fn(f32) -> f32, port: &str| {
+        let nodes = format!(
+            r#""photo": Image(), "made": MakeTile(source: Link("photo")), "it": Blur(source: Link("{port}"))"#
+        );
+        let mut graph = graph("size: 64, tile: true", &nodes);
+        let samples = Samples::F32((0..64 * 64).map(|pixel| level((pixel % 64) as f32 / 64.0)).collect());
+        graph.set_image("photo", Picture::new([64; 2], 1, samples).unwrap());
+        Vec::from_iter(graph.problems().iter().map(|problem| problem.message.contains("MakeTile")))
+    };
+    assert_eq!(seams(|x| x, "photo"), [true]);
+    assert_eq!(seams(|x| x, "made"), [false; 0]);
+    assert_eq!(seams(|x| (x - 0.5).abs(), "photo"), [false; 0]);
+}
