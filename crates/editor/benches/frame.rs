@@ -134,9 +134,7 @@ impl Ours {
     /// The times of idle frames and of those of a drag, and how many graphs the drag made.
     fn drag(&mut self, slider: Pos2) -> ([Vec<Duration>; 2], usize) {
         let (mut times, mut texts) = ([Vec::new(), Vec::new()], std::collections::HashSet::new());
-        let swing = |step: usize| {
-            slider + vec2(8.0 + (step % TURN).abs_diff(TURN / 2) as f32 * 2.0 + (step / TURN) as f32, 0.0)
-        };
+        let swing = |step: usize| slider + vec2(8.0 + (step % TURN) as f32 * 2.0, 0.0);
         for first in (0..FRAMES).step_by(TURN) {
             self.settle(slider);
             times[0].extend((first..first + TURN).map(|step| self.paced_frame(swing(step))));
@@ -146,6 +144,9 @@ impl Ours {
                 texts.insert((first, self.app.tab.document.graph().text().to_owned()));
             }
             self.button(slider, false);
+            // Or the value would creep to the end of its range.
+            let (key, modifiers) = (egui::Key::Z, Modifiers::COMMAND);
+            self.frame(vec![Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers }]);
         }
         (times, texts.len())
     }

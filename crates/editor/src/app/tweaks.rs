@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use graph_eval::Graph;
 use graph_eval::authoring::Scope;
@@ -15,12 +16,22 @@ use crate::document::{Edit, edited};
 use crate::ui::Status;
 use crate::view::canvas::board::Board;
 
+/// A job is followed by a rest so many times as long, which leaves a core free to draw what it made.
+const REST: u32 = 3;
+/// It is over well before an eye would notice.
+const LONGEST_REST: Duration = Duration::from_millis(25);
+
 pub struct Tweaks {
     worker: Worker<Job, Done>,
     /// Freeing a large graph takes a while too.
-    disposal: Worker<(Arc<Scope>, Board), ()>,
+    disposal: Worker<Box<dyn Send>, ()>,
+    /// Scopes that are no longer shown. Each waits here until the pictures let go of it, so that they never free it.
+    retired: Vec<Arc<Scope>>,
     /// The last edit, until the document has it.
     pending: Option<Edit>,
+    /// The job for it, until that is handed over.
+    next: Option<Job>,
+    rests_until: Instant,
     /// Counts the edits. Results up to the second number are out of date.
     serials: [u64; 2],
 }
@@ -38,6 +49,7 @@ struct Done {
     serial: u64,
     scope: Arc<Scope>,
     board: Board,
+    rests_until: Instant,
 }
 
 impl Tweaks {
@@ -45,17 +57,36 @@ impl Tweaks {
         let worker = Worker::new(background, |job: Job, outbox| {
             job.run().into_iter().for_each(|done| outbox.send(done))
         });
-        Self { worker, disposal: Worker::new(background, |_, _| {}), pending: None, serials: [0; 2] }
+        let disposal = Worker::new(background, |_, _| {});
+        Self {
+            worker,
+            disposal,
+            retired: Vec::new(),
+            pending: None,
+            next: None,
+            rests_until: Instant::now(),
+            serials: [0; 2],
+        }
     }
 
     pub fn is_pending(&self) -> bool {
-        self.pending.is_some() && self.worker.is_busy()
+        self.next.is_some() || (self.pending.is_some() && self.worker.is_busy())
+    }
+
+    fn hand_over(&mut self, background: &Background) {
+        let rest = self.rests_until.saturating_duration_since(Instant::now());
+        if let Some(job) = self.next.take_if(|_| rest.is_zero() && !self.worker.is_busy()) {
+            self.worker.ask(job);
+        } else if self.next.is_some() {
+            background.context.request_repaint_after(rest);
+        }
     }
 }
 
 impl Job {
     /// `None` if the edit is refused, which is reported when it is made on the spot.
     fn run(self) -> Option<Done> {
+        let start = Instant::now();
         let (graph, _) = edited(&self.graph, &self.edit, &self.path).ok()?;
         let scope =
             self.path.iter().try_fold(Scope::root(&Arc::new(graph)), |scope, name| scope.enter(name))?;
@@ -63,7 +94,9 @@ impl Job {
         self.inspected
             .and_then(|name| scope.contents().find(&name))
             .inspect(|node| _ = scope.fitted(node.id()));
-        Some(Done { serial: self.serial, board: Board::new(&scope, &self.opened), scope })
+        let board = Board::new(&scope, &self.opened);
+        let rests_until = Instant::now() + LONGEST_REST.min(start.elapsed() * REST);
+        Some(Done { serial: self.serial, scope, board, rests_until })
     }
 }
 
@@ -79,7 +112,7 @@ impl App {
         let (tab, tweaks) = (&self.tab, &mut self.tweaks);
         tweaks.serials[0] += 1;
         tweaks.pending = Some(edit.clone());
-        tweaks.worker.ask(Job {
+        tweaks.next = Some(Job {
             serial: tweaks.serials[0],
             graph: Arc::clone(tab.document.graph()),
             edit: edit.clone(),
@@ -87,27 +120,32 @@ impl App {
             opened: tab.view.canvas.opened.clone(),
             inspected: tab.view.selection.last().cloned(),
         });
+        tweaks.hand_over(&self.background);
         true
     }
 
     pub(super) fn collect_tweak(&mut self) {
         let (tab, tweaks) = (&mut self.tab, &mut self.tweaks);
         tweaks.disposal.results().for_each(drop);
-        let Some(Done { serial, scope, board }) =
-            tweaks.worker.results().last().filter(|done| done.serial > tweaks.serials[1])
-        else {
-            return;
-        };
+        for scope in tweaks.retired.extract_if(.., |scope| Arc::strong_count(scope) == 1) {
+            tweaks.disposal.push(0, Box::new(scope));
+        }
+        let mut results = Vec::from_iter(tweaks.worker.results());
+        let latest = results.pop_if(|done| done.serial > tweaks.serials[1]);
+        results.into_iter().for_each(|stale| tweaks.disposal.push(0, Box::new(stale)));
+        tweaks.rests_until = latest.as_ref().map_or(tweaks.rests_until, |done| done.rests_until);
+        tweaks.hand_over(&self.background);
+        let Some(Done { serial, scope, board, .. }) = latest else { return };
         tweaks.pending.take_if(|_| serial == tweaks.serials[0]);
         if tab.document.replace(Arc::clone(scope.root_graph())) {
-            let board = tab.view.canvas.show(&scope, board);
-            tweaks.disposal.push(0, (std::mem::replace(&mut tab.scope, scope), board));
+            tweaks.disposal.push(0, Box::new(tab.view.canvas.show_tweaked(&scope, board)));
+            tweaks.retired.push(std::mem::replace(&mut tab.scope, scope));
         }
     }
 
     /// Brings the document up to date with a drag.
     pub(super) fn finish_tweak(&mut self) {
-        self.tweaks.serials[1] = self.tweaks.serials[0];
+        (self.tweaks.serials[1], self.tweaks.next) = (self.tweaks.serials[0], None);
         if let Some(Err(error)) = self.tweaks.pending.take().map(|edit| self.edit(edit)) {
             self.status = Status::Refused(error.to_string());
         }

@@ -114,6 +114,7 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
         let runner = if background.has_threads {
             let shared = Arc::clone(&shared);
             Runner::Thread(Some(thread::spawn(move || {
+                give_way();
                 while let Some(job) = shared.wait_for_job() {
                     run_job(job);
                 }
@@ -179,4 +180,11 @@ impl<Job, Done> Drop for Worker<Job, Done> {
             drop(thread.take().map(JoinHandle::join));
         }
     }
+}
+
+/// Lets the window's thread go first when cores are few. Other systems favour it by themselves, and on them this call
+/// would slow the whole process.
+fn give_way() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::nice(7);
 }

@@ -211,6 +211,18 @@ fn a_volume_lies_the_same_way_as_a_block_a_cloud_and_a_solid() {
 }
 
 #[test]
+fn a_sphere_stays_round_under_a_level_height_and_under_one_too_fine_to_follow() {
+    let mut editor = staged(r#""height": Output(value: 0.5)"#);
+    let outline = |picture: ColorImage| Vec::from_iter(picture.pixels.iter().map(|pixel| pixel.a() > 127));
+    let round = outline(set_up(&mut editor, |scene| (scene.relief, scene.repeats) = (Some(0.5), 4)));
+    for height in ["0.9", r#"Link("fine")"#] {
+        let nodes = format!(r#""fine": Checker(count: 64), "height": Output(value: {height})"#);
+        let moved = outline(with(&mut editor, &nodes)).into_iter().zip(&round).filter(|(a, b)| a != *b);
+        assert!(moved.count() < 50, "{height}");
+    }
+}
+
+#[test]
 fn the_3d_view_wraps_a_spheres_map_round_it_once() {
     // Green on one side of the globe and red on the other, whose border is a great circle.
     let halves = r##""at": Position(), "side": Compare(a: Link("at", "z"), b: 0, then: "#00ff00", otherwise: "#ff0000")"##;

@@ -8,11 +8,13 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use eframe::egui::Id;
+use eframe::wgpu::{self, TextureUsages};
 use graph_eval::authoring::draw::{Gpu, PictureKey, Subject, TextureProgram};
 use graph_eval::{Error, Program, Type};
 
 use super::grid::{Framing, Grid, strides};
 use super::{Measures, Source};
+use crate::derived::Graphics;
 use crate::derived::worker::{Outbox, TURN};
 
 /// A first, coarse pass takes about this long on a thread, and so does each band of the later ones.
@@ -59,8 +61,7 @@ pub enum Delivery {
     /// One pass, drawn by the CPU.
     Values {
         traits: Traits,
-        size: [usize; 2],
-        values: Vec<[f32; 4]>,
+        values: wgpu::Texture,
         measures: Arc<Measures>,
         is_coarse: bool,
     },
@@ -84,6 +85,7 @@ pub struct Traits {
 type PictureOutbox = Outbox<Job, (Arc<Order>, Delivery)>;
 
 pub struct Evaluator {
+    graphics: Graphics,
     gpu: Gpu,
     /// It gives each picture one pass, with no simulation finer than its pixels.
     is_for_thumbnails: bool,
@@ -136,8 +138,17 @@ fn bake(
 }
 
 impl Evaluator {
-    pub fn new(gpu: Gpu, is_for_thumbnails: bool, pipelines_built: Arc<AtomicU32>) -> Self {
-        Self { gpu, is_for_thumbnails, pace: FIRST_PACE, compiled: VecDeque::new(), pipelines_built }
+    pub fn new(graphics: &Graphics, is_for_thumbnails: bool, pipelines_built: Arc<AtomicU32>) -> Self {
+        let (graphics, window) = (graphics.clone(), &graphics.window);
+        let gpu = Gpu::on(window.device.clone(), window.queue.clone(), &window.adapter.get_info());
+        Self {
+            graphics,
+            gpu,
+            is_for_thumbnails,
+            pace: FIRST_PACE,
+            compiled: VecDeque::new(),
+            pipelines_built,
+        }
     }
 
     /// Takes one step, and queues the rest behind any picture that has had fewer passes.
@@ -179,7 +190,8 @@ impl Evaluator {
         if let Some(Pass { values, .. }) = passes.pop_front_if(|pass| pass.values.len() == size[0] * size[1])
         {
             let measures = Arc::new(Measures::of_grid(traits.ty, &values, size));
-            outbox.send((Arc::clone(order), Delivery::Values { traits, size, values, measures, is_coarse }));
+            let values = upload(&self.graphics, size, &values);
+            outbox.send((Arc::clone(order), Delivery::Values { traits, values, measures, is_coarse }));
             job.finished += 1;
         }
         Ok(())
@@ -279,4 +291,18 @@ fn listener(order: &Order, patience: Duration) -> impl Fn(f32) -> ControlFlow<()
             ControlFlow::Break(())
         }
     }
+}
+
+fn upload(graphics: &Graphics, size: [usize; 2], values: &[[f32; 4]]) -> wgpu::Texture {
+    let texture =
+        graphics.texture(size, TextureProgram::FORMAT, TextureUsages::COPY_DST | TextureUsages::COPY_SRC);
+    let bytes_per_row = Some((size[0] * size_of::<[f32; 4]>()) as u32);
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
+    graphics.window.queue.write_texture(
+        texture.as_image_copy(),
+        bytemuck::cast_slice(values),
+        layout,
+        texture.size(),
+    );
+    texture
 }

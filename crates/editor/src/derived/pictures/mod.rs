@@ -19,8 +19,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use eframe::egui::Id;
-use eframe::wgpu::{self, TextureUsages};
-use graph_eval::authoring::draw::{Gpu, TextureProgram};
 
 use self::display::Display;
 pub use self::display::{Filter, Fit};
@@ -35,7 +33,7 @@ pub use self::source::{Source, SourceKey};
 use super::{Background, Graphics, ScreenTexture, Worker};
 
 /// The most pictures that one frame takes in, and the most thumbnails during a drag.
-const MOST_DELIVERIES: [usize; 2] = [32, 2];
+const MOST_DELIVERIES: [usize; 2] = [32, 1];
 
 pub struct Pictures {
     /// Before the worker, so that their orders are given up before it is waited for.
@@ -61,9 +59,8 @@ impl Pictures {
     }
 
     fn new(background: &Background, graphics: &Graphics, are_thumbnails: bool) -> Self {
-        let (window, pipelines_built) = (&graphics.window, Arc::<AtomicU32>::default());
-        let gpu = Gpu::on(window.device.clone(), window.queue.clone(), &window.adapter.get_info());
-        let mut evaluator = Evaluator::new(gpu, are_thumbnails, Arc::clone(&pipelines_built));
+        let pipelines_built = Arc::<AtomicU32>::default();
+        let mut evaluator = Evaluator::new(graphics, are_thumbnails, Arc::clone(&pipelines_built));
         Self {
             slots: HashMap::new(),
             worker: Worker::new(background, move |job, outbox| evaluator.run(job, outbox)),
@@ -145,8 +142,8 @@ impl Pictures {
     fn take(&mut self, order: Arc<Order>, delivery: Delivery) {
         let Some(slot) = self.slots.get_mut(&order.place) else { return };
         match delivery {
-            Delivery::Values { traits, size, values, measures, is_coarse } => {
-                slot.show(Picture::new(&order, traits, upload(&self.graphics, size, &values), is_coarse));
+            Delivery::Values { traits, values, measures, is_coarse } => {
+                slot.show(Picture::new(&order, traits, values, is_coarse));
                 (slot.measures, slot.needs_measuring, slot.reading) = (Some(measures), false, None);
             }
             Delivery::Program { traits, subject, program, work_per_pixel } => {
@@ -201,18 +198,4 @@ fn measure(slot: &mut Slot, gauge: &Gauge, graphics: &Graphics) {
     if slot.reading.is_some() {
         graphics.keep_awake();
     }
-}
-
-fn upload(graphics: &Graphics, size: [usize; 2], values: &[[f32; 4]]) -> wgpu::Texture {
-    let texture =
-        graphics.texture(size, TextureProgram::FORMAT, TextureUsages::COPY_DST | TextureUsages::COPY_SRC);
-    let bytes_per_row = Some((size[0] * size_of::<[f32; 4]>()) as u32);
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() };
-    graphics.window.queue.write_texture(
-        texture.as_image_copy(),
-        bytemuck::cast_slice(values),
-        layout,
-        texture.size(),
-    );
-    texture
 }

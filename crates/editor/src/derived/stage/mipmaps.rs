@@ -1,23 +1,23 @@
 //! Textures of half floats with all of their smaller levels.
 
-use eframe::wgpu::{self, TextureUsages, util::TextureBlitter, util::TextureBlitterBuilder};
+use eframe::wgpu::{self, BindingResource, TextureUsages};
 
 use crate::derived::Graphics;
-use crate::derived::graphics::texture_descriptor;
+use crate::derived::graphics::{Effect, texture_descriptor};
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 
 pub struct Mipmaps {
     device: wgpu::Device,
-    blitter: TextureBlitter,
+    /// wgpu's own blitter picks one pixel of four when it shrinks.
+    halve: Effect,
+    sampler: wgpu::Sampler,
 }
 
 impl Mipmaps {
     pub fn new(graphics: &Graphics) -> Self {
-        let blitter = TextureBlitterBuilder::new(graphics.device(), FORMAT)
-            .sample_type(wgpu::FilterMode::Linear)
-            .build();
-        Self { device: graphics.device().clone(), blitter }
+        let halve = Effect::new(graphics, include_str!("halve.wgsl"), &[FORMAT]);
+        Self { device: graphics.device().clone(), halve, sampler: sampler(graphics, [false; 2], 1) }
     }
 
     pub fn texture(&self, size: [usize; 2], most_levels: u32) -> wgpu::Texture {
@@ -33,7 +33,9 @@ impl Mipmaps {
     /// Makes each level from the one before.
     pub fn fill(&self, encoder: &mut wgpu::CommandEncoder, texture: &wgpu::Texture) {
         for smaller in 1..texture.mip_level_count() {
-            self.blitter.copy(&self.device, encoder, &level(texture, smaller - 1), &level(texture, smaller));
+            let larger = level(texture, smaller - 1);
+            let inputs = vec![BindingResource::TextureView(&larger), BindingResource::Sampler(&self.sampler)];
+            self.halve.run(encoder, &[], inputs, &[level(texture, smaller)]);
         }
     }
 }

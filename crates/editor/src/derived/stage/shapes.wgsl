@@ -96,7 +96,7 @@ fn plane(at: vec2f) -> Point {
 
 fn lifted(point: Point, height: f32) -> Vertex {
     // A shape that grew or shrank as a whole would be pinched where its pieces meet.
-    let mean = textureSampleLevel(form, for_maps, vec2f(0.5), f32(textureNumLevels(form))).a + 0.5;
+    let mean = textureLoad(form, vec2u(), textureNumLevels(form) - 1u).a + 0.5;
     let middle = select(mean, TERRAIN_MIDDLE, scene.shape == TERRAIN);
     let position = point.position + point.normal * (height - middle) * scene.relief * point.size / scene.repeats;
     return Vertex(scene.view_projection * vec4f(position, 1.0), point.uv * scene.repeats, position, point.position, point.normal);

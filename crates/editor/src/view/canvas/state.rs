@@ -139,17 +139,21 @@ impl Canvas {
 
     pub(crate) fn follow(&mut self, scope: &Arc<Scope>) {
         if !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, scope)) {
-            self.show(scope, Board::new(scope, &self.opened));
+            (self.board, self.shown) = (Board::new(scope, &self.opened), Some(Arc::clone(scope)));
+            self.wire_drag = None;
+            self.place_cards(scope);
+            self.scene.layout = self.board.cards.iter().map(|card| (card.id, card.at)).collect();
         }
     }
 
-    /// Takes a scope with its board, and returns the board that it had.
-    pub(crate) fn show(&mut self, scope: &Arc<Scope>, board: Board) -> Board {
-        let before = std::mem::replace(&mut self.board, board);
-        (self.shown, self.wire_drag) = (Some(Arc::clone(scope)), None);
-        self.place_cards(scope);
-        self.scene.layout = self.board.cards.iter().map(|card| (card.id, card.at)).collect();
-        before
+    /// Takes a scope that differs only in values, with its board. Returns the board that it has no use for.
+    pub(crate) fn show_tweaked(&mut self, scope: &Arc<Scope>, mut board: Board) -> Board {
+        if !board.cards.iter().map(|card| card.id).eq(self.board.cards.iter().map(|card| card.id)) {
+            return board;
+        }
+        board.cards.iter_mut().zip(&self.board.cards).for_each(|(card, before)| card.at = before.at);
+        self.shown = Some(Arc::clone(scope));
+        std::mem::replace(&mut self.board, board)
     }
 
     pub(crate) fn keep_place(&mut self, name: &str, new_name: &str) {
