@@ -51,6 +51,8 @@ impl Dialog {
         let modal = egui::Modal::new(id).area(area).frame(frame).show(context, |ui| {
             ui.set_width(self.width().min(room.x));
             ui.spacing_mut().item_spacing.y = 7.0;
+            // A bar that shows only under the pointer would hide that there is more.
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
             ui.label(RichText::new(title).size(17.0).strong());
             // Enter presses the first button, unless it is meant for what has the focus.
             let is_entered = ui.memory(|memory| memory.focused().is_none())

@@ -22,6 +22,7 @@ pub struct Block {
 }
 
 /// A wire between two blocks. Each end is a block, and how far down it the pin is.
+#[derive(Clone, Copy)]
 struct Crossing {
     from: (usize, f32),
     to: (usize, f32),
@@ -48,10 +49,14 @@ pub fn lay_out(board: &Board, blocks: Vec<Block>) -> Block {
     );
     crossings.iter().for_each(|crossing| is_last[crossing.from.0] = false);
     let (last, others): (Vec<usize>, Vec<usize>) = (0..blocks.len()).partition(|&block| is_last[block]);
-    let inner = Vec::from_iter(crossings.iter().filter(|crossing| !is_last[crossing.to.0]));
-    let arrange = if others.len() <= MOST_UNTANGLED { untangled } else { stacked };
-    let mut places = arrange(&blocks, &others, &inner);
-    add_last_column(&blocks, last, &crossings, &mut places);
+    let mut places = match blocks.len() <= MOST_UNTANGLED {
+        true => untangled(&blocks, &last, &crossings),
+        false => stacked(&blocks, &crossings),
+    };
+    let right = |block: &usize| Some(places.get(block)?.x + blocks[*block].size.x + COLUMN_GAP);
+    if let Some(left) = others.iter().filter_map(right).reduce(f32::max) {
+        last.iter().for_each(|block| _ = places.entry(*block).and_modify(|at| at.x = left));
+    }
 
     let corner = places.values().copied().reduce(Pos2::min).unwrap_or_default();
     let mut whole = Block::default();
@@ -77,63 +82,34 @@ fn crossings(board: &Board, blocks: &[Block]) -> Vec<Crossing> {
     all.filter(|crossing| crossing.from.0 != crossing.to.0).collect()
 }
 
-/// Each is as level with what it reads as those above it allow.
-fn add_last_column(
-    blocks: &[Block],
-    last: Vec<usize>,
-    crossings: &[Crossing],
-    places: &mut HashMap<usize, Pos2>,
-) {
-    let left = places
-        .iter()
-        .map(|(&block, at)| at.x + blocks[block].size.x + COLUMN_GAP)
-        .reduce(f32::max)
-        .unwrap_or(0.0);
-    let level = |Crossing { from, to }: &Crossing| Some((to.0, places.get(&from.0)?.y + from.1 - to.1));
-    let levels: HashMap<usize, f32> = crossings.iter().filter_map(level).collect();
-    let mut wanted =
-        Vec::from_iter(last.into_iter().map(|block| (block, levels.get(&block).copied().unwrap_or(0.0))));
-    wanted.sort_by(|a, b| a.1.total_cmp(&b.1));
-    let (mut tops, mut bottom) = (Vec::new(), f32::MIN);
-    for &(block, top) in &wanted {
-        tops.push(top.max(bottom));
-        bottom = top.max(bottom) + blocks[block].size.y + ROW_GAP;
-    }
-    // Those that were pushed down lift the whole column, so that it stays beside the rest.
-    let lift = tops.iter().zip(&wanted).map(|(top, (_, wanted))| top - wanted).sum::<f32>()
-        / tops.len().max(1) as f32;
-    places.extend(wanted.iter().zip(tops).map(|(&(block, _), top)| (block, pos2(left, top - lift))));
-}
-
-fn untangled(blocks: &[Block], members: &[usize], crossings: &[&Crossing]) -> HashMap<usize, Pos2> {
+/// It leaves a lane for each long wire. `last` are tied to one point on the right, which keeps them in one column.
+fn untangled(blocks: &[Block], last: &[usize], crossings: &[Crossing]) -> HashMap<usize, Pos2> {
     let id = |block: usize| NodeId::from_u64(block as u64);
+    let tie = blocks.len();
+    let ties =
+        last.iter().map(|&block| Crossing { from: (block, blocks[block].size.y / 2.0), to: (tie, 0.0) });
     // Each wire gets a socket of its own at either end.
-    let (mut starts, mut ends) = (vec![Vec::new(); blocks.len()], vec![Vec::new(); blocks.len()]);
+    let (mut starts, mut ends) = (vec![Vec::new(); tie + 1], vec![Vec::new(); tie + 1]);
     let socket = |sockets: &mut [Vec<f32>], (block, offset): (usize, f32)| {
         sockets[block].push(offset);
         (id(block), sockets[block].len() - 1)
     };
-    let edges = Vec::from_iter(
-        crossings.iter().map(|crossing| (socket(&mut ends, crossing.to), socket(&mut starts, crossing.from))),
-    );
-    let node = |&block: &usize| {
-        (
-            id(block),
-            LayoutNode::new(blocks[block].size)
-                .output_offsets(ends[block].clone())
-                .input_offsets(starts[block].clone()),
-        )
+    let edge = |Crossing { from, to }| (socket(&mut ends, to), socket(&mut starts, from));
+    let edges = Vec::from_iter(crossings.iter().copied().chain(ties).map(edge));
+    let node = |block: usize| {
+        let node = LayoutNode::new(blocks.get(block).map_or(Vec2::ZERO, |block| block.size));
+        (id(block), node.output_offsets(ends[block].clone()).input_offsets(starts[block].clone()))
     };
     let settings = LayoutParams::new(egui::Direction::RightToLeft)
         .layer_gap(COLUMN_GAP)
         .node_gap(ROW_GAP)
         .component_gap(ROW_GAP);
-    let layout = egui_graph::layout(members.iter().map(node), edges, settings);
-    members.iter().filter_map(|&block| Some((block, *layout.get(&id(block))?))).collect()
+    let layout = egui_graph::layout((0..=tie).map(node), edges, settings);
+    (0..tie).filter_map(|block| Some((block, *layout.get(&id(block))?))).collect()
 }
 
 /// Each block goes one column before its first reader, and a column is in the file's order.
-fn stacked(blocks: &[Block], members: &[usize], crossings: &[&Crossing]) -> HashMap<usize, Pos2> {
+fn stacked(blocks: &[Block], crossings: &[Crossing]) -> HashMap<usize, Pos2> {
     let count = blocks.len();
     let (mut sources, mut readers_left, mut depths) =
         (vec![Vec::new(); count], vec![0; count], vec![0; count]);
@@ -141,7 +117,7 @@ fn stacked(blocks: &[Block], members: &[usize], crossings: &[&Crossing]) -> Hash
         sources[crossing.to.0].push(crossing.from.0);
         readers_left[crossing.from.0] += 1;
     }
-    let mut ready: Vec<usize> = members.iter().copied().filter(|&block| readers_left[block] == 0).collect();
+    let mut ready: Vec<usize> = (0..count).filter(|&block| readers_left[block] == 0).collect();
     while let Some(block) = ready.pop() {
         for &source in &sources[block] {
             depths[source] = usize::max(depths[source], depths[block] + 1);
@@ -149,12 +125,12 @@ fn stacked(blocks: &[Block], members: &[usize], crossings: &[&Crossing]) -> Hash
             ready.extend((readers_left[source] == 0).then_some(source));
         }
     }
-    let pitch = members.iter().map(|&block| blocks[block].size.x).fold(0.0, f32::max) + COLUMN_GAP;
+    let pitch = blocks.iter().map(|block| block.size.x).fold(0.0, f32::max) + COLUMN_GAP;
     let mut bottoms = vec![0.0; count + 1];
-    let place = |&block: &usize| {
+    let place = |block: usize| {
         let at = pos2(depths[block] as f32 * -pitch, bottoms[depths[block]]);
         bottoms[depths[block]] += blocks[block].size.y + ROW_GAP;
         (block, at)
     };
-    members.iter().map(place).collect()
+    (0..count).map(place).collect()
 }
