@@ -214,7 +214,7 @@ fn a_graph_keeps_its_images_when_it_moves_and_notices_when_they_change() {
 fn the_seam_of_a_file_is_measured_unless_it_is_made_to_tile() {
     let seams = |level: fn(f32) -> f32, port: &str| {
         let nodes = format!(
-            r#""photo": Image(), "made": MakeTile(source: Link("photo")), "it": Blur(source: Link("{port}"))"#
+            r#""photo": Image(file: "photo"), "made": MakeTile(source: Link("photo")), "it": Levels(value: Link("{port}"))"#
         );
         let mut graph = graph("size: 64, tile: true", &nodes);
         let samples = Samples::F32((0..64 * 64).map(|pixel| level((pixel % 64) as f32 / 64.0)).collect());
