@@ -60,9 +60,7 @@ impl Board {
             let (name, shown) = (node.name(), read.get(&node.id()).copied());
             let mut card = card(scope, node, shown.unwrap_or(node.first_port().id()));
             card.is_open = opened.contains(name);
-            card.problem = problems
-                .get(name)
-                .map(|message| message.trim_start_matches(&format!("node {name:?}: ")).to_owned());
+            card.problem = problems.get(name).map(|message| labels::of_own_problem(node, message));
             board.by_name.insert(name.to_owned(), board.cards.len());
             board.cards.push(card);
         }
