@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use graph_eval::authoring::export::ExportSettings;
 use graph_eval::authoring::files::Place;
-use graph_eval::shader::Target;
+use graph_eval::shader::{Options, Target};
 
 use crate::command::Command;
 use crate::document::{Edit, Slot, Template};
@@ -33,7 +33,7 @@ pub enum Action {
     PasteImage,
     /// Saves the settings in the graph, and writes the files from this folder.
     ExportTextures(PathBuf, Box<ExportSettings>),
-    ExportShader(PathBuf, Target),
+    ExportShader(PathBuf, Target, Options),
     /// Settles a change on disk, for the file or for what is in the window.
     Reconcile {
         takes_file: bool,

@@ -31,6 +31,7 @@ mod cpu;
 mod error;
 mod examples;
 mod files;
+mod filtering;
 mod filters;
 #[doc(hidden)]
 mod format;
@@ -95,7 +96,7 @@ pub mod internal {
     pub use crate::format::{DECIMAL_COMMA, Document, Link, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::Gpu;
-    pub use crate::graph::{BakeReport, BakeSummary, Inspection, catalogue};
+    pub use crate::graph::{BakeReport, BakeSummary, Exported, Inspection, catalogue};
     pub use crate::lower::Fitted;
     pub use crate::node_api::{Category, Descriptor, Field, FieldKind, Input, Source, Wiring};
     pub use crate::nodes::{REGISTRY, unknown_kind};

@@ -53,3 +53,5 @@ pub(crate) fn check_length(text: &str, most: usize) -> Result<(), String> {
         None => Ok(()),
     }
 }
+/// Each is measured, and its samples are kept until all have been tried.
+pub(crate) const FILTERED_PORTS: usize = 2000;

@@ -74,14 +74,21 @@ impl App {
         }));
     }
 
-    pub(super) fn export_shader(&mut self, path: PathBuf, target: Target) {
+    pub(super) fn export_shader(&mut self, path: PathBuf, target: Target, options: shader::Options) {
         let graph = Arc::clone(self.tab.document.graph());
         self.derived.export = Some(Export::start(move |_| {
-            let options = shader::Options::new(path.file_stem().unwrap_or_default().to_string_lossy());
-            let text = graph.export(target, &options)?;
-            let textures = write_shader(&path, &graph, (target, graph.size().into()), &text)?;
-            let beside = if textures.is_empty() { "" } else { ", with its textures beside it" };
-            Ok(format!("Exported {}{beside}", path.display()))
+            let export = graph.export_for(graph.size().into(), target, &options)?;
+            let beside = write_shader(&path, &export)?;
+            let mut message = format!("Exported {}", path.display());
+            message += if beside.written.is_empty() { "" } else { ", with its textures beside it" };
+            message
+                .extend(beside.outdated.map(|kept| format!(". Delete {} to bind them anew", kept.display())));
+            message.extend(
+                export
+                    .heaviest_node
+                    .map(|node| format!(". It is heavy for a frame: a Bake after {node:?} would help")),
+            );
+            Ok(message)
         }));
     }
 

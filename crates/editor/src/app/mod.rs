@@ -26,7 +26,7 @@ use crate::document::OpenGraph;
 use crate::storage::{Browser, Library, Orphan, Preferences, Watch};
 use crate::ui::{self, Dialog, EditorContext, Status, TabTitle};
 
-pub use crate::ui::PREVIEW;
+pub use crate::ui::{FILTERED, PREVIEW};
 
 /// A stall skips no more of an animation than this, in seconds.
 const LONGEST_STEP: f32 = 0.25;
@@ -180,7 +180,7 @@ impl App {
             Action::AddImages(paths) => self.add_images(&paths)?,
             Action::PasteImage => _ = self.paste_image()?,
             Action::ExportTextures(folder, settings) => self.export_textures(folder, *settings)?,
-            Action::ExportShader(path, target) => self.export_shader(path, target),
+            Action::ExportShader(path, target, options) => self.export_shader(path, target, options),
             Action::Reconcile { takes_file } => self.reconcile(takes_file)?,
             Action::Discard(orphan) => {
                 orphan.remove();

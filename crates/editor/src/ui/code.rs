@@ -22,7 +22,9 @@ pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
         if ui.button("Copy the WGSL").clicked() {
             ui.ctx().copy_text(text.clone());
         }
-        let export = ui.button("Export…").on_hover_text("Also as GLSL, HLSL, a web page or Rust");
+        let export = ui
+            .button("Export…")
+            .on_hover_text("Also as GLSL, HLSL, a web page or Rust, and for Godot or Unity");
         ui.weak(format!("{} lines", lines.len()));
         export.clicked()
     });

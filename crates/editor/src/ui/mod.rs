@@ -35,7 +35,7 @@ pub use self::export::{ShaderForm, TextureForm};
 pub use self::mend::MendForm;
 pub use self::menu::menu_bar;
 pub use self::palette::palette;
-pub use self::preview::PREVIEW;
+pub use self::preview::{FILTERED, PREVIEW};
 pub use self::shortcuts::shortcuts;
 pub use self::start::start_screen;
 pub use self::status::{Status, status_bar};

@@ -84,6 +84,20 @@ fn a_typed_extension_picks_the_format_or_the_target() {
 }
 
 #[test]
+fn a_shader_has_the_outputs_and_the_further_functions_that_are_ticked() {
+    let mut editor = Editor::on(&CHAIN.replace(r#""odd": Unknown(a: 1)"#, r#""unused": Output()"#));
+    editor.keys(BOTH, Key::E);
+    for label in ["unused", "Filtered", "All at once"] {
+        editor.click(label);
+    }
+    editor.fill_in("Path", editor.path("E.gdshaderinc").to_str().unwrap());
+    let mut options = shader::Options::new("E");
+    (options.outputs, options.filtered, options.all) = (vec!["out".to_owned()], true, true);
+    let expected = editor.graph().export(Target::GodotInclude, &options).unwrap();
+    assert_eq!(fs::read_to_string(editor.path("E.gdshaderinc")).unwrap(), expected);
+}
+
+#[test]
 fn settings_are_saved_with_a_format_for_each_output_and_one_key_exports_again() {
     let outputs = r#""odd": Output(value: Link("noise", "color")), "unused": Output()"#;
     let mut editor = Editor::on(&CHAIN.replace(r#""odd": Unknown(a: 1)"#, outputs));

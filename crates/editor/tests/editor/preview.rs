@@ -1,6 +1,6 @@
-use editor::app::Launch;
+use editor::app::{FILTERED, Launch};
 use editor::derived::{Layout, Source};
-use eframe::egui::{Color32, Event, Key, PointerButton, vec2};
+use eframe::egui::{Color32, Event, Id, Key, PointerButton, vec2};
 use graph_eval::Graph;
 
 use crate::driver::{CHAIN, Editor};
@@ -48,6 +48,19 @@ fn any_port_and_any_channel_can_be_shown() {
             .zip(&colored.pixels)
             .all(|(grey, color)| *grey == Color32::from_gray(color.g()))
     );
+}
+
+#[test]
+fn only_a_view_that_is_zoomed_out_shows_fine_noise_as_its_mean() {
+    let mut editor = showing("size: 2048", "Perlin(frequency: 1500)");
+    let filtered = |editor: &Editor| editor.app().derived.pictures.slot(Id::new(FILTERED))?.screen.clone();
+    assert!(filtered(&editor).is_none());
+    editor.hover(editor.rect("Picture").center());
+    editor.send(Event::Zoom(0.5));
+    editor.wait_until(|editor| filtered(editor).is_some());
+    let shown = editor.pixels_of(&filtered(&editor).unwrap().1);
+    assert!(shown.pixels.iter().all(|pixel| pixel.r().abs_diff(128) <= 1));
+    assert!(editor.values().0.iter().any(|&value| value > 0.8));
 }
 
 #[test]

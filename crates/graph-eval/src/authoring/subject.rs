@@ -1,5 +1,6 @@
 //! One port of a scope, as something to draw.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::{NodeId, PortId, PortView, Scope};
@@ -10,7 +11,7 @@ use crate::node_api::Source;
 use crate::passes::Key;
 use crate::seams::{Jump, Repetition, Verdict};
 use crate::space::{Raster, Space, image_size};
-use crate::{Error, Program};
+use crate::{Error, Graph, Program};
 
 /// Something to draw: one port of a node. It owns its graph, so another thread can draw it.
 ///
@@ -20,6 +21,8 @@ pub struct Subject {
     scope: Arc<Scope>,
     port: PortId,
     is_draft: bool,
+    /// See [`filtered`](Self::filtered).
+    footprint: Option<f32>,
     key: PictureKey,
 }
 
@@ -32,6 +35,7 @@ pub struct PictureKey {
     /// In this, a field with a problem counts as its default.
     content: Key,
     problems: Option<u64>,
+    footprint_bits: Option<u32>,
 }
 
 /// What stands in the way of a proof that a picture tiles or loops.
@@ -49,8 +53,9 @@ impl Scope {
         let key = PictureKey {
             content: self.host.key(&[self.contents().in_host(port)], self.host.size().into()),
             problems: self.blockers.hash_for(self.graph(), port.node),
+            footprint_bits: None,
         };
-        Subject { scope: Arc::clone(self), port, is_draft: false, key }
+        Subject { scope: Arc::clone(self), port, is_draft: false, footprint: None, key }
     }
 }
 
@@ -104,15 +109,21 @@ impl Subject {
         draft
     }
 
+    /// The same picture seen from afar, as its mean over a `footprint` of that width in space. Compiling it takes longer.
+    pub fn filtered(&self, footprint: f32) -> Self {
+        let key = PictureKey { footprint_bits: Some(footprint.to_bits()), ..self.key };
+        Self { footprint: Some(footprint), key, ..self.clone() }
+    }
+
     /// Compiles it for the CPU, with no more detail than `resolution` pixels a side can show.
     pub fn compile(&self, resolution: u32) -> Result<Program, Error> {
-        self.scope.host.compile_source(self.sound_source()?, self.raster().at_most(resolution))
+        self.host().compile_source(self.sound_source()?, self.raster().at_most(resolution))
     }
 
     /// As [`compile`](Self::compile), for a GPU. Fails if it reads any bake.
     #[cfg(feature = "gpu")]
     pub fn compile_on(&self, gpu: &mut Gpu, resolution: u32) -> Result<TextureProgram, Error> {
-        gpu.compile_for_texture(&self.scope.host, self.sound_source()?, self.raster().at_most(resolution))
+        gpu.compile_for_texture(&self.host(), self.sound_source()?, self.raster().at_most(resolution))
     }
 
     /// Why it is not proved to tile or loop, whether or not the settings ask for that. `None` if it is proved.
@@ -126,6 +137,12 @@ impl Subject {
         Ok(match self.scope.host.verdict(self.sound_source()?, repetition, self.raster())? {
             Verdict::Measured { jump, .. } => Some(jump),
             Verdict::Off | Verdict::Proved => None,
+        })
+    }
+
+    fn host(&self) -> Cow<'_, Graph> {
+        self.footprint.map_or(Cow::Borrowed(&self.scope.host), |footprint| {
+            Cow::Owned(self.scope.host.filtered(footprint))
         })
     }
 

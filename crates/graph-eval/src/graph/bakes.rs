@@ -54,7 +54,7 @@ impl<'g> BakeCompiler<'g> {
         // Unlike any other, a module whose numbers are data keeps every read, whatever it is multiplied by.
         let survey = graph.lower_as(
             &[&targets],
-            Request { numbers: Numbers::Uploaded, ..request },
+            Request { numbers: Numbers::Uploaded, ..request.plain() },
             PassBakes::new(),
         )?;
         let sightings =

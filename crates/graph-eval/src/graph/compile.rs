@@ -7,7 +7,7 @@ use super::bakes::{BakeCompiler, PassBakes};
 use crate::bake::{Stop, Supply, too_large};
 use crate::cpu::Tape;
 use crate::ir::{Cost, Module, Overrun};
-use crate::lower::{Numbers, Request, lower};
+use crate::lower::{Footprint, Numbers, Request, lower};
 use crate::node_api::{Bakes, Source};
 use crate::passes::{Pass, Planner};
 use crate::program::PassProgram;
@@ -75,11 +75,9 @@ impl Graph {
         raster: Raster,
         numbers: Numbers,
     ) -> Result<Lowered, Error> {
-        self.lower_sound(
-            entries,
-            Request { estimates: self.estimates, ..Request::new(raster, numbers) },
-            false,
-        )
+        let footprint = self.footprint.map_or(Footprint::None, Footprint::Fixed);
+        let request = Request { estimates: self.estimates, footprint, ..Request::new(raster, numbers) };
+        self.lower_sound(entries, request, false)
     }
 
     /// As [`lower`](Self::lower). With `as_textures`, each bake is a texture of an export.
@@ -91,6 +89,11 @@ impl Graph {
     ) -> Result<Lowered, Error> {
         request.raster.check()?;
         self.checked.require(&self.document, entries.concat().iter().map(|target| target.node))?;
+        let needs_measuring = request.footprint != Footprint::None && request.measurements.is_none();
+        let measured = needs_measuring
+            .then(|| self.measure_for_filtering(&entries.concat(), request.raster))
+            .transpose()?;
+        let request = Request { measurements: measured.as_ref().or(request.measurements), ..request };
         BakeCompiler::new(self, request.raster).lower(entries, request, as_textures)
     }
 
@@ -166,6 +169,11 @@ impl Graph {
     /// The same graph, whose programs give what an exported shader does: optional filters do without their bakes.
     pub fn as_exported(&self) -> Self {
         Self { estimates: true, ..self.clone() }
+    }
+
+    /// The same graph, whose programs give what an exported `_Filtered` function does for this footprint.
+    pub fn filtered(&self, footprint: f32) -> Self {
+        Self { footprint: Some(footprint), ..self.clone() }
     }
 
     /// The reference that optimisations are tested against.

@@ -7,6 +7,7 @@ mod compile;
 mod curves;
 mod export;
 #[doc(hidden)]
+mod filtering;
 mod inspect;
 #[doc(hidden)]
 mod inspect_bakes;
@@ -21,6 +22,8 @@ use std::sync::{Arc, OnceLock};
 
 #[doc(hidden)]
 pub use self::catalogue::catalogue;
+#[doc(hidden)]
+pub use self::export::Exported;
 #[doc(hidden)]
 pub use self::inspect::Inspection;
 #[doc(hidden)]
@@ -48,6 +51,8 @@ pub struct Graph {
     cache: Arc<Cache>,
     /// See [`as_exported`](Self::as_exported).
     estimates: bool,
+    /// See [`filtered`](Self::filtered).
+    footprint: Option<f32>,
     /// The files that it named before [`set`](Self::set) changed a Subgraph node. Its own file still names them.
     former_files: BTreeSet<PathBuf>,
     /// The space that it has unless its settings name one.
@@ -118,6 +123,7 @@ impl Graph {
             files,
             cache: Arc::default(),
             estimates: false,
+            footprint: None,
             former_files: BTreeSet::new(),
             implied_space: Space::Flat,
             problems: OnceLock::new(),

@@ -1,16 +1,16 @@
 //! The textures that an export reads.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use super::Graph;
 use super::bakes::PassBakes;
 use super::compile::Lowered;
 use crate::bake::Placement;
 use crate::ir::{self, Overrun};
-use crate::lower::{Numbers, Request};
+use crate::lower::Request;
 use crate::node_api::Source;
 use crate::plane::Rect;
-use crate::shader::Texture;
+use crate::shader::{Options, Texture};
 use crate::space::Raster;
 use crate::{Error, limits};
 
@@ -18,43 +18,17 @@ use crate::{Error, limits};
 const LONGEST_NAME: usize = 48;
 
 impl Graph {
-    /// What the functions of a WGSL, GLSL or HLSL [`export`](Self::export) take after `params`, in that order.
+    /// What the functions of a shader's [`export`](Self::export) take after `params`, in that order.
     ///
     /// There is one for each image or filter that they read. This bakes them.
     pub fn export_textures(&self) -> Result<Vec<Texture>, Error> {
-        self.export_textures_for(self.size().into())
-    }
-
-    #[doc(hidden)]
-    pub fn export_textures_for(&self, raster: Raster) -> Result<Vec<Texture>, Error> {
-        self.bake_textures(&self.lower_for_shader(&self.all_outputs()?, raster)?)
-    }
-
-    /// What someone who exports a shader should know: how many textures it reads, and the nodes that it only
-    /// estimates though a render bakes them.
-    #[doc(hidden)]
-    pub fn export_remarks(&self, raster: Raster) -> Result<(usize, Vec<&str>), Error> {
-        let outputs = self.all_outputs()?;
-        if !self.checked.reads_bakes(&outputs) {
-            return Ok((0, Vec::new()));
-        }
-        let Lowered { module, bakes, .. } = self.lower_for_shader(&outputs, raster)?;
-        let lowered = module.functions.iter().flat_map(|function| &function.nodes);
-        let optional = lowered.filter_map(|&node| self.checked.nodes[node].as_ref()).filter(|node| {
-            node.can_be_baked() && node.descriptor.filter.is_some_and(|filter| filter.is_optional)
-        });
-        let owners = BTreeSet::from_iter(optional.map(|node| self.checked.owner(node.index)));
-        Ok((bakes.len(), owners.into_iter().map(|node| self.document.nodes()[node].name.as_str()).collect()))
+        self.export_textures_with(&Options::new(""))
     }
 
     /// With an entry for each output.
-    pub(super) fn lower_for_shader(&self, outputs: &[Source], raster: Raster) -> Result<Lowered, Error> {
+    pub(super) fn lower_for_shader(&self, outputs: &[Source], request: Request) -> Result<Lowered, Error> {
         let entries: Vec<_> = outputs.chunks(1).collect();
-        let lowered = self.lower_sound(
-            &entries,
-            Request { estimates: true, ..Request::new(raster, Numbers::Exported) },
-            true,
-        )?;
+        let lowered = self.lower_sound(&entries, Request { estimates: true, ..request }, true)?;
         for ((source, bake), ir::Texture { size: [width, height], .. }) in
             lowered.bakes.iter().zip(&lowered.module.textures)
         {

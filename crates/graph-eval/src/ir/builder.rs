@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::{
-    Argument, Bits, Expr, Function, Instruction, Module, Op, Primitive, Shortcut, Ty, Value, bits_of, fold,
+    Argument, Bits, Expr, Function, Instruction, Module, Op, Primitive, Shortcut, Table, Ty, Value, bits_of,
+    fold,
 };
 
 /// The module that several builders add to.
@@ -15,6 +16,8 @@ pub(crate) struct SharedModule {
     /// How many instructions it and the functions being built hold, with its tables counted in the same measure.
     pub(crate) size: Rc<Cell<usize>>,
     helpers: Rc<RefCell<HashMap<HelperKey, usize>>>,
+    /// The place of each table whose rows are constants, by its name.
+    tables: Rc<RefCell<HashMap<String, usize>>>,
     /// Whether a [`Builder::number`] is read from a buffer, in place of being a constant.
     uploads_numbers: bool,
 }
@@ -24,6 +27,9 @@ impl SharedModule {
         Self { uploads_numbers, ..Self::default() }
     }
 }
+
+/// This many rows of a table count as one instruction towards the limit, because they take as much memory.
+const ROWS_AN_INSTRUCTION: usize = 16;
 
 type HelperKey = (&'static str, Vec<Ty>);
 
@@ -43,6 +49,8 @@ struct Draft {
     /// The order of the function's body, then of each open loop's.
     blocks: Vec<Vec<Value>>,
     known: HashMap<(Op, Vec<Value>, Ty), Value>,
+    /// See [`Expr::with_note`].
+    notes: HashMap<Value, Value>,
 }
 
 impl Builder {
@@ -91,6 +99,21 @@ impl Builder {
         self.number(bits_of(components), Ty::Float(components.len()))
     }
 
+    /// What reads a row of a table. A node that is lowered again finds its table there, unless that is data.
+    pub(crate) fn table(&self, table: Table) -> Op {
+        let (tables, places) =
+            (&mut self.shared.module.borrow_mut().tables, &mut self.shared.tables.borrow_mut());
+        let known =
+            places.get(&table.name).filter(|&&place| !self.shared.uploads_numbers && tables[place] == table);
+        if let Some(&place) = known {
+            return Op::Table(place);
+        }
+        self.shared.size.update(|size| size + table.rows.len() / ROWS_AN_INSTRUCTION);
+        places.insert(table.name.clone(), tables.len());
+        tables.push(table);
+        Op::Table(tables.len() - 1)
+    }
+
     /// Adds an instruction as it is, unless an equal one exists, outside every loop that it does not need.
     pub(crate) fn add(&self, op: Op, operands: &[Expr], ty: Ty) -> Expr<'_> {
         let key = (op, operands.iter().map(|operand| operand.value).collect::<Vec<_>>(), ty);
@@ -114,6 +137,18 @@ impl Builder {
         draft.depths.push(depth);
         draft.blocks[depth].push(value);
         Expr { builder: self, value }
+    }
+
+    /// A copy of a scalar that no other use of it shares.
+    pub(super) fn noted<'b>(&'b self, scalar: Expr<'b>, note: Expr<'b>) -> Expr<'b> {
+        let depth = self.draft.borrow().depths[scalar.value.0];
+        let copy = self.push(Op::Swizzle([0; 4]), &[scalar], Ty::SCALAR, depth);
+        self.draft.borrow_mut().notes.insert(copy.value, note.value);
+        copy
+    }
+
+    pub(super) fn note(&self, value: Value) -> Option<Expr<'_>> {
+        self.draft.borrow().notes.get(&value).map(|&value| Expr { builder: self, value })
     }
 
     pub(super) fn inspect<R>(&self, value: Value, look: impl FnOnce(&Instruction) -> R) -> R {
@@ -200,17 +235,32 @@ impl Builder {
     /// the variables, and returns their next values.
     pub(crate) fn repeat<'b, const N: usize>(
         &'b self,
-        (counter, count, limit): (&str, Expr<'b>, u32),
+        counter: (&str, Expr<'b>, u32),
         variables: [(&str, Expr<'b>); N],
         body: impl FnOnce(Expr<'b>, [Expr<'b>; N]) -> [Expr<'b>; N],
     ) -> [Expr<'b>; N] {
+        let array = |values: &[Expr<'b>]| std::array::from_fn(|index| values[index]);
+        array(
+            &self
+                .repeat_all(counter, variables.into(), |counter, values| body(counter, array(values)).into()),
+        )
+    }
+
+    /// As [`repeat`](Self::repeat), for any number of variables.
+    pub(crate) fn repeat_all<'b>(
+        &'b self,
+        (counter, count, limit): (&str, Expr<'b>, u32),
+        variables: Vec<(&str, Expr<'b>)>,
+        body: impl FnOnce(Expr<'b>, &[Expr<'b>]) -> Vec<Expr<'b>>,
+    ) -> Vec<Expr<'b>> {
         let depth = self.draft.borrow().blocks.len();
         self.draft.borrow_mut().blocks.push(Vec::new());
-        let carries =
-            variables.map(|(name, first)| self.push(Op::Carry, &[first], first.ty(), depth).named(name));
+        let carry =
+            |(name, first): (&str, Expr<'b>)| self.push(Op::Carry, &[first], first.ty(), depth).named(name);
+        let carries: Vec<Expr> = variables.into_iter().map(carry).collect();
         let counter = self.push(Op::Loop { limit }, &[count], Ty::Uint, depth).named(counter);
 
-        let updates = carries.into_iter().zip(body(counter, carries)).flat_map(|(carry, next)| [carry, next]);
+        let updates = carries.iter().zip(body(counter, &carries)).flat_map(|(&carry, next)| [carry, next]);
         let end = self.push(
             Op::EndLoop,
             &[counter].into_iter().chain(updates).collect::<Vec<_>>(),
@@ -222,7 +272,7 @@ impl Builder {
             let body = blocks.remove(depth);
             blocks[depth - 1].extend(body);
         }
-        carries.map(|carry| self.push(Op::Exit, &[carry, end], carry.ty(), depth - 1))
+        carries.into_iter().map(|carry| self.push(Op::Exit, &[carry, end], carry.ty(), depth - 1)).collect()
     }
 }
 

@@ -108,6 +108,19 @@ impl<'b> Expr<'b> {
         self
     }
 
+    /// The same scalar, with another value that goes with it. Whatever is worked out from it has no note.
+    pub(crate) fn with_note(self, note: Self) -> Self {
+        self.builder.noted(self.without_note(), note)
+    }
+
+    pub(crate) fn note(self) -> Option<Self> {
+        self.builder.note(self.value)
+    }
+
+    pub(crate) fn without_note(self) -> Self {
+        if self.note().is_some() { self.definition().1[0] } else { self }
+    }
+
     pub(super) fn bits(self) -> Option<Bits> {
         match self.definition() {
             (Op::Constant(bits), _) => Some(bits),

@@ -98,7 +98,7 @@ pub(crate) enum Op {
     Exit,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Instruction {
     pub(crate) op: Op,
     pub(crate) operands: Vec<Value>,
@@ -109,7 +109,7 @@ pub(crate) struct Instruction {
     pub(crate) name: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Argument {
     pub(crate) name: &'static str,
     pub(crate) ty: Ty,
@@ -117,7 +117,7 @@ pub(crate) struct Argument {
     pub(crate) declared: usize,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Function {
     pub(crate) name: String,
     pub(crate) comment: String,
@@ -154,7 +154,7 @@ pub(crate) struct Parameter {
     pub(crate) help: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Table {
     pub(crate) name: String,
     pub(crate) ty: Ty,

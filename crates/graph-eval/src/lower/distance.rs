@@ -72,7 +72,7 @@ impl<'g> Lowerer<'g> {
             wires[slot] = Some(match (node.field(slot).wiring, signal.varies_with_position) {
                 (Wiring::Resampled, _) => self.resampled(source),
                 (_, true) => Wire::Pulled(builder.constant(&[0.0]).widened(signal.ty.components())),
-                (_, false) => Wire::Pulled(builder.call(self.functions[&source], &context.arguments())),
+                (_, false) => Wire::Pulled(self.call(source, context)),
             });
         }
         wires

@@ -2,15 +2,17 @@
 
 mod bake;
 mod distance;
+mod filtered;
 mod fits;
 mod plan;
 mod root;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use self::bake::Boundary;
 pub(crate) use self::bake::{BakePart, BakeRoot};
+pub(crate) use self::filtered::{Footprint, Measurements, Statistics, Trend};
 pub use self::fits::Fitted;
 pub(crate) use self::fits::fitted_fields;
 use self::plan::{Placement, Scope, is_leaf};
@@ -47,11 +49,31 @@ pub(crate) struct Request<'a> {
     pub(crate) estimates: bool,
     /// With one, there is one target.
     pub(crate) root: Option<BakeRoot>,
+    /// Whether one more entry follows the others, which gives all their results and does shared work once.
+    pub(crate) adds_joint_entry: bool,
+    pub(crate) footprint: Footprint,
+    /// What a footprint needs.
+    pub(crate) measurements: Option<&'a Measurements>,
 }
 
 impl Request<'_> {
     pub(crate) fn new(raster: Raster, numbers: Numbers) -> Self {
-        Self { raster, numbers, bakes: Bakes::Unknown, curves: None, estimates: false, root: None }
+        Self {
+            raster,
+            numbers,
+            bakes: Bakes::Unknown,
+            curves: None,
+            estimates: false,
+            root: None,
+            adds_joint_entry: false,
+            footprint: Footprint::None,
+            measurements: None,
+        }
+    }
+
+    /// For the same picture with no filtering, and no further entries.
+    pub(crate) fn plain(self) -> Self {
+        Self { adds_joint_entry: false, footprint: Footprint::None, ..self }
     }
 
     pub(crate) fn for_bake(raster: Raster, root: BakeRoot) -> Self {
@@ -63,7 +85,7 @@ impl Request<'_> {
 ///
 /// The targets must depend on no problem, and those of one entry must be able to share a pass.
 pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) -> Result<Module, Overrun> {
-    let Request { raster, numbers, bakes, curves, estimates, root } = request;
+    let Request { raster, numbers, bakes, curves, estimates, root, measurements, .. } = request;
     let needed = Vec::from_iter(graph.nodes_read_by(&entries.concat()));
     let makes_period = needed.iter().any(|node| node.descriptor.makes_period);
     let mut lowerer = Lowerer {
@@ -77,6 +99,8 @@ pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) ->
         curves,
         estimates,
         root,
+        footprint: Footprint::None,
+        measurements,
         boundary: Boundary {
             baked_node: root
                 .filter(|root| matches!(root.part, BakePart::Inputs(_)))
@@ -84,6 +108,9 @@ pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) ->
         },
         shared: SharedModule::new(numbers == Numbers::Uploaded),
         functions: HashMap::new(),
+        earlier_functions: HashMap::new(),
+        fade_progress: HashMap::new(),
+        plain_functions: HashMap::new(),
         distances: HashMap::new(),
         parameters: HashMap::new(),
     };
@@ -94,7 +121,21 @@ pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) ->
     }
     let origins: Vec<Vec<Source>> =
         entries.iter().map(|targets| targets.iter().map(|&target| graph.origin(target)).collect()).collect();
-    Ok(Module { entries: lowerer.lower_all(&origins)?, ..lowerer.shared.module.take() })
+    let (joint, mut entries) = ([origins.concat()], Vec::new());
+    let groups = [&origins[..]].into_iter().chain(request.adds_joint_entry.then_some(&joint[..]));
+    if !matches!(request.footprint, Footprint::Fixed(_)) {
+        for group in groups.clone() {
+            entries.extend(lowerer.lower_all(group, &BTreeSet::new())?);
+        }
+    }
+    if request.footprint != Footprint::None {
+        let unfiltered = lowerer.lower_unfiltered(&joint)?;
+        lowerer.footprint = request.footprint;
+        for group in groups {
+            entries.extend(lowerer.lower_all(group, &unfiltered)?);
+        }
+    }
+    Ok(Module { entries, ..lowerer.shared.module.take() })
 }
 
 struct Lowerer<'g> {
@@ -109,9 +150,19 @@ struct Lowerer<'g> {
     curves: Option<&'g Curves>,
     estimates: bool,
     root: Option<BakeRoot>,
+    /// Of the entries that are being built.
+    footprint: Footprint,
+    measurements: Option<&'g Measurements>,
     boundary: Boundary,
     shared: SharedModule,
+    /// For the entries that are being built.
     functions: HashMap<Source, usize>,
+    /// For all entries so far, so that a function is not written twice.
+    earlier_functions: HashMap<Source, Vec<usize>>,
+    /// For each port that a filtered picture leaves unfiltered.
+    plain_functions: HashMap<Source, usize>,
+    /// The functions for [`Lowering::fade_progress`].
+    fade_progress: HashMap<Source, usize>,
     /// The nearest and the farthest, for each node whose slope is taken.
     distances: HashMap<usize, [Distance; 2]>,
     /// From a Param's node to its place among the module's parameters.
@@ -160,13 +211,27 @@ impl<'g> Lowerer<'g> {
         }
     }
 
-    /// Builds every function after those that it calls, and returns the entries.
-    fn lower_all(&mut self, entries: &[Vec<Source>]) -> Result<Vec<usize>, Overrun> {
+    /// Builds a plain function for each port that a filtered picture leaves unfiltered, and returns their nodes.
+    fn lower_unfiltered(&mut self, entries: &[Vec<Source>]) -> Result<BTreeSet<usize>, Overrun> {
+        let ports = self.unfiltered_ports();
+        let nodes = BTreeSet::from_iter(ports.iter().map(|port| port.node));
+        if !nodes.is_empty() {
+            self.lower_all(entries, &nodes)?;
+        }
+        self.plain_functions =
+            ports.into_iter().filter_map(|port| Some((port, *self.functions.get(&port)?))).collect();
+        Ok(nodes)
+    }
+
+    /// Builds every function after those that it calls, and returns the entries. The nodes that are `apart` become
+    /// functions, whatever reads them.
+    fn lower_all(&mut self, entries: &[Vec<Source>], apart: &BTreeSet<usize>) -> Result<Vec<usize>, Overrun> {
         let is_measured = plan::measured(self.graph, self.boundary, &entries.concat());
-        let placements = plan::plan(self.graph, self.boundary, entries, &is_measured, self.has_axis_seeds);
+        let placements =
+            plan::plan(self.graph, self.boundary, entries, &is_measured, self.has_axis_seeds, apart);
         let mut members: HashMap<Scope, Vec<usize>> = HashMap::new();
         for &node in &self.graph.order {
-            if is_measured[node] {
+            if is_measured[node] && !self.distances.contains_key(&node) {
                 self.distances.insert(node, self.distances_of(self.node(node)));
             }
             match &placements[node] {
@@ -174,9 +239,9 @@ impl<'g> Lowerer<'g> {
                 Placement::Inside(scope) => members.entry(*scope).or_default().push(node),
                 Placement::Functions(ports) => {
                     for source in ports.iter().map(|&port| Source { node, port }) {
-                        let scope = Scope::Function(source);
-                        let members = members.remove(&scope).unwrap_or_default().into_iter().chain([node]);
-                        self.functions.insert(source, self.lower_function(scope, members, &[source])?);
+                        let mut members = members.remove(&Scope::Function(source)).unwrap_or_default();
+                        members.push(node);
+                        self.define_function(source, &members)?;
                     }
                 }
             }
@@ -188,6 +253,42 @@ impl<'g> Lowerer<'g> {
         functions.collect()
     }
 
+    fn define_function(&mut self, source: Source, members: &[usize]) -> Result<(), Overrun> {
+        let plain = self.plain_functions.get(&source).copied();
+        let new = match plain {
+            Some(plain) => self.fading_as_a_whole(source, plain),
+            None => self.lower_function(Scope::Function(source), members.iter().copied(), &[source])?,
+        };
+        let (earlier, module) =
+            (self.earlier_functions.entry(source).or_default(), self.shared.module.borrow());
+        let equal = earlier.iter().copied().find(|&known| module.functions[known] == module.functions[new]);
+        drop(module);
+        earlier.extend(equal.is_none().then_some(new));
+        self.functions.insert(source, equal.unwrap_or(new));
+        if self.footprint != Footprint::None && plain.is_none() && !self.fade_progress.contains_key(&source) {
+            let function = self.lower_fade_progress(source, members);
+            self.fade_progress.extend(function.map(|function| (source, function)));
+        }
+        Ok(())
+    }
+
+    fn lower_fade_progress(&self, source: Source, members: &[usize]) -> Option<usize> {
+        let node = self.node(source.node);
+        let fades_evenly = filtered::fades_evenly(node, source.port);
+        let builder = &fades_evenly.then(|| Builder::new(&self.shared))?;
+        let mut body =
+            Body { lowerer: self, builder, context: self.declare_context(builder), lowered: HashMap::new() };
+        members.iter().filter(|&&member| member != source.node).for_each(|&member| body.lower_node(member));
+        let progress = filtered::fade_progress(&body.lowering(source.node), source.port)?;
+        let comment = format!("At 1, nothing is left of {:?} but its mean.", node.name);
+        Some(builder.finish(
+            &format!("{} fade", port_name(node, source.port)),
+            comment,
+            &[progress],
+            Vec::new(),
+        ))
+    }
+
     fn lower_function(
         &self,
         scope: Scope,
@@ -196,7 +297,7 @@ impl<'g> Lowerer<'g> {
     ) -> Result<usize, Overrun> {
         let (builder, first) = (Builder::new(&self.shared), results[0]);
         let context = match scope {
-            Scope::Entry(_) => self.root_context(&builder, first),
+            Scope::Entry(_) => self.root_context(&builder, results),
             Scope::Function(_) => self.declare_context(&builder),
         };
         let mut body = Body { lowerer: self, builder: &builder, context, lowered: HashMap::new() };
@@ -210,6 +311,7 @@ impl<'g> Lowerer<'g> {
         }
         let values: Vec<Expr> = match root {
             Some(root) => root.part.lower(&body.lowering(first.node)),
+            None if matches!(scope, Scope::Function(_)) => vec![body.pull(first).packed()],
             None => results.iter().map(|&result| body.pull(result)).collect(),
         };
 
@@ -223,7 +325,9 @@ impl<'g> Lowerer<'g> {
                 (port_name(node, first.port), format!("The {} node {:?}.", node.descriptor.kind, node.name))
             }
         };
-        Ok(builder.finish(&name, comment, &values, body.lowered.into_keys().collect()))
+        let mut nodes = Vec::from_iter(body.lowered.into_keys());
+        nodes.sort_unstable();
+        Ok(builder.finish(&name, comment, &values, nodes))
     }
 
     fn declare_context<'b>(&self, builder: &'b Builder) -> Context<'b> {
@@ -231,13 +335,24 @@ impl<'g> Lowerer<'g> {
             (self.graph.settings.loop_seconds.is_some(), self.graph.space == Space::Sphere);
         let context = Context::declare(builder, self.has_periods, loops, is_sphere);
         let axis_seed = self.has_axis_seeds.then(|| AxisSeed::declare(builder));
-        Context { axis_seed, bake: self.has_bakes.then(|| BakeContext::declare(builder)), ..context }
+        let bake = self.has_bakes.then(|| BakeContext::declare(builder));
+        let widths = Ty::Float(self.graph.space.dimensions());
+        let footprint = (self.footprint != Footprint::None).then(|| builder.argument("footprint", widths));
+        Context { axis_seed, bake, footprint, ..context }
     }
 
     /// The wire of a resampled field.
     fn resampled<'b>(&self, source: Source) -> Wire<'b> {
         let distances = self.distances.get(&source.node).copied().unwrap_or([Distance::ZERO; 2]);
-        Wire::Resampled { function: self.functions[&source], distances }
+        let fade_progress = self.fade_progress.get(&source).copied();
+        Wire::Resampled { function: self.functions[&source], distances, fade_progress }
+    }
+
+    /// The value of a port that has become a function.
+    fn call<'b>(&self, source: Source, context: Context<'b>) -> Expr<'b> {
+        let (node, builder) = (self.node(source.node), context.position.builder);
+        let result = builder.call(self.functions[&source], &context.arguments());
+        result.unpacked(node.outgoing[source.port].ty.components())
     }
 }
 
@@ -254,10 +369,9 @@ impl<'b> Body<'b> {
     fn pull(&mut self, source: Source) -> Expr<'b> {
         let node = self.lowerer.node(source.node);
         if !self.lowered.contains_key(&source.node) {
-            if !is_leaf(node) {
+            if !is_leaf(node) || self.lowerer.plain_functions.contains_key(&source) {
                 self.builder.node.set(Some(source.node));
-                let call = self.builder.call(self.lowerer.functions[&source], &self.context.arguments());
-                return call.named(&port_name(node, source.port));
+                return self.lowerer.call(source, self.context).named(&port_name(node, source.port));
             }
             self.lower_node(source.node);
         }
@@ -274,7 +388,7 @@ impl<'b> Body<'b> {
             wires[slot] = Some(match node.descriptor.fields[slot].wiring {
                 Wiring::Resampled => self.lowerer.resampled(source),
                 _ if places_cells && node.incoming[slot].varies_with_position => {
-                    Wire::Pulled(self.builder.call(self.lowerer.functions[&source], &context.arguments()))
+                    Wire::Pulled(self.lowerer.call(source, context))
                 }
                 _ => Wire::Pulled(self.pull(source)),
             });
@@ -285,9 +399,13 @@ impl<'b> Body<'b> {
 
     fn lower_node(&mut self, index: usize) {
         let node = self.lowerer.node(index);
-        let outputs = (node.descriptor.lower)(&self.lowering(index));
+        let lowering = self.lowering(index);
+        let outputs = match self.context.footprint {
+            Some(footprint) => self.lowerer.filtered(&lowering, footprint),
+            None => (node.descriptor.lower)(&lowering),
+        };
         for (port, output) in outputs.iter().enumerate() {
-            output.named(&port_name(node, port));
+            output.without_note().named(&port_name(node, port));
         }
         self.lowered.insert(index, outputs);
     }

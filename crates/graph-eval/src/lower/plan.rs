@@ -71,6 +71,7 @@ pub(super) fn plan(
     entries: &[Vec<Source>],
     is_measured: &[bool],
     has_axis_seeds: bool,
+    apart: &BTreeSet<usize>,
 ) -> Vec<Placement> {
     let mut demands = vec![Demand::default(); graph.nodes.len()];
     let mut placements: Vec<Placement> = graph.nodes.iter().map(|_| Placement::OnDemand).collect();
@@ -81,6 +82,7 @@ pub(super) fn plan(
     }
     for node in graph.order.iter().rev().filter_map(|&index| graph.nodes[index].as_ref()) {
         let Demand { readers, ports, is_resampled } = std::mem::take(&mut demands[node.index]);
+        let is_resampled = is_resampled || apart.contains(&node.index);
         let (placement, readers) = match (readers, ports.first()) {
             (_, None) => continue,
             _ if !is_resampled && is_leaf(node) => continue,

@@ -20,6 +20,8 @@ pub(crate) struct Context<'b> {
     pub(crate) axis_seed: Option<AxisSeed<'b>>,
     /// If any node has a bake.
     pub(crate) bake: Option<BakeContext<'b>>,
+    /// If the picture is filtered: the width of a pixel of the screen along x and y, and in a solid along z.
+    pub(crate) footprint: Option<Expr<'b>>,
 }
 
 impl<'b> Context<'b> {
@@ -35,6 +37,7 @@ impl<'b> Context<'b> {
             tangents: is_sphere.then(|| Tangents::declare(builder)),
             axis_seed: None,
             bake: None,
+            footprint: None,
         }
     }
 
@@ -49,6 +52,7 @@ impl<'b> Context<'b> {
             )
             .chain(self.axis_seed.into_iter().flat_map(|seed| [seed.included, seed.taken_out]))
             .chain(self.bake.into_iter().flat_map(BakeContext::arguments))
+            .chain(self.footprint)
             .collect()
     }
 
@@ -73,7 +77,8 @@ impl<'b> Context<'b> {
 
     /// The same context, for a source in whose space one of our directions points where `turn` says.
     pub(crate) fn turned(self, turn: impl Fn(Expr<'b>) -> Expr<'b>) -> Self {
-        Self { tangents: self.tangents.map(|tangents| tangents.turned(turn)), ..self }
+        Self { tangents: self.tangents.map(|tangents| tangents.turned(&turn)), ..self }
+            .with_turned_footprint(turn)
     }
 
     /// The same context with a constant added to its seed.

@@ -1,6 +1,6 @@
 //! What the loader, the compiler, the editor and the reference know about a kind of node.
 
-use super::{CheckedNode, Cover, Filter, Green, Lowering, Seams};
+use super::{CheckedNode, Cover, Filter, Filtering, Green, Lowering, Seams};
 use crate::Type;
 use crate::ir::Expr;
 
@@ -47,6 +47,8 @@ pub struct Descriptor {
     pub(crate) keeps_cells_whole: fn(&CheckedNode) -> bool,
     /// The mean of an output over the picture, if that is known without measuring.
     pub(crate) mean: fn(&CheckedNode, usize) -> Option<f32>,
+    /// How it gives its mean over a footprint.
+    pub(crate) filtering: Filtering,
     /// For a node that works on pixels. Its resampled fields are baked.
     pub(crate) filter: Option<Filter>,
     /// For a node that measures all of its `source`: makes the numbers of [`Lowering::curve`] from the values.
@@ -83,6 +85,7 @@ impl Descriptor {
         seeds_cells: |_| true,
         keeps_cells_whole: |_| false,
         mean: |node, port| node.port(port).mean,
+        filtering: Filtering::Averaged,
         filter: None,
         curve: |_| None,
         lower: |_| Vec::new(),
@@ -316,6 +319,8 @@ pub struct Port<'a> {
     pub ty: PortType,
     /// Whether it is the same all over each of the node's cells.
     pub(crate) is_of_cell: bool,
+    /// Whether it says where or how a cell lies. A mean of such values is of no use, so they are never filtered.
+    pub(crate) is_place: bool,
     /// Over any large picture, whatever the node's fields are.
     pub(crate) mean: Option<f32>,
 }
@@ -331,7 +336,7 @@ pub enum PortType {
 
 impl Port<'static> {
     const fn new(name: &'static str, ty: PortType, help: &'static str) -> Self {
-        Self { name, help, ty, is_of_cell: false, mean: None }
+        Self { name, help, ty, is_of_cell: false, is_place: false, mean: None }
     }
 
     pub(crate) const fn fixed(name: &'static str, ty: Type, help: &'static str) -> Self {
@@ -357,6 +362,10 @@ impl Port<'static> {
 
     pub(crate) const fn with_mean(self, mean: f32) -> Self {
         Self { mean: Some(mean), ..self }
+    }
+
+    pub(crate) const fn place(self) -> Self {
+        Self { is_place: true, ..self }
     }
 
     pub(crate) const fn of_cell(self) -> Self {

@@ -28,7 +28,7 @@ pub enum Input {
 }
 
 /// An output of a node, by index.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Source {
     pub node: usize,
     pub port: usize,

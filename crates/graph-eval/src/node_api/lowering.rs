@@ -5,9 +5,6 @@ use crate::ir::{Bits, Builder, Expr, Op, Table, Ty, bits_of, finite};
 use crate::space::Space;
 use crate::{Type, color};
 
-/// This many rows of a table count as one instruction towards the limit, because they take as much memory.
-const ROWS_AN_INSTRUCTION: usize = 16;
-
 pub(crate) struct Lowering<'b> {
     pub(crate) builder: &'b Builder,
     pub(crate) context: Context<'b>,
@@ -27,8 +24,9 @@ pub(crate) struct Lowering<'b> {
 pub(crate) enum Wire<'b> {
     /// The value at the node's own context.
     Pulled(Expr<'b>),
-    /// A function of a context, and what [`Lowering::distances`] says of it.
-    Resampled { function: usize, distances: [Distance; 2] },
+    /// A function of a context, what [`Lowering::distances`] says of it, and any function for
+    /// [`Lowering::fade_progress`].
+    Resampled { function: usize, distances: [Distance; 2], fade_progress: Option<usize> },
 }
 
 /// How far from the origin a value reads its noises along x, y and z, beyond the sample's own distance.
@@ -81,7 +79,16 @@ impl<'b> Lowering<'b> {
         let Some(Wire::Resampled { function, .. }) = self.wires[self.node.slot(field)] else {
             return self.input_as(field, ty);
         };
-        convert(self.builder.call(function, &context.arguments()), self.type_of(field), ty)
+        let (own, result) = (self.type_of(field), self.builder.call(function, &context.arguments()));
+        convert(result.unpacked(own.components()), own, ty)
+    }
+
+    /// For a resampled field that fades to one value everywhere: the footprint, against the one at which it is gone.
+    pub(crate) fn fade_progress(&self, field: &str) -> Option<Expr<'b>> {
+        let Some(Wire::Resampled { fade_progress, .. }) = self.wires[self.node.slot(field)] else {
+            return None;
+        };
+        fade_progress.map(|function| self.builder.call(function, &self.context.arguments()))
     }
 
     /// For a surface node: how much further from the origin than the sample a resampled field reads its nearest
@@ -181,12 +188,18 @@ impl<'b> Lowering<'b> {
         name: &str,
         rows: impl Iterator<Item = [f32; N]>,
     ) -> impl Fn(Expr<'b>) -> Expr<'b> {
+        self.shared_table(&format!("{} {name}", self.node.name), rows)
+    }
+
+    /// As [`table`](Self::table), for rows that are the same in every node.
+    pub(crate) fn shared_table<const N: usize, Rows: Iterator<Item = [f32; N]>>(
+        &self,
+        name: &str,
+        rows: Rows,
+    ) -> impl Fn(Expr<'b>) -> Expr<'b> + use<'b, N, Rows> {
         let (builder, ty) = (self.builder, Ty::Float(N));
-        let tables = &mut builder.shared.module.borrow_mut().tables;
-        let table = Op::Table(tables.len());
-        let rows: Vec<_> = rows.map(|row| bits_of(&row.map(finite))).collect();
-        builder.shared.size.update(|size| size + rows.len() / ROWS_AN_INSTRUCTION);
-        tables.push(Table { name: format!("{} {name}", self.node.name), ty, rows });
+        let rows = rows.map(|row| bits_of(&row.map(finite))).collect();
+        let table = builder.table(Table { name: name.to_owned(), ty, rows });
         move |index| builder.add(table, &[index], ty)
     }
 

@@ -10,6 +10,7 @@ mod checked_node;
 mod context;
 mod descriptor;
 mod filter;
+mod footprint;
 mod input;
 mod interface;
 mod lowering;
@@ -30,6 +31,7 @@ pub(crate) use self::descriptor::{MakeCurve, choices};
 pub(crate) use self::filter::{
     Baking, Cover, Filter, Fit, Inputs, Interpolation, Outside, Simulated, Simulation,
 };
+pub(crate) use self::footprint::{Filtering, Grain, SPREAD_A_WIDTH};
 pub use self::input::{Input, Literal, Source, Stop};
 pub(crate) use self::interface::{Inlet, Interface, Outlet};
 pub(crate) use self::lowering::{Distance, Lowering, Wire};

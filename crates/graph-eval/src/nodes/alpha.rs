@@ -4,7 +4,7 @@ use crate::Type;
 use crate::ir::Expr;
 
 /// From one value to another. Anything but a colour is mixed component by component.
-pub(super) fn fade<'b>(ty: Type, from: Expr<'b>, to: Expr<'b>, factor: Expr<'b>) -> Expr<'b> {
+pub(crate) fn fade<'b>(ty: Type, from: Expr<'b>, to: Expr<'b>, factor: Expr<'b>) -> Expr<'b> {
     if ty != Type::Color || (from.component(3) - to.component(3)).is_always(|difference| difference == 0.0) {
         return from.mix(to, factor);
     }

@@ -1,13 +1,14 @@
 //! Bricks and planks, in each of the bonds that they are laid in.
 
+use super::filtered;
 use std::f32::consts::SQRT_2;
 
 use super::cells::Cell;
 use super::lattice::{Lattice, SEED};
-use super::patterns::{BEVEL, CHECKER, COUNT, GAP, TILE_OUTPUTS, beveled, cut_local};
+use super::patterns::{BEVEL, CHECKER, COUNT, GAP, TILE_OUTPUTS, beveled, counted_grain, cut_local};
 use super::shapes::distance_to_box;
 use crate::ir::Expr;
-use crate::node_api::{CheckedNode, Descriptor, Field, Lowering, Seams, choices};
+use crate::node_api::{CheckedNode, Descriptor, Field, Filtering, Lowering, Seams, choices};
 
 choices!(Bond { Running, Flemish, Random, Herringbone, Zigzag, Basket });
 
@@ -47,6 +48,7 @@ pub(super) const BRICKS: Descriptor = Descriptor {
         Bond::Running | Bond::Flemish => node.literal("jitter") != Some(&[0.0]),
         bond => bond == Bond::Random,
     },
+    filtering: Filtering::Fades(|node| counted_grain(node, 0.9)),
     lower: bricks,
     ..CHECKER
 };
@@ -78,7 +80,13 @@ fn bricks<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     };
     let half = (cell.size - node.input("gap") * side) * 0.5;
     let distance = distance_to_box((local - 0.5) * cell.size, half, node.input("rounding") * side);
-    cell.after(&[beveled(node, distance, side), cell.random(), local, distance])
+    let to_joints = || ((local - 0.5) * cell.size).abs() - half;
+    cell.after(&[
+        beveled(node, distance, to_joints, side),
+        cell.random(),
+        local,
+        filtered::length(node, distance),
+    ])
 }
 
 fn in_rows<'b>(node: &Lowering<'b>, bond: Bond) -> Brick<'b> {

@@ -6,17 +6,18 @@ use super::lattice::{Lattice, SEED};
 use super::normals::resample_turned;
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{Category, CheckedNode, Descriptor, Field, Lowering, Port, Seams};
+use crate::node_api::{Category, CheckedNode, Descriptor, Field, Filtering, Grain, Lowering, Port, Seams};
 
 pub(super) const RANDOM: Port = Port::float("random", "A random value for each cell.").of_cell();
 pub(super) const COLOR: Port = Port::fixed("color", Type::Color, "A random colour for each cell.").of_cell();
 pub(super) const CENTER: Port =
     Port::fixed("center", Type::Vec2, "The cell's middle. One that crosses a tiling edge has only one.")
-        .of_cell();
+        .of_cell()
+        .place();
 pub(super) const SIZE: Port =
-    Port::fixed("size", Type::Vec2, "The cell's length and width, in units of space.").of_cell();
+    Port::fixed("size", Type::Vec2, "The cell's length and width, in units of space.").of_cell().place();
 pub(super) const ANGLE: Port =
-    Port::float("angle", "The way that the cell lies, in degrees clockwise.").of_cell();
+    Port::float("angle", "The way that the cell lies, in degrees clockwise.").of_cell().place();
 
 /// Random values that are nearer than one in so many count as the same.
 const DISTINCT_RANDOMS: f32 = 65_536.0;
@@ -76,7 +77,7 @@ impl<'b> Cell<'b> {
 
 /// A lattice of one dimension, in whose cell a random value lies.
 fn lattice_of<'b>(node: &Lowering<'b>, random: Expr<'b>) -> Lattice<'b> {
-    Lattice::endless(node, (random * DISTINCT_RANDOMS).floor().named("index"))
+    Lattice::endless(node, (random.sharp() * DISTINCT_RANDOMS).floor().named("index"))
 }
 
 const GIVEN_RANDOM: Field = Field::float("random", "0", "A pattern's `random`.");
@@ -97,6 +98,7 @@ pub(super) const RANDOMIZE: Descriptor = Descriptor {
         Port::float("third", "And another."),
         Port::fixed("color", Type::Color, "A random colour."),
     ],
+    filtering: Filtering::Fades(|node| Grain::of_cells_in(node, "random")),
     lower: |node| {
         let lattice = lattice_of(node, node.input("random"));
         let number =
@@ -134,6 +136,7 @@ pub(super) const PER_CELL: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The filled cells.")],
     seams: per_cell_seams,
     shares_bakes: |_| true,
+    filtering: Filtering::Fades(|node| Grain::of_cells_in(node, "random")),
     lower: per_cell,
     ..Descriptor::RESAMPLING
 };
@@ -157,7 +160,7 @@ fn per_cell<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let (context, lattice) =
         (node.context, lattice_of(node, node.input("random")).pass(node.builder.uint(1)));
     let signed = |channel| lattice.random(lattice.position, channel).mul_add(2.0, -1.0);
-    let angle = -signed(0).mul_add(node.input("rotation"), node.input("angle"));
+    let angle = -signed(0).mul_add(node.input("rotation"), node.input("angle").sharp());
     let zoom = node.input("size").if_equal(0.0, 1.0, node.input("size")).reciprocal().named("zoom");
     let middle = node.join(&[signed(1), signed(2)]).mul_add(node.input("offset"), 0.5);
     let position = context.offset_from(node.input("center")).rotate(angle).mul_add(zoom, middle);

@@ -4,10 +4,10 @@ use noise_core::internal::{Feature, Metric, Pattern};
 
 use super::cell_search::{Found, minkowski, search, triangle};
 use super::cells::{ANGLE, COLOR, RANDOM};
-use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED};
+use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED, usual_grain};
 use super::value_noise::per_dimension;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Wiring, choices};
+use crate::node_api::{Category, Descriptor, Field, Filtering, Grain, Lowering, Port, Wiring, choices};
 
 choices!(Measure { Euclidean, Manhattan, Chebyshev, Triangle, Minkowski });
 
@@ -56,14 +56,16 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
             "offset",
             per_dimension,
             "From the sample to its cell's point, in units of space. It is signed.",
-        ),
+        )
+        .place(),
         Port::chosen(
             "center",
             per_dimension,
             "The cell's point. A cell that crosses a tiling edge has only one.",
         )
-        .of_cell(),
-        Port::chosen("size", per_dimension, "The size of a typical cell, in units of space."),
+        .of_cell()
+        .place(),
+        Port::chosen("size", per_dimension, "The size of a typical cell, in units of space.").place(),
         Port { help: "A random way for each cell to lie, in degrees.", ..ANGLE },
     ],
     reads_position: true,
@@ -74,6 +76,7 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
         let means = MEANS[node.whole("metric") as usize][node.whole("dimensions") as usize - 2];
         means.get(port).copied().filter(|_| is_usual)
     },
+    filtering: Filtering::Fades(|node| usual_grain(node, 1.5)),
     lower: cellular,
     ..Descriptor::PLAIN
 };
@@ -150,6 +153,9 @@ pub(super) const SPOTS: Descriptor = Descriptor {
         Port::float("random", "A random value for each spot, and 0 between spots.").of_cell(),
     ],
     reads_position: true,
+    filtering: Filtering::Fades(|node| {
+        Grain::of_pattern(node, node.input("frequency").first(node.dimensions()), 1.3)
+    }),
     lower: spots,
     ..Descriptor::PLAIN
 };
@@ -158,14 +164,26 @@ fn spots<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let lattice = Lattice::of_noise(node, node.input("frequency").first(node.dimensions()));
     let [largest, variation, jitter] =
         ["radius", "variation", "jitter"].map(|field| node.input(field).saturate());
-    let pixel = (node.context.pixel_size() * lattice.frequency.abs().fold(Expr::max)).named("pixel_in_cells");
+    let in_cells = |width: Expr<'b>| width * lattice.frequency.abs().fold(Expr::max);
+    let pixel = in_cells(node.context.pixel_size()).named("pixel_in_cells");
+    let footprint = node.context.footprint_size().map(in_cells);
     let zero = node.constant(&[0.0]);
     let outputs = lattice.around(3, [("strongest", zero), ("random", zero)], |cell, [strongest, random]| {
         let radius = (largest * (1.0 - variation * lattice.random(cell, 3))).named("radius");
         let fade = (radius * node.input("softness")).max(pixel).named("fade");
-        let spot = lattice.offset_in(cell, jitter).length().smoothstep(radius, radius - fade);
+        let spot = spot(lattice.offset_in(cell, jitter).length(), radius, fade, footprint);
         let spot = lattice.random(cell, 4).if_less(node.input("density"), spot, 0.0).named("spot");
         [strongest.max(spot), strongest.if_less(spot, lattice.shown().random(cell, 5), random)]
     });
     outputs.to_vec()
+}
+
+/// A `footprint` that is wider than the `fade` blurs the spot, which grows fainter as it spreads.
+fn spot<'b>(distance: Expr<'b>, radius: Expr<'b>, fade: Expr<'b>, footprint: Option<Expr<'b>>) -> Expr<'b> {
+    let Some(footprint) = footprint else { return distance.smoothstep(radius, radius - fade) };
+    let further = ((footprint - fade).max(0.0) * 0.5).named("further");
+    let middle = (radius - fade * 0.5).max(0.0).named("middle");
+    let area = |fade: Expr<'b>| middle.mul_add(middle, fade * fade * 0.05);
+    let share = further.if_equal(0.0, 1.0, area(fade).divide(area(footprint)));
+    distance.smoothstep(radius + further, radius - fade - further) * share
 }

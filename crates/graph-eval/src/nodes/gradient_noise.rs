@@ -2,11 +2,11 @@
 
 use noise_core::internal::{Animation, Aspect, Pattern};
 
-use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED};
+use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED, usual_grain};
 use super::value_noise::{COLOR, GRADIENT, VALUE, per_dimension};
 use super::waves::travel;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Lowering, Port};
+use crate::node_api::{Category, Descriptor, Field, Filtering, Lowering, Port};
 
 pub(super) const PERLIN: Descriptor = Descriptor {
     kind: "Perlin",
@@ -16,6 +16,7 @@ pub(super) const PERLIN: Descriptor = Descriptor {
     fields: &[FREQUENCY, SEED, DIMENSIONS, ANIMATE, SPEED],
     outputs: &[VALUE, COLOR, GRADIENT],
     reads_position: true,
+    filtering: Filtering::Fades(|node| usual_grain(node, 2.0)),
     lower: |node| outputs(Lattice::usual(node), Pattern::Perlin),
     ..Descriptor::PLAIN
 };
@@ -24,6 +25,7 @@ pub(super) const SIMPLEX: Descriptor = Descriptor {
     kind: "Simplex",
     aliases: &["opensimplex", "organic"],
     help: "Like Perlin, but rounder and livelier, on a grid of triangles.",
+    filtering: Filtering::Fades(|node| usual_grain(node, 1.7)),
     lower: |node| {
         let cells = Pattern::Simplex(Aspect::Value).cells_per_feature(node.dimensions());
         let frequency = (node.input("frequency") * node.constant(&cells)).first(node.dimensions());
@@ -45,6 +47,7 @@ pub(super) const CURL: Descriptor = Descriptor {
     help: "A swirling flow that neither gathers nor thins out. Use it as a flow map, or as the push of a Warp.",
     outputs: &[Port::chosen("value", per_dimension, "The flow's direction and speed, centred on 0.5.")
         .with_mean(0.5)],
+    filtering: Filtering::Fades(|node| usual_grain(node, 1.5)),
     lower: curl,
     ..PERLIN
 };

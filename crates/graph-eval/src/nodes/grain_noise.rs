@@ -7,7 +7,7 @@ use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED};
 use super::value_noise::VALUE;
 use super::waves::{ANGLE, TILT, WAVE_SPEED, direction, travel};
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Lowering, Port};
+use crate::node_api::{Category, Descriptor, Field, Filtering, Grain, Lowering, Port};
 
 pub(super) const ANISOTROPIC: Descriptor = Descriptor {
     kind: "Anisotropic",
@@ -29,6 +29,7 @@ pub(super) const ANISOTROPIC: Descriptor = Descriptor {
     outputs: &[VALUE],
     reads_position: true,
     is_extruded: true,
+    filtering: Filtering::Fades(|node| Grain::of_noise(node, node.input("frequency"), 2.8)),
     lower: |node| {
         let lattice = Lattice::of_noise(node, node.input("frequency"));
         let (moving, [x, y]) = (lattice.animated(node, Animation::Staggered), lattice.position.xy());
@@ -37,7 +38,7 @@ pub(super) const ANISOTROPIC: Descriptor = Descriptor {
             let shift = lattice.random(node.join(&[node.constant(&[0.0]), row]), 1);
             moving.at(node.join(&[x + shift, row])).noise(Pattern::Value(Blend::Smooth))
         });
-        let pixel = (node.context.pixel * lattice.frequency).component(1).abs();
+        let pixel = (node.context.edge_widths() * lattice.frequency).component(1).abs();
         let half = (node.input("softness").max(pixel).min(1.0) * 0.5).named("half");
         vec![above.mix(below, (y - 0.5).fract().smoothstep(0.5 - half, 0.5 + half))]
     },
@@ -66,9 +67,16 @@ pub(super) const GABOR: Descriptor = Descriptor {
         Port::float("intensity", "How strong the ripples are, without the ripples."),
     ],
     reads_position: true,
+    filtering: Filtering::Fades(grain_of_packets),
     lower: gabor,
     ..Descriptor::PLAIN
 };
+
+/// The ripples are what shows, unless a packet has less than one.
+fn grain_of_packets<'b>(node: &Lowering<'b>) -> Grain<'b> {
+    let ripples = node.input("frequency").first(node.dimensions()) * node.input("waves").abs().max(0.6);
+    Grain::of_noise(node, ripples, 1.2)
+}
 
 const PATCHES_PER_CELL: u32 = 2;
 /// In 2D and 3D: about three standard deviations of the patches' sum.
@@ -120,6 +128,7 @@ pub(super) const WAVELET: Descriptor = Descriptor {
     ],
     outputs: &[VALUE],
     reads_position: true,
+    filtering: Filtering::Fades(grain_of_packets),
     lower: wavelet,
     ..Descriptor::PLAIN
 };

@@ -2,7 +2,7 @@ use super::lattice::{Lattice, SEED};
 use super::measure::{gradient, image_gradient};
 use super::surface::HEIGHT;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Lowering, Port, Wiring};
+use crate::node_api::{Category, Descriptor, Field, Grain, Lowering, Port, Wiring};
 
 pub(super) const GULLIES: Descriptor = Descriptor {
     kind: "Gullies",
@@ -55,7 +55,11 @@ fn gullies<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
                 None => downhill.swizzle(&[1, 0]) * node.constant(&[1.0, -1.0]),
             };
             let across = across.named("across");
-            let [wave, bank] = furrows(widest.pass(size).subdivided(scale), across);
+            let lattice = widest.pass(size).subdivided(scale);
+            let hidden =
+                node.context.footprint.map(|_| Grain::of_noise(node, lattice.frequency, 1.2).hidden());
+            let [wave, bank] =
+                furrows(lattice, across).map(|part| hidden.map_or(part, |hidden| part * (1.0 - hidden)));
             let faded = (weight * (count - size.to_float()).saturate()).named("faded");
             [
                 faded.mul_add(wave.mul_add(-0.5, 0.5), sum),

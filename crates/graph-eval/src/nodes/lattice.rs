@@ -4,7 +4,7 @@ use noise_core::Hash;
 use noise_core::internal::{Animation, Feature, Kernel, Metric, Pattern};
 
 use crate::ir::{Expr, NoiseOperands, Op, Operand, Ty};
-use crate::node_api::{Field, FieldKind, Lowering, fit_to_period};
+use crate::node_api::{Field, FieldKind, Grain, Lowering, fit_to_period};
 
 /// One cell of noise would be flat.
 const LEAST_NOISE_CELLS: f32 = 2.0;
@@ -40,6 +40,11 @@ pub(super) fn past_rounding(coordinate: Expr) -> Expr {
 /// Within its period, unless there is none or that is 0.
 pub(super) fn wrapped<'b>(value: Expr<'b>, period: Option<Expr<'b>>) -> Expr<'b> {
     period.map_or(value, |period| period.if_equal(0.0, value, value.modulo(period)))
+}
+
+/// That of a noise with a `frequency` and `dimensions`, which is gone once a footprint spans so many `cells`.
+pub(super) fn usual_grain<'b>(node: &Lowering<'b>, cells: f32) -> Grain<'b> {
+    Grain::of_noise(node, node.input("frequency").first(node.dimensions()), cells)
 }
 
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Nodes that lay one material over another, or over itself.
 
 use super::alpha::{fade, premultiplied, straightened};
+use super::filtered;
 use super::lattice::{Lattice, SEED};
 use super::normals::{encoded, lean_of, resample_turned};
 use super::patterns::SQRT_3;
@@ -109,7 +110,7 @@ fn hex_tile<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let skewed = node.join(&[(x - y) * 0.5, y]).named("skewed");
     let is_upper = skewed.fract().fold(|a, b| a + b).step(1.0).named("is_upper");
     let corners = [is_upper.widened(2), node.constant(&[1.0, 0.0]), node.constant(&[0.0, 1.0])];
-    let [mut sum, mut shown, mut total] = [node.constant(&[0.0]); 3];
+    let [mut sum, mut shown, mut total, mut spread] = [node.constant(&[0.0]); 4];
     let patches = corners.map(|corner| {
         let [u, v] = (skewed.fract() - corner).xy();
         let nearness = (1.0 - u.abs().max(v.abs()).max((u + v).abs())).max(0.0).named("nearness");
@@ -125,8 +126,9 @@ fn hex_tile<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let greatest = patches[0].1.max(patches[1].1).max(patches[2].1).named("greatest");
     for (value, weight) in patches {
         let weight = weight.divide(greatest).power(node.input("sharpness").max(1.0)).named("weight");
+        spread = value.spread().map_or(spread, |own| own.mul_add(weight, spread));
         let [value, cover] = premultiplied(ty, value);
         (sum, shown, total) = (value.mul_add(weight, sum), cover.mul_add(weight, shown), total + weight);
     }
-    vec![straightened(ty, sum, total, shown).divide(total)]
+    vec![filtered::blended(straightened(ty, sum, total, shown).divide(total), spread, total)]
 }

@@ -1,4 +1,5 @@
 use super::alpha::premultiplied;
+use super::filtered;
 use super::normals::with_turned_normals;
 use crate::ir::Expr;
 use crate::node_api::{Category, Context, Descriptor, Field, FieldKind, Lowering, Port, Wiring, choices};
@@ -108,7 +109,7 @@ pub(super) const TURBULENCE: Descriptor = Descriptor {
 };
 
 fn folded<'b>(node: &Lowering<'b>, layer: Context<'b>) -> Expr<'b> {
-    node.resample("source", layer).named("layer").mul_add(2.0, -1.0).abs()
+    filtered::folded(node.resample("source", layer).named("layer"))
 }
 
 pub(super) const RIDGED: Descriptor = Descriptor {
@@ -129,9 +130,14 @@ pub(super) const RIDGED: Descriptor = Descriptor {
     outputs: &[Port::float("value", "The sum of the layers.")],
     lower: |node| {
         sum_layers(node, &[1.0], |layer, mask| {
-            let crest = (1.0 - folded(node, layer)).named("crest");
-            let ridge = (crest * crest * mask).named("ridge");
-            [ridge, (ridge.mul_add(1.5, -1.0).mul_add(node.input("feedback"), 1.0)).saturate()]
+            let fold = folded(node, layer);
+            let crest = (1.0 - fold).named("crest");
+            let square = fold.spread().map_or(crest * crest, |spread| spread.mul_add(spread, crest * crest));
+            let ridge = (square * mask).named("ridge");
+            [
+                filtered::scaled_from(fold, crest * mask * 2.0, ridge),
+                (ridge.mul_add(1.5, -1.0).mul_add(node.input("feedback"), 1.0)).saturate(),
+            ]
         })
     },
     ..TURBULENCE
@@ -159,8 +165,12 @@ pub(super) const MULTIFRACTAL: Descriptor = Descriptor {
     ],
     lower: |node| {
         sum_layers(node, &[1.0], |layer, mask| {
-            let rise = ((node.resample("source", layer) - 0.5) * mask).named("rise");
-            [rise + 0.5, (mask * rise.mul_add(node.input("feedback") * 6.0, 1.0)).saturate()]
+            let height = node.resample("source", layer);
+            let rise = ((height - 0.5) * mask).named("rise");
+            [
+                filtered::scaled_from(height, mask, rise + 0.5),
+                (mask * rise.mul_add(node.input("feedback") * 6.0, 1.0)).saturate(),
+            ]
         })
     },
     ..RIDGED
@@ -195,7 +205,7 @@ pub(super) const DAMPED_OCTAVES: Descriptor = Descriptor {
             let [here, right, below] = [[0.0; 2], [SLOPE_SPAN, 0.0], [0.0, SLOPE_SPAN]]
                 .map(|step| node.resample("source", layer.at(layer.point() + node.constant(&step))));
             [
-                (here - 0.5).mul_add(mask, 0.5),
+                filtered::scaled_from(here, mask, (here - 0.5).mul_add(mask, 0.5)),
                 (node.join(&[right, below]) - here).mul_add(1.0 / SLOPE_SPAN, slope),
             ]
         })
@@ -209,76 +219,157 @@ fn sum_layers<'b>(
     first_memory: &[f32],
     shape: impl FnOnce(Context<'b>, Expr<'b>) -> [Expr<'b>; 2],
 ) -> Vec<Expr<'b>> {
-    let (context, builder, ty) = (node.context, node.builder, node.output_type(0));
-    let (count, most) = node.count("count");
-    let (gain, time_lacunarity) = (node.input("gain"), node.input("time_lacunarity"));
+    let (builder, ty, (count, most)) = (node.builder, node.output_type(0), node.count("count"));
     let (zero, one) = (builder.constant(&[0.0]), builder.constant(&[1.0]));
-    let variables = [
-        ("sum", zero.widened(ty.components())),
-        ("total", zero),
-        ("tint", zero.widened(4)),
-        ("weights", zero.widened(2)),
-        ("squares", zero),
-        ("weight", one),
+    let shown = shown_layers(node, count);
+    let own = [
         ("scale", one),
         ("pace", one),
         ("memory", builder.constant(first_memory)),
+        ("last", zero.widened(ty.components())),
+        ("last_spread", zero),
     ];
-
-    let [sum, total, tint, weights, squares, ..] = builder.repeat(
-        ("octave", count, most),
-        variables,
-        |octave, [sum, total, tint, weights, squares, weight, scale, pace, memory]| {
-            let mut layer = context.scaled(scale).turned(|way| way * scale);
-            layer = layer.rebaked(node.are_constant(&["lacunarity"]), |bake| bake.zoomed(scale)).inexact();
-            layer.position = context
-                .position
-                .mul_add(scale, octave.to_float() * node.input("shift"))
-                .named("layer_position");
-            layer.seed = context.seed + octave * node.input("seed_step");
-            if !time_lacunarity.is_always(|factor| factor == 1.0) {
-                layer.time = context.time * pace;
-                layer.duration = context.duration.map(|duration| duration * pace);
-            }
-            let faded = match count.is_always(|count| count.fract() == 0.0) {
-                true => weight,
-                false => (weight * (count - octave.to_float()).saturate()).named("faded"),
-            };
+    let variables = Sums::empty(node).named().into_iter().chain(own).collect();
+    let results =
+        builder.repeat_all(("octave", shown.unwrap_or(count), most), variables, |octave, variables| {
+            let (sums, [scale, pace, memory, ..]) = Sums::first_of::<5>(variables);
+            let layer = layer_context(node, octave, scale, pace);
+            let weight = sums.weight_with(count, octave.to_float());
             let [value, memory] = shape(layer, memory);
-            let [value, cover] = premultiplied(ty, value);
-            [
-                faded.add_layer(value, sum),
-                total + faded,
-                if ty == Type::Color {
-                    faded.abs().add_layer(builder.join(&[value.first(3), cover]), tint)
-                } else {
-                    tint
-                },
-                weights + builder.join(&[faded.abs(), faded * cover]),
-                faded.mul_add(faded, squares),
-                weight * gain,
-                scale * node.input("lacunarity"),
-                pace * time_lacunarity,
-                memory,
-            ]
-        },
-    );
+            let sums = sums.with(node, weight, value).values();
+            let own = [scale * node.input("lacunarity"), pace * node.input("time_lacunarity"), memory, value];
+            sums.into_iter().chain(own).chain([value.spread().unwrap_or(zero)]).collect()
+        });
 
+    let (mut sums, [.., last, spread]) = Sums::first_of::<5>(&results);
+    if let Some(shown) = shown {
+        // The last of those layers had faded to its mean, and so stands for all the rest.
+        let rest = (count - shown.ceil()).named("rest");
+        let results = builder.repeat(("hidden_octave", rest, most), sums.named(), |octave, variables| {
+            let (sums, []) = Sums::first_of(&variables);
+            sums.with(node, sums.weight_with(rest, octave.to_float()), last.with_spread(spread)).values()
+        });
+        sums = Sums::first_of::<0>(&results).0;
+    }
+    vec![normalized(node, sums)]
+}
+
+/// In a filtered picture, how many layers to compute: those that show, and the first that does not.
+fn shown_layers<'b>(node: &Lowering<'b>, count: Expr<'b>) -> Option<Expr<'b>> {
+    let (progress, step) = (node.fade_progress("source")?, node.input("lacunarity").abs().log2());
+    let shown = (-progress.log2()).divide(step).max(0.0) + 1.0;
+    Some(node.constant(&[0.0]).if_less(progress.min(step), shown.min(count), count).named("shown"))
+}
+
+fn layer_context<'b>(node: &Lowering<'b>, octave: Expr<'b>, scale: Expr<'b>, pace: Expr<'b>) -> Context<'b> {
+    let context = node.context;
+    let mut layer = context.scaled(scale).turned(|way| way * scale);
+    layer = layer.rebaked(node.are_constant(&["lacunarity"]), |bake| bake.zoomed(scale)).inexact();
+    layer.position =
+        context.position.mul_add(scale, octave.to_float() * node.input("shift")).named("layer_position");
+    layer.seed = context.seed + octave * node.input("seed_step");
+    layer.footprint = context.footprint.map(|footprint| footprint * scale.abs());
+    if !node.input("time_lacunarity").is_always(|factor| factor == 1.0) {
+        layer.time = context.time * pace;
+        layer.duration = context.duration.map(|duration| duration * pace);
+    }
+    layer
+}
+
+/// What the layers so far add up to.
+#[derive(Clone, Copy)]
+struct Sums<'b> {
+    /// Of the weighted values.
+    sum: Expr<'b>,
+    /// Of the weights.
+    total: Expr<'b>,
+    /// See [`straight_sum`].
+    tint: Expr<'b>,
+    weights: Expr<'b>,
+    /// Of the squared weights.
+    squares: Expr<'b>,
+    /// Of the squared, weighted spreads.
+    variance: Expr<'b>,
+    /// That of the next layer.
+    weight: Expr<'b>,
+}
+
+impl<'b> Sums<'b> {
+    const NAMES: [&'static str; 7] = ["sum", "total", "tint", "weights", "squares", "variance", "weight"];
+
+    fn empty(node: &Lowering<'b>) -> Self {
+        let (zero, weight) = (node.constant(&[0.0]), node.constant(&[1.0]));
+        let [sum, tint, weights] = [node.output_type(0).components(), 4, 2].map(|width| zero.widened(width));
+        Self { sum, total: zero, tint, weights, squares: zero, variance: zero, weight }
+    }
+
+    fn values(self) -> [Expr<'b>; 7] {
+        [self.sum, self.total, self.tint, self.weights, self.squares, self.variance, self.weight]
+    }
+
+    fn named(self) -> [(&'static str, Expr<'b>); 7] {
+        std::array::from_fn(|index| (Self::NAMES[index], self.values()[index]))
+    }
+
+    /// From the first variables of a loop, with the others.
+    fn first_of<const OTHERS: usize>(variables: &[Expr<'b>]) -> (Self, [Expr<'b>; OTHERS]) {
+        let [sum, total, tint, weights, squares, variance, weight] =
+            std::array::from_fn(|index| variables[index]);
+        let others = std::array::from_fn(|index| variables[Self::NAMES.len() + index]);
+        (Self { sum, total, tint, weights, squares, variance, weight }, others)
+    }
+
+    /// The weight of the layer at this `index`. A fraction in the `count` fades the last one in.
+    fn weight_with(self, count: Expr<'b>, index: Expr<'b>) -> Expr<'b> {
+        match count.is_always(|count| count.fract() == 0.0) {
+            true => self.weight,
+            false => (self.weight * (count - index).saturate()).named("faded"),
+        }
+    }
+
+    fn with(self, node: &Lowering<'b>, weight: Expr<'b>, value: Expr<'b>) -> Self {
+        let (ty, spread) = (node.output_type(0), value.spread().map(|spread| spread * weight));
+        let [value, cover] = premultiplied(ty, value);
+        Self {
+            sum: weight.add_layer(value, self.sum),
+            total: self.total + weight,
+            tint: match ty {
+                Type::Color => weight.abs().add_layer(node.join(&[value.first(3), cover]), self.tint),
+                _ => self.tint,
+            },
+            weights: self.weights + node.join(&[weight.abs(), weight * cover]),
+            squares: weight.mul_add(weight, self.squares),
+            variance: spread.map_or(self.variance, |spread| spread.mul_add(spread, self.variance)),
+            weight: self.weight * node.input("gain"),
+        }
+    }
+}
+
+fn normalized<'b>(
+    node: &Lowering<'b>,
+    Sums { sum, total, tint, weights, squares, variance, .. }: Sums<'b>,
+) -> Expr<'b> {
+    let ty = node.output_type(0);
     let sum = if ty == Type::Color { straight_sum(sum, total, tint, weights) } else { sum };
     let average = sum * total.reciprocal();
-    let result = match node.choice("normalize", Normalize::ALL) {
-        Normalize::Exact => return vec![average],
-        Normalize::Limit => sum * (1.0 - gain),
-        Normalize::Off => sum,
+    let (result, factor) = match node.choice("normalize", Normalize::ALL) {
+        Normalize::Exact => (average, total.reciprocal()),
+        Normalize::Limit => (sum * (1.0 - node.input("gain")), 1.0 - node.input("gain")),
+        Normalize::Off => (sum, node.constant(&[1.0])),
         // The variances of unrelated layers add up, each by the square of its weight.
         Normalize::Spread => {
             let known = node.node.mean_of("source").map(|mean| node.number(&[mean]));
             let mean = known.unwrap_or_else(|| measured_mean(node, sum.width())).named("mean");
-            (sum - mean * total).mul_add(squares.sqrt().reciprocal(), mean).saturate()
+            let (rest, factor) = (sum - mean * total, squares.sqrt().reciprocal());
+            (rest.mul_add(factor, mean).saturate(), factor)
         }
     };
-    // Layers of an opaque colour stay opaque.
-    vec![if ty == Type::Color { average.with_first(result.first(3)) } else { result }]
+    match ty {
+        // Layers of an opaque colour stay opaque.
+        Type::Color if result.value != average.value => average.with_first(result.first(3)),
+        Type::Float if node.context.footprint.is_some() => result.with_spread(variance.sqrt() * factor.abs()),
+        _ => result,
+    }
 }
 
 /// A sum of premultiplied layers as a straight one. Weights may be negative and cancel, so the layers are taken

@@ -1,9 +1,10 @@
 //! Per-component maths. On a colour it works on red, green and blue, and keeps the alpha.
 
 use super::alpha::fade;
+use super::filtered;
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Lowering, Port, choices};
+use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Filtering, Lowering, Port, choices};
 
 choices!(Operation {
     Add,
@@ -108,7 +109,8 @@ pub(super) const STEP: Descriptor = Descriptor {
     help: "A hard cut: 0 below the edge, and 1 from it on.",
     fields: &[Field::any("value", "0.5", "What to cut."), Field::any("edge", "0.5", "Where to cut it.")],
     outputs: &[Port::like(&["value", "edge"], "0 or 1.")],
-    lower: |node| per_component(node, ["value", "edge"], |[value, edge]| value.step(edge)),
+    filtering: Filtering::Own,
+    lower: |node| per_component(node, ["value", "edge"], |[value, edge]| filtered::step(value, edge)),
     ..Descriptor::PLAIN
 };
 
@@ -122,8 +124,11 @@ pub(super) const SMOOTHSTEP: Descriptor = Descriptor {
         Field::any("to", "1", "The value that gives 1."),
     ],
     outputs: &[Port::like(&["value", "from", "to"], "In 0..1.")],
+    filtering: Filtering::Own,
     lower: |node| {
-        per_component(node, ["value", "from", "to"], |[value, from, to]| value.smoothstep(from, to))
+        per_component(node, ["value", "from", "to"], |[value, from, to]| {
+            filtered::smoothstep(value, from, to)
+        })
     },
     ..Descriptor::PLAIN
 };

@@ -10,6 +10,7 @@ mod cellular;
 mod color;
 mod color_space;
 mod dither;
+mod filtered;
 mod filters;
 mod formula;
 mod gradient_noise;
@@ -44,6 +45,7 @@ mod vectors;
 mod warp;
 mod waves;
 
+pub(crate) use self::alpha::fade;
 pub(crate) use self::filters::image::IMAGE;
 #[cfg(feature = "files")]
 pub(crate) use self::filters::motion::MOTION;

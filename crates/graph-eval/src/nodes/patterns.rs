@@ -1,11 +1,14 @@
 //! Patterns of cells. Each says where in its cell a sample is, and what [`Cell`] knows of that.
 
 use super::cells::{ANGLE, CENTER, COLOR, Cell, RANDOM, SIZE};
+use super::filtered;
 use super::lattice::{Lattice, SEED};
 use super::shapes::coverage;
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{Category, CheckedNode, Descriptor, Field, Lowering, Port, Seams, choices};
+use crate::node_api::{
+    Category, CheckedNode, Descriptor, Field, Filtering, Grain, Lowering, Port, Seams, choices,
+};
 
 pub(super) const SQRT_3: f32 = 1.732_050_8;
 
@@ -16,7 +19,7 @@ pub(super) const GAP: Field =
         .range(0.0, 0.5);
 pub(super) const BEVEL: Field =
     Field::float("bevel", "0.1", "The width of each cell's rounded edge, likewise.").range(0.0, 0.5);
-const LOCAL: Port = Port::fixed("local", Type::Vec2, "The position within the cell, from 0 to 1.");
+const LOCAL: Port = Port::fixed("local", Type::Vec2, "The position within the cell, from 0 to 1.").place();
 pub(super) const TILE_OUTPUTS: &[Port] = &[
     Port::float("value", "0 in the joints, rising over the bevel to 1."),
     RANDOM,
@@ -28,11 +31,55 @@ pub(super) const TILE_OUTPUTS: &[Port] = &[
     COLOR,
 ];
 
-/// From a signed distance to the joint, for cells whose shorter side is `side`.
-pub(super) fn beveled<'b>(node: &Lowering<'b>, distance: Expr<'b>, side: Expr<'b>) -> Expr<'b> {
+/// From a signed distance to the joint, for cells whose shorter side is `side`. `to_joints` has the signed distance
+/// to the nearest joint of each direction.
+pub(super) fn beveled<'b>(
+    node: &Lowering<'b>,
+    distance: Expr<'b>,
+    to_joints: impl FnOnce() -> Expr<'b>,
+    side: Expr<'b>,
+) -> Expr<'b> {
     let half_pixel = node.context.pixel_size() * 0.5;
-    let rest = 1.0 - distance.unmix(half_pixel, -(node.input("bevel") * side).max(half_pixel)).saturate();
-    1.0 - rest.named("rest") * rest
+    let bevel = (node.input("bevel") * side).max(half_pixel);
+    let rest = 1.0 - distance.unmix(half_pixel, -bevel).saturate();
+    let plain = 1.0 - rest.named("rest") * rest;
+    let Some(footprint) = node.context.footprint_size() else { return plain };
+
+    // The mean across the joint, which a footprint may span from one cell to the next.
+    let (middle, ramp) = (node.input("gap") * side * 0.5, (bevel + half_pixel).named("ramp"));
+    let hollow = |from_middle: Expr<'b>| {
+        let [to_place, to_middle] =
+            [from_middle.abs(), node.constant(&[0.0])].map(|at| hollow_area(at - middle + half_pixel, ramp));
+        (to_place - to_middle) * from_middle.sign()
+    };
+    let mean_across = |distance: Expr<'b>| {
+        let from_middle = (middle - distance).max(0.0).named("from_middle");
+        let [before, after] = [-0.5, 0.5].map(|way| hollow(footprint.mul_add(way, from_middle)));
+        1.0 - (after - before).divide(footprint)
+    };
+    // A wide footprint meets several joints, and no longer sees how a corner is rounded. Their product
+    // counts the corners twice, and the nearest joint alone leaves them out.
+    let across_all = mean_across(to_joints()).named("means").fold(|a, b| a * b);
+    let mean = mean_across(distance).mix(across_all, footprint.smoothstep(0.0, side * 0.25) * 0.75);
+    let mean = footprint.if_less(ramp * LEAST_FOOTPRINT, plain, mean);
+    filtered::mask(node, mean.saturate(), ramp.max(footprint) * 0.5)
+}
+
+/// As a share of a bevel. Over a narrower one, a mean would be lost in rounding.
+const LEAST_FOOTPRINT: f32 = 1.0 / 64.0;
+
+/// The area between a bevel's profile and 1, from its foot to a place `past` that.
+fn hollow_area<'b>(past: Expr<'b>, width: Expr<'b>) -> Expr<'b> {
+    let comment = "Between a bevel and 1, from its foot to a place past that.";
+    past.builder.helper("hollow area", comment, [("past", past), ("width", width)], |[past, width]| {
+        let rest = (1.0 - past.unmix(0.0, width).saturate()).named("rest");
+        (1.0 - rest * rest * rest).mul_add(width * (1.0 / 3.0), past.min(0.0))
+    })
+}
+
+/// That of a pattern with a `count`, which is gone once a footprint spans so many `cells`.
+pub(super) fn counted_grain<'b>(node: &Lowering<'b>, cells: f32) -> Grain<'b> {
+    Grain::of_pattern(node, node.input("count").widened(2), cells)
 }
 
 pub(super) fn local_seams(node: &CheckedNode, seams: &mut Seams) {
@@ -64,6 +111,7 @@ pub(super) const CHECKER: Descriptor = Descriptor {
     is_extruded: true,
     seams: local_seams,
     seeds_cells: |_| false,
+    filtering: Filtering::Fades(|node| counted_grain(node, 2.2)),
     lower: checker,
     ..Descriptor::PLAIN
 };
@@ -72,7 +120,7 @@ fn checker<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let lattice = Lattice::of_pattern(node, node.input("count"), node.constant(&[2.0]));
     // A triangle wave, steepened until it crosses over in one pixel.
     let wave = (lattice.position.mul_add(0.5, 0.75).fract().mul_add(4.0, -2.0).abs() - 1.0).named("wave");
-    let pixel = (node.context.pixel * lattice.frequency).abs().named("pixel_in_cells");
+    let pixel = (node.context.edge_widths() * lattice.frequency).abs().named("pixel_in_cells");
     let side = pixel.if_equal(0.0, 1.0, wave.divide(pixel).clamp(-1.0, 1.0)).named("side");
     let cell = Cell::of(lattice);
     let cell = cell.turned_if((cell.home.fold(|a, b| a + b) * 0.5).fract().sign());
@@ -90,6 +138,7 @@ pub(super) const HEXAGONS: Descriptor = Descriptor {
         SEED,
     ],
     outputs: TILE_OUTPUTS,
+    filtering: Filtering::Fades(|node| counted_grain(node, 0.9)),
     lower: hexagons,
     ..CHECKER
 };
@@ -109,7 +158,12 @@ fn hexagons<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
 
     let (offset, width) = (offset_from(center), lattice.cell_size().component(0));
     let outwards = offset.abs().dot(node.constant(&[0.5, SQRT_3 / 2.0])).max(offset.component(0).abs());
-    let distance = (outwards - (1.0 - node.input("gap")) * 0.5) * width;
+    let beyond_edge = |outwards: Expr<'b>| (outwards - (1.0 - node.input("gap")) * 0.5) * width;
+    let distance = beyond_edge(outwards);
+    let to_joints = || {
+        let ways = [[1.0, 0.0], [0.5, SQRT_3 / 2.0], [-0.5, SQRT_3 / 2.0]];
+        beyond_edge(node.join(&ways.map(|way| offset.dot(node.constant(&way)))).abs())
+    };
     let cell = Cell {
         lattice: lattice.subdivided(node.constant(&[2.0])),
         home: center * 2.0,
@@ -117,7 +171,12 @@ fn hexagons<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
         size: lattice.cell_size() * node.constant(&[2.0 / SQRT_3, 2.0 / 3.0]),
         angle: node.constant(&[0.0]),
     };
-    cell.after(&[beveled(node, distance, width), cell.random(), offset.mul_add(SQRT_3 / 2.0, 0.5), distance])
+    cell.after(&[
+        beveled(node, distance, to_joints, width),
+        cell.random(),
+        offset.mul_add(SQRT_3 / 2.0, 0.5),
+        filtered::length(node, distance),
+    ])
 }
 
 choices!(Binding { Plain, Twill, Basket });
@@ -140,13 +199,15 @@ pub(super) const WEAVE: Descriptor = Descriptor {
     outputs: &[
         Port::float("value", "The height, and 0 between the threads."),
         Port::float("random", "A random value for each thread.").of_cell(),
-        Port::fixed("local", Type::Vec2, "From 0 to 1 across the top thread, and along it within the cell."),
+        Port::fixed("local", Type::Vec2, "From 0 to 1 across the top thread, and along it within the cell.")
+            .place(),
         Port::float("upright", "1 where the top thread runs up and down, and 0 where it runs across."),
         CENTER,
         SIZE,
         Port { help: "The way that the top thread runs: 0 or 90.", ..ANGLE },
         Port { help: "A random colour for each thread.", ..COLOR },
     ],
+    filtering: Filtering::Fades(|node| Grain::of_noise(node, node.input("count"), 1.2)),
     lower: weave,
     ..CHECKER
 };
@@ -222,6 +283,7 @@ pub(super) const TRUCHET: Descriptor = Descriptor {
         Port { help: "0 or 90, as the tile is turned.", ..ANGLE },
         COLOR,
     ],
+    filtering: Filtering::Fades(|node| counted_grain(node, 1.1)),
     lower: truchet,
     ..CHECKER
 };
@@ -240,5 +302,10 @@ fn truchet<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     };
     let distance = (to_line.abs() - node.input("thickness") * 0.5) * side;
     let cell = Cell::of(lattice).turned_if(is_turned);
-    cell.after(&[coverage(node, distance, node.input("softness") * side), cell.random(), local, distance])
+    cell.after(&[
+        coverage(node, distance, node.input("softness") * side),
+        cell.random(),
+        local,
+        filtered::length(node, distance),
+    ])
 }

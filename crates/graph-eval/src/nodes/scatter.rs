@@ -1,8 +1,9 @@
 use super::lattice::{Lattice, SEED};
 use super::normals::resample_turned;
+use super::patterns::counted_grain;
 use super::pile::{OVERLAP, Pile};
 use crate::ir::Expr;
-use crate::node_api::{Category, Context, Descriptor, Field, Lowering, Port, Wiring};
+use crate::node_api::{Category, Context, Descriptor, Field, Filtering, Lowering, Port, Wiring};
 
 pub(super) const LAYERS: Field = Field::float("layers", "1", "Stamps per cell, for a thicker cover.")
     .range(1.0, 8.0)
@@ -49,6 +50,7 @@ pub(super) const SCATTER: Descriptor = Descriptor {
     },
     shares_bakes: |_| true,
     mean: Descriptor::PLAIN.mean,
+    filtering: Filtering::Fades(|node| counted_grain(node, 1.2)),
     lower: scatter,
     ..Descriptor::RESAMPLING
 };
@@ -108,22 +110,24 @@ fn stamp<'b>(
     let turned = lattice.offset_in(cell, node.input("jitter").saturate()).rotate(angle).named("turned");
 
     let local = (turned.divide(size) + 0.5).saturate().named("in_stamp");
-    let inside = stamp_context(node, local, lattice.frequency, largest, variant);
+    let inside = stamp_context(node, local, lattice.frequency, [largest, size], variant);
     let turn = |way: Expr<'b>| way.with_first((way.first(2) * lattice.frequency).rotate(angle));
     let value = pile.take(resample_turned(node, inside, turn));
     let reach = lattice.random(cell, 4).if_less(node.input("density"), size * 0.5, 0.0).named("reach");
     turned.abs().fold(Expr::max).if_less(reach, value, 0.0).named("stamp")
 }
 
-/// Where a stamp's source is read. `frequency` is of the cells, and `largest` is the `size` in them.
+/// Where a stamp's source is read. `frequency` is of the cells, and the sizes of the largest stamp
+/// and of this one are in those.
 pub(super) fn stamp_context<'b>(
     node: &Lowering<'b>,
     local: Expr<'b>,
     frequency: Expr<'b>,
-    largest: Expr<'b>,
+    [largest, size]: [Expr<'b>; 2],
     variant: Expr<'b>,
 ) -> Context<'b> {
-    let mut inside = node.context.at(local).with_span([0.0; 2]).inexact();
+    let mut inside =
+        node.context.at(local).with_span([0.0; 2]).inexact().with_footprint(|widths| widths.divide(size));
     inside.pixel = (inside.pixel * frequency).divide(largest);
     inside = inside.rebaked(node.are_constant(&["count", "size"]), |bake| {
         bake.zoomed(node.input("count").divide(largest))

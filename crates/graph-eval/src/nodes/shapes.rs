@@ -1,8 +1,9 @@
 //! Shapes as signed distances, and what draws them.
 
+use super::filtered;
 use super::symmetry::fold_sectors;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Handle, Lowering, Port, choices};
+use crate::node_api::{Category, Descriptor, Field, Filtering, Handle, Lowering, Port, choices};
 
 pub(super) const CENTER: Field = Field::point("center", "0.5", "Where its middle is.");
 const ROTATION: Field = Field::angle("rotation", "0", "Degrees clockwise.").handle(Handle::Rotation);
@@ -14,27 +15,31 @@ const MASK: Port = Port::float("value", "1 inside and 0 outside.");
 
 /// 1 inside and 0 outside, with an edge of at least a pixel.
 pub(super) fn coverage<'b>(node: &Lowering<'b>, distance: Expr<'b>, softness: Expr<'b>) -> Expr<'b> {
-    let arguments = [("gap", distance), ("softness", softness), ("pixel", node.context.pixel_size())];
+    let arguments = [("gap", distance), ("softness", softness), ("pixel", node.context.edge_width())];
     let comment = "A crisp edge is a straight ramp, as a pixel's covered area is, and a soft one eases.";
-    node.builder.helper("coverage", comment, arguments, |[gap, softness, pixel]| {
+    let mask = node.builder.helper("coverage", comment, arguments, |[gap, softness, pixel]| {
         let edge = softness.abs().max(pixel).named("edge");
         let share = gap.unmix(edge * 0.5, edge * -0.5).saturate().named("share");
         share.mix(share * share * share.mul_add(-2.0, 3.0), softness.abs().divide(edge))
-    })
+    });
+    filtered::mask(node, mask, softness.abs().max(node.context.edge_width()))
 }
 
-fn outputs<'b>(node: &Lowering<'b>, distance: Expr<'b>) -> Vec<Expr<'b>> {
-    vec![coverage(node, distance, node.input("softness")), distance]
+/// `halves` are about half of its width and height, or of both.
+fn outputs<'b>(node: &Lowering<'b>, distance: Expr<'b>, halves: Expr<'b>) -> Vec<Expr<'b>> {
+    let softness = node.input("softness");
+    let mask = filtered::small_shape(node, coverage(node, distance, softness), halves, softness);
+    vec![mask, filtered::length(node, distance)]
 }
 
 /// `distance` takes an offset from `center`. Where space repeats, the four nearest copies count.
 fn placed<'b>(
     node: &Lowering<'b>,
-    center: Expr<'b>,
+    [center, halves]: [Expr<'b>; 2],
     distance: impl FnOnce(Expr<'b>) -> Expr<'b>,
 ) -> Vec<Expr<'b>> {
     let offset = node.context.offset_from(center);
-    let Some(span) = node.context.span() else { return outputs(node, distance(offset)) };
+    let Some(span) = node.context.span() else { return outputs(node, distance(offset), halves) };
     let to_next = (span.abs() * offset.if_less(0.0, 1.0, -1.0)).named("to_next");
     let copies = ("copy", node.constant(&[4.0]), 4);
     let [least] = node.builder.repeat(copies, [("least", node.constant(&[0.0]))], |copy, [least]| {
@@ -42,7 +47,7 @@ fn placed<'b>(
         let to_copy = distance(to_next.mul_add(is_next, offset).named("from_copy")).named("to_copy");
         [copy.to_float().if_equal(0.0, to_copy, least.min(to_copy))]
     });
-    outputs(node, least)
+    outputs(node, least, halves)
 }
 
 pub(super) const CIRCLE: Descriptor = Descriptor {
@@ -60,8 +65,11 @@ pub(super) const CIRCLE: Descriptor = Descriptor {
     outputs: &[MASK, Port::float("distance", "The signed distance to the edge, negative inside.")],
     reads_position: true,
     is_extruded: true,
+    filtering: Filtering::Own,
     lower: |node| {
-        outputs(node, node.context.offset_from(node.input("center")).length() - node.input("radius"))
+        let (from_center, radius) =
+            (node.context.offset_from(node.input("center")).length(), node.input("radius"));
+        outputs(node, from_center - radius, radius)
     },
     ..Descriptor::PLAIN
 };
@@ -78,7 +86,7 @@ pub(super) const BOX: Descriptor = Descriptor {
         SOFTNESS,
     ],
     lower: |node| {
-        placed(node, node.input("center"), |offset| {
+        placed(node, [node.input("center"), node.input("size") * 0.5], |offset| {
             distance_to_box(
                 offset.rotate(-node.input("rotation")),
                 node.input("size").abs() * 0.5,
@@ -144,7 +152,7 @@ fn pointed<'b>(node: &Lowering<'b>, tips: Expr<'b>, inner: Expr<'b>) -> Vec<Expr
     let rounding = node.input("rounding").min(node.input("radius")).max(0.0).named("rounding");
     let tip = (node.constant(&[0.0, -1.0]) * (node.input("radius") - rounding).max(0.0)).named("tip");
     let notch = (tip.rotate(tips.reciprocal() * 180.0) * inner).named("notch");
-    placed(node, node.input("center"), |offset| {
+    placed(node, [node.input("center"), node.input("radius") * inner.sqrt()], |offset| {
         let folded = fold_sectors(offset.rotate(-node.input("rotation")), tips);
         let (to_tip, to_notch) = ((tip - folded).named("to_tip"), (notch - folded).named("to_notch"));
         let turn = (to_tip * to_notch.swizzle(&[1, 0])).fold(|a, b| a - b);
@@ -164,7 +172,9 @@ pub(super) const LINE: Descriptor = Descriptor {
     ],
     lower: |node| {
         let half = ((node.input("to") - node.input("from")) * 0.5).named("half_way");
-        placed(node, node.input("from") + half, |offset| {
+        let halves =
+            node.join(&[node.input("thickness") * 0.5, half.length() + node.input("thickness") * 0.5]);
+        placed(node, [node.input("from") + half, halves], |offset| {
             distance_to_chord(offset - half, offset + half) - node.input("thickness") * 0.5
         })
     },
@@ -207,7 +217,7 @@ pub(super) const MERGE: Descriptor = Descriptor {
             Operation::Subtract => -least(-a, b),
             Operation::Intersect => -least(-a, -b),
         };
-        outputs(node, distance)
+        vec![coverage(node, distance, node.input("softness")), filtered::length(node, distance)]
     },
     ..CIRCLE
 };
@@ -228,6 +238,7 @@ pub(super) const FILL: Descriptor = Descriptor {
         SOFTNESS,
     ],
     outputs: &[MASK],
+    filtering: Filtering::Own,
     lower: |node| vec![coverage(node, node.input("distance") - node.input("grow"), node.input("softness"))],
     ..Descriptor::PLAIN
 };

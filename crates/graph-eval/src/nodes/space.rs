@@ -1,12 +1,13 @@
 //! Nodes that read their source somewhere else.
 
 use super::alpha::{premultiplied, straightened};
+use super::filtered;
 use super::measure::measurable;
 use super::normals::resample_turned;
 use crate::Type;
 use crate::ir::Expr;
 use crate::node_api::{
-    BakeContext, Category, Context, Descriptor, Field, FieldKind, Handle, Lowering, Port, Wiring,
+    BakeContext, Category, Context, Descriptor, Field, FieldKind, Filtering, Handle, Lowering, Port, Wiring,
     seed_of_variant,
 };
 
@@ -110,7 +111,7 @@ pub(super) const RESEED: Descriptor = Descriptor {
     outputs: &[Port::like(&["source"], "The variation.")],
     shares_bakes: |node| !node.are_constant(&["variant"]),
     lower: |node| {
-        let (context, variant) = (node.context.reseeded(node.input("seed")), node.input("variant"));
+        let (context, variant) = (node.context.reseeded(node.input("seed")), node.input("variant").sharp());
         let varied = context.variant(variant).rebaked(node.are_constant(&["variant"]), |bake| BakeContext {
             seed: bake.seed + seed_of_variant(variant),
             ..bake
@@ -153,18 +154,19 @@ fn triplanar<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let weights = longest
         .if_equal(0.0, 1.0, facing.divide(longest).power(node.input("sharpness").max(0.0)))
         .named("weights");
-    let (ty, [mut sum, mut shown]) = (node.output_type(0), [node.constant(&[0.0]); 2]);
+    let (ty, [mut sum, mut shown, mut spread]) = (node.output_type(0), [node.constant(&[0.0]); 3]);
     for (axis, plane) in [[2, 1], [0, 2], [0, 1]].iter().enumerate() {
         let flatten = |vector: Expr<'b>| node.join(&[vector.swizzle(plane), node.constant(&[0.0])]);
         let flat =
             Context { position: flatten(context.position), period: context.period.map(flatten), ..context }
                 .rebaked(true, |bake| BakeContext { period: flatten(bake.period), ..bake });
         let [value, cover] = premultiplied(ty, resample_turned(node, flat, flatten));
+        spread = value.spread().map_or(spread, |own| own.mul_add(weights.component(axis), spread));
         sum = value.mul_add(weights.component(axis), sum).named("sum");
         shown = cover.mul_add(weights.component(axis), shown);
     }
     let total = weights.fold(|a, b| a + b);
-    vec![straightened(ty, sum, total, shown).divide(total)]
+    vec![filtered::blended(straightened(ty, sum, total, shown).divide(total), spread, total)]
 }
 
 pub(super) const POSITION: Descriptor = Descriptor {
@@ -183,9 +185,11 @@ pub(super) const POSITION: Descriptor = Descriptor {
         let axes: &[usize] = if seams.port == 0 { &[0, 1, 2] } else { &[seams.port - 1] };
         seams.break_axes(axes, node, "a raw position jumps at the edge");
     },
+    filtering: Filtering::Own,
     lower: |node| {
         let position = node.context.position;
-        vec![position, position.component(0), position.component(1), position.component(2)]
+        let [x, y, z] = [0, 1, 2].map(|axis| filtered::length(node, position.component(axis)));
+        vec![position, x, y, if node.space().dimensions() == 3 { z } else { position.component(2) }]
     },
     ..Descriptor::PLAIN
 };

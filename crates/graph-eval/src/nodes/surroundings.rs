@@ -152,6 +152,10 @@ fn openness<'b>(node: &Lowering<'b>) -> Expr<'b> {
         let rise = rise_to(node, (turned(arms(tap).first(2), turn) * length).named("offset"));
         // The squared sine of a horizon is the share of the sky's light that it hides.
         let incline = (rise * node.input("depth").divide(length)).named("incline");
-        incline.max(0.0).mul_add(incline, 1.0).reciprocal()
+        // Bumps that are finer than a footprint still hide some of it.
+        let bumps = node.resample("height", node.context).spread().zip(node.context.footprint_size());
+        let unseen = bumps.map(|(spread, size)| spread * node.input("depth").divide(length.max(size * 0.5)));
+        let open = unseen.map_or(node.constant(&[1.0]), |unseen| unseen.mul_add(unseen * 0.5, 1.0));
+        incline.max(0.0).mul_add(incline, open).reciprocal()
     })
 }

@@ -1,9 +1,13 @@
 //! Nodes that fold or repeat space.
 
-use super::normals::resample_turned;
+use std::f32::consts::TAU;
+
+use super::normals::{resample_turned, with_turned_normals};
+use super::patterns::counted_grain;
 use crate::ir::Expr;
 use crate::node_api::{
-    Category, CheckedNode, Cut, Descriptor, Field, Handle, Lowering, Port, Seams, choices, fit_to_period,
+    Category, CheckedNode, Cut, Descriptor, Field, Filtering, Handle, Lowering, Port, Seams, choices,
+    fit_to_period,
 };
 
 const CENTER: Field = Field::point("center", "0.5", "The middle of the picture that it makes.");
@@ -20,6 +24,7 @@ pub(super) const REPEAT: Descriptor = Descriptor {
     is_extruded: true,
     flattens_source: |_| true,
     seams: repeat_seams,
+    filtering: Filtering::Fades(|node| counted_grain(node, 1.0)),
     lower: repeat,
     ..Descriptor::RESAMPLING
 };
@@ -170,16 +175,24 @@ pub(super) const POLAR: Descriptor = Descriptor {
     is_extruded: true,
     flattens_source: |_| true,
     seams: round_seams,
-    lower: |node| {
-        let offset = (node.context.point() - node.input("center")).named("offset");
-        let around = (bearing(offset) * node.input("count").round().max(1.0)).fract();
-        let polar = node.join(&[around, offset.length().divide(node.input("radius"))]).named("polar");
-        let outwards = offset.normalized();
-        let clockwise = outwards.swizzle(&[1, 0]) * node.constant(&[-1.0, 1.0]);
-        let axes = [clockwise, outwards * node.input("radius").sign()];
-        vec![resample_turned(node, node.context.at(polar).with_span([1.0, 0.0]).inexact(), |way| {
-            way.with_first(node.join(&axes.map(|axis| way.first(2).dot(axis))))
-        })]
-    },
+    lower: polar,
     ..Descriptor::RESAMPLING
 };
+
+fn polar<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
+    let offset = (node.context.point() - node.input("center")).named("offset");
+    let (bearing, laps) = (bearing(offset), node.input("count").round().max(1.0));
+    let around = (bearing * laps).fract();
+    let polar = node.join(&[around, offset.length().divide(node.input("radius"))]).named("polar");
+    let outwards = offset.normalized();
+    let clockwise = outwards.swizzle(&[1, 0]) * node.constant(&[-1.0, 1.0]);
+    let axes = [clockwise, outwards * node.input("radius").sign()];
+    let turn = |way: Expr<'b>| way.with_first(node.join(&axes.map(|axis| way.first(2).dot(axis))));
+    let inside =
+        node.context.at(polar).with_span([1.0, 0.0]).inexact().turned(turn).with_footprint(|widths| {
+            let spans =
+                node.join(&[offset.length().divide_by_nonzero(laps) * TAU, node.input("radius").abs()]);
+            widths.with_first(widths.first(2).divide(spans))
+        });
+    vec![with_turned_normals(node, node.resample("source", inside), turn)]
+}

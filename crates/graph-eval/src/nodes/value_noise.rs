@@ -3,10 +3,12 @@
 use noise_core::internal::{Animation, Pattern};
 use noise_core::{Blend, Hash};
 
-use super::lattice::{self, ANIMATE, FREQUENCY, Lattice, SEED, SPEED, past_rounding};
+use super::lattice::{self, ANIMATE, FREQUENCY, Lattice, SEED, SPEED, past_rounding, usual_grain};
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{Category, CheckedNode, Descriptor, Field, FieldKind, Lowering, Port};
+use crate::node_api::{
+    Category, CheckedNode, Descriptor, Field, FieldKind, Filtering, Grain, Lowering, Port,
+};
 
 const HASH: Field = Field::new(
     "hash",
@@ -54,6 +56,7 @@ pub(super) const VALUE_NOISE: Descriptor = Descriptor {
     fields: &[FREQUENCY, BLEND, SEED, HASH, DIMENSIONS, ANIMATE, SPEED, STAGGER],
     outputs: &[VALUE, COLOR, GRADIENT],
     reads_position: true,
+    filtering: Filtering::Fades(|node| usual_grain(node, 3.2)),
     lower: |node| {
         let lattice = hashed_lattice(node, node.input("frequency").first(node.dimensions()));
         let blend = node.choice("blend", Blend::ALL);
@@ -96,6 +99,7 @@ pub(super) const HASH_NOISE: Descriptor = Descriptor {
     fields: &[FREQUENCY, SEED, HASH, DIMENSIONS, ANIMATE, SPEED, STAGGER],
     outputs: &[VALUE, COLOR],
     reads_position: true,
+    filtering: Filtering::Fades(|node| usual_grain(node, 1.0).of_flat_cells()),
     lower: |node| flat_cells(hashed_lattice(node, node.input("frequency").first(node.dimensions()))),
     ..Descriptor::PLAIN
 };
@@ -105,6 +109,10 @@ pub(super) const WHITE_NOISE: Descriptor = Descriptor {
     aliases: &["static", "grain"],
     help: "A random value for every pixel: grain, or television static.",
     fields: &[SEED, HASH, ANIMATE, SPEED.range(0.0, 60.0), STAGGER],
+    filtering: Filtering::Fades(|node| {
+        let pixel = node.context.pixel.swizzle(&[0, 1, 0][..node.space().dimensions()]);
+        Grain::of_noise(node, pixel.reciprocal(), 1.0).of_flat_cells()
+    }),
     lower: |node| {
         let pixel = node.context.pixel.swizzle(&[0, 1, 0][..node.space().dimensions()]);
         let lattice = hashed_lattice(node, pixel.reciprocal().named("cells_per_unit"));
@@ -133,6 +141,7 @@ pub(super) const CUBIC_NOISE: Descriptor = Descriptor {
     fields: &[FREQUENCY, SEED, lattice::DIMENSIONS, ANIMATE, SPEED],
     outputs: &[VALUE],
     reads_position: true,
+    filtering: Filtering::Fades(|node| usual_grain(node, 3.2)),
     lower: cubic_noise,
     ..Descriptor::PLAIN
 };

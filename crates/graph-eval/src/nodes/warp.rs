@@ -1,6 +1,7 @@
 //! Nodes that push their source about by another picture.
 
 use super::alpha::fade;
+use super::filtered;
 use super::measure::{gradient, pixel_spans};
 use crate::Type;
 use crate::ir::Expr;
@@ -37,28 +38,33 @@ pub(super) const WARP: Descriptor = Descriptor {
     keeps_cells_whole,
     lower: |node| {
         let (context, strength) = (node.context, node.input("strength"));
-        let pushed = match node.choice("along", Along::ALL) {
+        let (pushed, spread) = match node.choice("along", Along::ALL) {
             Along::Axes => {
                 // Centring the position, not the push, leaves one step per pixel.
-                let push = push_per_axis(node).named("push");
-                push.mul_add(strength, context.position.first(push.width()) - strength * 0.5)
+                let (push, spread) = push_per_axis(node);
+                (
+                    push.named("push")
+                        .mul_add(strength, context.position.first(push.width()) - strength * 0.5),
+                    spread,
+                )
             }
             Along::Angle => {
                 let (angle, by) = (node.input("angle"), node.resample_as("by", context, Type::Float));
-                node.join(&[angle.cos(), angle.sin()]).mul_add(-by * strength, context.point())
+                let way = node.join(&[angle.cos(), angle.sin()]);
+                let spread = by
+                    .spread()
+                    .zip(context.footprint)
+                    .map(|(spread, widths)| (widths * 0.0).with_first(way * spread));
+                (way.mul_add(-by.sharp() * strength, context.point()), spread)
             }
             Along::Slope => {
                 let rise = gradient(node, "by", pixel_spans(node, "by", node.constant(&[1.0]))) * SLOPE_DEPTH;
                 let push = rise.divide_by_nonzero((rise.dot(rise) + 1.0).sqrt_of_nonnegative()).named("push");
-                push.mul_add(strength, context.position.first(push.width()))
+                (push.mul_add(strength, context.position.first(push.width())), None)
             }
         };
-        vec![
-            node.resample(
-                "source",
-                Context { position: context.at(pushed).position.named("warped"), ..context },
-            ),
-        ]
+        let warped = Context { position: context.at(pushed).position.named("warped"), ..context };
+        vec![node.resample("source", warped.scattered(spread.map(|spread| spread * strength)))]
     },
     ..Descriptor::RESAMPLING
 };
@@ -69,16 +75,18 @@ fn keeps_cells_whole(node: &CheckedNode) -> bool {
     node.choice("along", Along::ALL) == Along::Axes && by.ty == Type::Float && by.cells == Cells::Seeded
 }
 
-fn push_per_axis<'b>(node: &Lowering<'b>) -> Expr<'b> {
+/// With the spread of each push, if it has one.
+fn push_per_axis<'b>(node: &Lowering<'b>) -> (Expr<'b>, Option<Expr<'b>>) {
     let (context, by) = (node.context, node.resample("by", node.context));
     if by.width() > 1 {
-        return by.first(by.width().min(3));
+        return (by.first(by.width().min(3)), None);
     }
     let along = |axis: usize| match node.builder.uint(WARP_SEEDS[axis]) {
         seed if keeps_cells_whole(node.node) => context.for_axis(seed),
         seed => context.reseeded(seed),
     };
-    node.join(&Vec::from_iter((0..node.space().dimensions()).map(|axis| node.resample("by", along(axis)))))
+    let pushes = (0..node.space().dimensions()).map(|axis| node.resample("by", along(axis)).sharp());
+    (node.join(&pushes.collect::<Vec<_>>()), by.spread())
 }
 
 fn warped_distance<'b>(node: &Lowering<'b>, of_source: Expr<'b>) -> Expr<'b> {
@@ -135,5 +143,6 @@ fn advect<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
             });
         node.resample("source", context.at(start))
     });
-    vec![fade(node.output_type(0), first, second, ages[0].abs() * 2.0)]
+    let faded = fade(node.output_type(0), first, second, ages[0].abs() * 2.0);
+    vec![filtered::scaled_from(first, node.constant(&[1.0]), faded)]
 }

@@ -1,5 +1,7 @@
 //! Noises and patterns made of parallel or concentric waves.
 
+use std::f32::consts::FRAC_1_SQRT_2;
+
 use noise_core::internal::{Aspect, Pattern};
 
 use super::cells::{self, Cell};
@@ -8,7 +10,9 @@ use super::patterns::local_seams;
 use super::shapes::coverage;
 use super::value_noise::VALUE;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Lowering, Port, choices, fit_to_period};
+use crate::node_api::{
+    Category, Descriptor, Field, Filtering, Grain, Lowering, Port, choices, fit_to_period,
+};
 
 pub(super) const WAVE_SPEED: Field =
     Field::float("speed", "1", "Waves that pass in a second, when animated.").range(0.0, 8.0);
@@ -83,6 +87,9 @@ pub(super) const BANDS: Descriptor = Descriptor {
     ],
     outputs: &[VALUE],
     reads_position: true,
+    filtering: Filtering::Fades(|node| {
+        grain_of_waves(node, direction(node.input("angle"), node.input("tilt")))
+    }),
     lower: |node| {
         let (waves, _) = wave_vector(node, direction(node.input("angle"), node.input("tilt")));
         node.note_fit("tilt", || {
@@ -114,11 +121,20 @@ pub(super) const RINGS: Descriptor = Descriptor {
         WAVE_SPEED,
     ],
     seams: |node, seams| seams.break_tiling(node, "concentric rings have no seamless form"),
+    filtering: Filtering::Fades(|node| {
+        grain_of_waves(node, node.constant(&[FRAC_1_SQRT_2, FRAC_1_SQRT_2, 0.0]))
+    }),
     lower: |node| {
         distorted_waves(node, (node.context.point() - node.input("center")).length() * node.input("count"))
     },
     ..BANDS
 };
+
+/// For waves that run along `way`. The slopes of the distortion add waves of their own.
+fn grain_of_waves<'b>(node: &Lowering<'b>, way: Expr<'b>) -> Grain<'b> {
+    let (own, added) = (way * node.input("count"), node.input("frequency") * node.input("distortion") * 0.6);
+    Grain::of_noise(node, own.mul_add(own, added * added).sqrt_of_nonnegative(), 0.9)
+}
 
 /// The scale and the weight of each layer of the distortion.
 const DISTORTION_LAYERS: [(f32, f32); 3] = [(1.0, 1.0), (2.0, 0.4), (4.0, 0.16)];
@@ -157,7 +173,7 @@ pub(super) const STRIPES: Descriptor = Descriptor {
     outputs: &[
         Port::float("value", "1 on a stripe and 0 between."),
         Port::float("random", "A random value for each stripe.").of_cell(),
-        Port::float("local", "From 0 to 1 across each stripe and its two half gaps."),
+        Port::float("local", "From 0 to 1 across each stripe and its two half gaps.").place(),
         Port {
             help: "The point of the stripe's middle line that is nearest to (0.5, 0.5).",
             ..cells::CENTER
@@ -175,6 +191,13 @@ pub(super) const STRIPES: Descriptor = Descriptor {
         }
     },
     seeds_cells: |_| false,
+    filtering: Filtering::Fades(|node| {
+        Grain::of_pattern(
+            node,
+            direction(node.input("angle"), node.constant(&[0.0])) * node.input("count"),
+            0.9,
+        )
+    }),
     lower: stripes,
     ..Descriptor::PLAIN
 };

@@ -3,6 +3,7 @@
 use heck::ToUpperCamelCase;
 
 use super::names;
+use super::options::Options;
 use crate::Type;
 use crate::ir::Module;
 use crate::space::Space;
@@ -14,9 +15,33 @@ pub(super) struct Interface {
     /// One for each of the module's parameters, of which the seed is first.
     pub(super) members: Vec<String>,
     pub(super) outputs: Vec<Output>,
+    /// The name of the struct of every output.
+    pub(super) all_outputs: String,
+    /// Whether a function gives that struct.
+    pub(super) has_all: bool,
+    /// Whether each function has a filtered twin.
+    pub(super) is_filtered: bool,
     /// The argument for each of the module's textures.
     pub(super) textures: Vec<String>,
     pub(super) space: Space,
+    /// The picture's width and height in space.
+    pub(super) span: [f32; 2],
+}
+
+/// What an export must be told of an output, since its module does not say.
+pub(crate) struct OutputFacts {
+    pub(crate) ty: Type,
+    /// Only a whole material needs to know.
+    pub(crate) is_opaque: bool,
+    pub(crate) is_directx_normal: bool,
+}
+
+/// A function that is there to be called.
+pub(super) struct Entry<'a> {
+    pub(super) name: String,
+    /// `None` if it gives them all.
+    pub(super) output: Option<&'a Output>,
+    pub(super) is_filtered: bool,
 }
 
 pub(super) struct Output {
@@ -27,20 +52,30 @@ pub(super) struct Output {
     pub(super) function: String,
     pub(super) ty: Type,
     pub(super) reads_time: bool,
+    pub(super) is_opaque: bool,
+    pub(super) is_directx_normal: bool,
 }
 
 impl Interface {
-    /// `types` has one for each entry of the module.
-    pub(super) fn new(module: &Module, types: &[Type], prefix: &str, space: Space) -> Self {
-        let prefix = names::prefix(prefix);
+    /// `facts` has one for each of the module's first entries.
+    pub(super) fn new(
+        module: &Module,
+        facts: &[OutputFacts],
+        options: &Options,
+        space: Space,
+        span: [f32; 2],
+    ) -> Self {
+        let prefix = names::prefix(&options.prefix);
         let params = names::public(module.parameters[1..].iter().map(|parameter| parameter.name.as_str()));
-        let entries = || module.entries.iter().map(|&entry| &module.functions[entry]);
+        let entries = || module.entries[..facts.len()].iter().map(|&entry| &module.functions[entry]);
         let identifiers = names::public(entries().map(|entry| entry.name.as_str()));
-        let outputs = entries().zip(identifiers).zip(types).map(|((entry, identifier), &ty)| Output {
+        let outputs = entries().zip(identifiers).zip(facts).map(|((entry, identifier), facts)| Output {
             name: entry.name.clone(),
             member: names::member(&identifier),
             function: names::function(&prefix, &identifier),
-            ty,
+            ty: facts.ty,
+            is_opaque: facts.is_opaque,
+            is_directx_normal: facts.is_directx_normal,
             reads_time: entry.arguments.iter().any(|argument| argument.name == "time"),
         });
         Self {
@@ -51,9 +86,26 @@ impl Interface {
                 .collect(),
             outputs: outputs.collect(),
             textures: names::textures(module),
+            all_outputs: format!("{}Outputs", prefix.to_upper_camel_case()),
+            has_all: options.all,
+            is_filtered: options.filtered,
             prefix,
             space,
+            span,
         }
+    }
+
+    /// In the order of the module's entries.
+    pub(super) fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+        let forms = [false].into_iter().chain(self.is_filtered.then_some(true));
+        forms.flat_map(move |is_filtered| {
+            let outputs = self.outputs.iter().map(Some).chain(self.has_all.then_some(None));
+            outputs.map(move |output| {
+                let plain =
+                    output.map_or_else(|| format!("{}_All", self.prefix), |output| output.function.clone());
+                Entry { name: if is_filtered { plain + "_Filtered" } else { plain }, output, is_filtered }
+            })
+        })
     }
 
     /// What follows `params` in a list: each texture as `write` has it, after a comma.

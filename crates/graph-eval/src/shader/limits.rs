@@ -27,6 +27,7 @@ pub(super) fn check(graph: &Checked, target: Target, module: &Module, prefix: &s
     match target {
         Target::Wgsl | Target::Html => {
             check_params(graph, module)?;
+            check_outputs(module)?;
             if target == Target::Html {
                 check_page_textures(module)?;
             }
@@ -43,7 +44,7 @@ pub(super) fn check(graph: &Checked, target: Target, module: &Module, prefix: &s
             check_arrays(module, WEBGL_ARRAY_ITEMS)?;
             module.check_call_depth(WEBGL_CALL_DEPTH)?;
         }
-        Target::Glsl | Target::Hlsl => {}
+        Target::Glsl | Target::Hlsl | Target::Godot | Target::GodotInclude | Target::Unity => {}
         Target::Rust => return Ok(()),
     }
     check_prefix(prefix)
@@ -86,6 +87,15 @@ fn check_params(graph: &Checked, module: &Module) -> Result<(), Overrun> {
         return Err(excess(STRUCT_MEMBERS, format!("{STRUCT_MEMBERS} members")));
     }
     Ok(())
+}
+
+/// The struct of an `_All` function has a member for each, and is a variable there.
+fn check_outputs(module: &Module) -> Result<(), Overrun> {
+    let most = FUNCTION_VARIABLE_BYTES / size_of::<[f32; 4]>();
+    let is_past = module.entries.iter().any(|&entry| module.functions[entry].results.len() > most);
+    let message =
+        format!("one function for all outputs is past WGSL's limit of {most} of them: choose fewer");
+    if is_past { Err(Overrun { node: None, message }) } else { Ok(()) }
 }
 
 fn exported_functions(module: &Module) -> impl Iterator<Item = &Function> {

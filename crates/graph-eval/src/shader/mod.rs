@@ -1,4 +1,4 @@
-//! A graph as source code: shaders in three languages, a web page, and a Rust module.
+//! A graph as source code: shaders in three languages and for two engines, a web page, and a Rust module.
 //!
 //! ```
 //! use graph_eval::Graph;
@@ -19,20 +19,23 @@ mod translate;
 mod wgsl;
 
 use self::interface::Interface;
+pub(crate) use self::interface::OutputFacts;
 pub use self::options::{EntryPoint, Options, Target};
 pub(crate) use self::targets::Embedded;
 pub use self::texture::Texture;
 #[cfg(feature = "gpu")]
 pub(crate) use self::wgsl::for_upload;
+use crate::Error;
 use crate::check::Checked;
 use crate::ir::{Module, Overrun};
-use crate::{Error, Type};
 
-/// One file for a module that has an entry for each Output of these `types`.
+/// One file for a module. That has an entry for each of the `outputs`, then any for them all, then any filtered twins.
 pub(crate) struct Export<'a> {
     pub(crate) graph: &'a Checked,
     pub(crate) module: &'a Module,
-    pub(crate) types: Vec<Type>,
+    pub(crate) outputs: Vec<OutputFacts>,
+    /// The picture's width and height in space.
+    pub(crate) span: [f32; 2],
     pub(crate) target: Target,
     pub(crate) options: &'a Options,
     /// The entry that a page starts with.
@@ -45,6 +48,29 @@ impl Export<'_> {
         limits::check(self.graph, self.target, self.module, &names::prefix(&self.options.prefix))
     }
 
+    fn interface(&self) -> Interface {
+        Interface::new(self.module, &self.outputs, self.options, self.graph.space, self.span)
+    }
+
+    /// For each of the module's entries.
+    pub(crate) fn function_names(&self) -> Vec<String> {
+        self.interface().entries().map(|entry| entry.name).collect()
+    }
+
+    /// What an engine binds each of the module's textures to.
+    pub(crate) fn texture_names(&self) -> Vec<String> {
+        let interface = self.interface();
+        match self.target {
+            Target::Godot | Target::GodotInclude => {
+                targets::Uniforms::new(&interface, self.target != Target::Godot).textures
+            }
+            Target::Unity => {
+                interface.textures.iter().map(|name| targets::texture_property(&interface, name)).collect()
+            }
+            _ => interface.textures,
+        }
+    }
+
     /// Only a Rust module asks for `embedded`, and only a page for `textures`.
     pub(crate) fn text(
         &self,
@@ -52,11 +78,14 @@ impl Export<'_> {
         textures: impl FnOnce() -> Result<Vec<Texture>, Error>,
     ) -> Result<String, Error> {
         let Self { graph, module, options, .. } = *self;
-        let interface = &Interface::new(module, &self.types, &options.prefix, graph.space);
+        let interface = &self.interface();
         match self.target {
             Target::Wgsl => Ok(wgsl_file(module, interface, options.entry)),
             Target::Glsl => targets::glsl(module, interface),
             Target::Hlsl => targets::hlsl(module, interface),
+            Target::Godot => targets::godot(graph, module, interface),
+            Target::GodotInclude => targets::godot_include(graph, module, interface),
+            Target::Unity => targets::unity(graph, module, interface),
             Target::Shadertoy => targets::shadertoy(module, interface),
             Target::Html => {
                 Ok(targets::page(graph, module, interface, &textures()?, &options.prefix, self.shown))

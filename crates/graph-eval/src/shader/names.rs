@@ -16,8 +16,19 @@ static RESERVED: LazyLock<HashSet<&str>> =
 /// What the generated code itself refers to, and a variable must not hide.
 const IN_USE: &str = "abs array bitcast clamp dot equal exp2 f32 floor frac fract lerp log2 max min mix numbers params saturate select sign sqrt u32 vec2f vec3f vec4f";
 /// By the functions around an output's, which hand it its textures.
-const TAKEN_BESIDE_TEXTURES: [&str; 9] =
-    ["position", "time", "value", "curve", "encoded", "seed_offset", "result", "texture_2d", "pow"];
+const TAKEN_BESIDE_TEXTURES: [&str; 11] = [
+    "footprint",
+    "outputs",
+    "position",
+    "time",
+    "value",
+    "curve",
+    "encoded",
+    "seed_offset",
+    "result",
+    "texture_2d",
+    "pow",
+];
 const LONGEST_LOCAL: usize = 48;
 
 /// The scalar types of HLSL, Unity and GLSL's matrices, each of which has sized forms such as `float3x4`.
@@ -27,6 +38,10 @@ pub(super) fn is_reserved(name: &str) -> bool {
     let is_size = |size: &str| matches!(size.as_bytes(), [b'1'..=b'4'] | [b'1'..=b'4', b'x', b'1'..=b'4']);
     RESERVED.contains(name) || SIZED.split(' ').any(|scalar| name.strip_prefix(scalar).is_some_and(is_size))
 }
+
+/// What Godot keeps beyond GLSL's reserved words. It lets no variable hide one of its functions.
+pub(super) static GODOT_WORDS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| include_str!("godot_words.txt").split_whitespace().collect());
 
 /// GLSL and WebGL keep every name that starts like this.
 fn starts_like_gl(name: &str) -> bool {

@@ -222,9 +222,15 @@ fn a_terminal_gets_colour_unless_no_color_is_set() {
 #[test]
 fn output_into_a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::new();
-    for arguments in
-        ["nodes", "examples", "export rey", "sample rey --at 0,0", "check rey", "completions zsh", "-h"]
-    {
+    for arguments in [
+        "nodes",
+        "examples",
+        "export rey --target rust",
+        "sample rey --at 0,0",
+        "check rey",
+        "completions zsh",
+        "-h",
+    ] {
         let (_, closed) = std::io::pipe().unwrap();
         let output = sandbox.command().args(arguments.split(' ')).stdout(closed).output().unwrap();
         assert_eq!((output.status.code(), output.stderr), (Some(0), vec![]), "{arguments}");

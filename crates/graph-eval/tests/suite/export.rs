@@ -3,7 +3,7 @@ use graph_eval::{Graph, examples};
 use noise_core::{Blend, Hash, Noise};
 
 use crate::agreement::{TIME, axes, on_grid, share_within_a_level};
-use crate::support::{assert_close, graph, image};
+use crate::support::{assert_close, graph, image, reads_textures};
 use crate::{harness, tint};
 
 fn wgsl(graph: &Graph, prefix: &str, entry: Option<EntryPoint>) -> String {
@@ -57,7 +57,7 @@ fn exported_examples_give_the_cpus_values_with_changed_parameters() {
     for example in examples() {
         let mut graph = Graph::example(example.name).unwrap();
         // The seed and Params of a bake are fixed, and `bakes::exports` covers those.
-        if graph.export_remarks(graph.size().into()).unwrap().0 > 0 {
+        if reads_textures(&graph) {
             continue;
         }
         let text = wgsl(&graph, "rock", None);

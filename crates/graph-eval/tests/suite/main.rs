@@ -15,6 +15,7 @@ mod effects;
 mod explain;
 mod export;
 mod fast_paths;
+mod filtered;
 mod fitted;
 mod formulas;
 mod frozen;

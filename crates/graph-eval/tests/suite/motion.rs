@@ -6,7 +6,7 @@ use graph_eval::shader::{Options, Target};
 
 use crate::agreement::{axes, largest_difference, on_gpu, on_grid};
 use crate::harness;
-use crate::support::{assert_close, graph, image, program};
+use crate::support::{assert_close, graph, image, program, reads_textures};
 
 const WEEK: f32 = 604_800.0;
 
@@ -14,7 +14,7 @@ const WEEK: f32 = 604_800.0;
 fn on_every_back_end(graph: &Graph, output: &str, time: f32) -> Vec<Vec<f32>> {
     let (program, [columns, rows]) = (graph.compile(output).unwrap(), axes());
     let mut values = vec![on_grid(&program, &axes(), time), on_gpu(graph, output, &axes(), time)];
-    if graph.export_remarks(graph.size().into()).unwrap().0 > 0 {
+    if reads_textures(graph) {
         return values;
     }
     let components = program.value_type().components();

@@ -3,6 +3,7 @@ use std::process::Command;
 use std::sync::{LazyLock, Mutex, MutexGuard};
 
 use graph_eval::internal::{Descriptor, Gpu};
+use graph_eval::shader::{Options, Target};
 use graph_eval::{Graph, Program};
 use tempfile::TempDir;
 
@@ -37,6 +38,15 @@ pub fn quick_example(name: &str) -> Graph {
         graph.set(&format!("{}.resolution", node.name), "96").unwrap();
     }
     graph
+}
+
+/// Whether its exported shader does, which this finds without baking them.
+pub fn reads_textures(graph: &Graph) -> bool {
+    !graph
+        .export_for(graph.size().into(), Target::Wgsl, &Options::new("any"))
+        .unwrap()
+        .texture_names
+        .is_empty()
 }
 
 /// `nodes` end in a comma.

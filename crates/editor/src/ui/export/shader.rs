@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use graph_eval::authoring::files::{check_shader_path, has_extension, shader_target_of};
-use graph_eval::shader::Target;
+use graph_eval::shader::{Options, Target};
 
 use crate::action::Action;
 use crate::document::OpenGraph;
@@ -15,23 +15,32 @@ use crate::ui::widgets::row;
 pub struct ShaderForm {
     path: PathBox,
     target: Target,
+    /// The outputs that are left out.
+    skipped: Vec<String>,
+    is_filtered: bool,
+    has_all: bool,
 }
 
 impl ShaderForm {
     pub fn new(document: &OpenGraph, folder: &Path) -> Self {
         let target = Target::ALL[0];
-        Self { path: PathBox::new(folder, &format!("{}.{}", document.name(), target.extension())), target }
+        let path = PathBox::new(folder, &format!("{}.{}", document.name(), target.extension()));
+        Self { path, target, skipped: Vec::new(), is_filtered: false, has_all: false }
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> Offer {
         row(ui, "Target", "The language, or the place where it is to run.", |ui| {
-            for &target in Target::ALL.iter() {
-                if ui.selectable_label(target == self.target, target.name()).clicked() {
-                    self.path.set_path(&self.file().with_extension(target.extension()));
-                    self.target = target;
+            ui.horizontal_wrapped(|ui| {
+                for &target in Target::ALL.iter() {
+                    if ui.selectable_label(target == self.target, target.name()).clicked() {
+                        self.path.set_path(&self.file().with_extension(target.extension()));
+                        self.target = target;
+                    }
                 }
-            }
+            })
         });
+        let outputs = self.pick_outputs(ui, editor.document);
+        self.pick_functions(ui);
         let is_accepted = row(ui, "File", "Its name starts the name of every function.", |ui| {
             self.path.show(ui, editor.browser, Wanted::NewFile(self.target.extension()))
         });
@@ -43,13 +52,50 @@ impl ShaderForm {
         if let Err(error) = check_shader_path(&path, editor.document.graph(), self.target) {
             return Offer::refusal(ui, "Export", &error.to_string());
         }
+        if outputs.is_empty() {
+            return Offer::refusal(ui, "Export", "No output is chosen.");
+        }
+        let mut options = Options::new(path.file_stem().unwrap_or_default().to_string_lossy());
+        (options.outputs, options.filtered, options.all) = (outputs, self.is_filtered, self.has_all);
         let (verb, remark) = verb_for(ui, usize::from(path.exists()), "Export");
         Offer {
-            buttons: vec![(verb, Action::ExportShader(path, self.target))],
+            buttons: vec![(verb, Action::ExportShader(path, self.target, options))],
             is_accepted,
             remark,
             withheld: None,
         }
+    }
+
+    /// Returns those that are ticked.
+    fn pick_outputs(&mut self, ui: &mut egui::Ui, document: &OpenGraph) -> Vec<String> {
+        let names = Vec::from_iter(document.graph().outputs().map(str::to_owned));
+        row(ui, "Outputs", "A shader with fewer is shorter, and may need fewer textures.", |ui| {
+            ui.horizontal_wrapped(|ui| {
+                for name in &names {
+                    let mut is_ticked = !self.skipped.contains(name);
+                    if ui.checkbox(&mut is_ticked, name).changed() {
+                        self.skipped.retain(|skipped| skipped != name);
+                        self.skipped.extend((!is_ticked).then(|| name.clone()));
+                    }
+                }
+            })
+        });
+        names.into_iter().filter(|name| !self.skipped.contains(name)).collect()
+    }
+
+    /// A page is always filtered, and a whole material always shares its work.
+    fn pick_functions(&mut self, ui: &mut egui::Ui) {
+        if matches!(self.target, Target::Html | Target::Rust) {
+            return;
+        }
+        row(ui, "For a game", "More functions, beside the plain one of each output.", |ui| {
+            ui.checkbox(&mut self.is_filtered, "Filtered")
+                .on_hover_text("Fades what is finer than a pixel of the screen, so that it does not shimmer in the distance.");
+            if self.target.is_library() {
+                ui.checkbox(&mut self.has_all, "All at once")
+                    .on_hover_text("Gives every output, and does their shared work once.");
+            }
+        });
     }
 
     /// What was typed, with the target's extension if it has none at all.

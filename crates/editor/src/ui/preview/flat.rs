@@ -6,14 +6,17 @@ use graph_eval::Type;
 use graph_eval::authoring::draw::Subject;
 use graph_eval::authoring::kinds::Role;
 
-use super::{PREVIEW, handles, remarks};
+use super::{FILTERED, PREVIEW, handles, remarks};
 use crate::derived::{Filter, Fit, Framing, Layout, Pictures, Slot, Source};
 use crate::ui::context::EditorContext;
 use crate::ui::widgets::{self, WHOLE_TEXTURE};
 use crate::view::{Viewer, Wipe};
 
 /// Past the upper end, neighbouring pixels would be the same float.
-const ZOOM: [f32; 2] = [0.25, 4096.0];
+const ZOOM: [f32; 2] = [0.125, 4096.0];
+const TILES_A_SIDE: f32 = 3.0;
+/// In the picture's pixels. Filtering over less would change little.
+const LEAST_FOOTPRINT: f32 = 1.5;
 
 /// Returns where the pointer is, in the graph's space.
 pub fn show(
@@ -25,7 +28,7 @@ pub fn show(
     let (viewer, pictures) = (&mut editor.view.viewer, &mut editor.derived.pictures);
     let (area, density, one) =
         (response.rect, ui.pixels_per_point(), Rect::from_min_size(Pos2::ZERO, Vec2::from(subject.span())));
-    let whole = if viewer.is_tiled { one.scale_from_center(3.0) } else { one };
+    let whole = if viewer.is_tiled { one.scale_from_center(TILES_A_SIDE) } else { one };
     navigate(ui, viewer, response, whole);
     let to_screen = to_screen(viewer, area, whole, density);
     let visible = (to_screen * whole).intersect(area).round_to_pixels(density);
@@ -42,7 +45,31 @@ pub fn show(
     let is_playing = viewer.is_playing && slot.picture.as_ref().is_some_and(|picture| picture.is_animated);
     let (failure, is_refining, progress) =
         (slot.failure().map(str::to_owned), !slot.is_final() && !is_playing, slot.progress());
-    paint(&ui.painter_at(area), pictures, Id::new(PREVIEW), filter, to_screen);
+    // The plain picture comes first, and is the one that is measured.
+    let is_settled = (slot.is_final() || is_playing) && !ui.input(|input| input.pointer.any_down());
+    let far = footprint(viewer, subject, to_screen.scaling * density)
+        .map(|footprint| Source::Node(subject.filtered(footprint)));
+    let is_filtered = far.is_some_and(|far| {
+        let slot = if is_settled {
+            Some(pictures.want(Id::new(FILTERED), &far, framing))
+        } else {
+            pictures.slot(Id::new(FILTERED))
+        };
+        let picture = slot.and_then(|slot| slot.picture.as_ref());
+        picture.is_some_and(|picture| {
+            picture.source == far.key()
+                && !picture.is_coarse
+                && picture.framing.layout == layout
+                && picture.framing.z == framing.z
+        })
+    });
+    paint(
+        &ui.painter_at(area),
+        pictures,
+        Id::new(if is_filtered { FILTERED } else { PREVIEW }),
+        filter,
+        to_screen,
+    );
     if let Some(wipe) = &mut viewer.wipe {
         // Both sides have one fit, or equal values would not look alike.
         pictures.want(Id::new("kept"), &Source::Node(wipe.kept.clone()), framing);
@@ -58,6 +85,15 @@ pub fn show(
     handles::show(ui, editor, subject, area, to_screen);
     remarks::show(ui, area, failure.as_deref(), is_refining, progress);
     response.hover_pos().map(|pointer| to_screen.inverse() * pointer)
+}
+
+/// The width in space of a pixel of the screen, if the view is zoomed out past the picture's own pixels.
+fn footprint(viewer: &Viewer, subject: &Subject, pixels_a_unit: f32) -> Option<f32> {
+    let own = subject.size().into_iter().min().unwrap_or(1) as f32;
+    let is_zoomed_out = viewer.zoom < if viewer.is_tiled { TILES_A_SIDE } else { 1.0 };
+    // In half octaves, so that zooming meets programs that are compiled already.
+    (is_zoomed_out && pixels_a_unit * LEAST_FOOTPRINT < own)
+        .then(|| ((-2.0 * pixels_a_unit.log2()).round() / 2.0).exp2())
 }
 
 /// An Output is shown as its file will be, unless a fit is asked for.

@@ -18,6 +18,8 @@ use crate::view::{Wipe, port_position};
 
 /// The place of the 2D view's picture.
 pub const PREVIEW: &str = "preview";
+/// The place of the picture that stands in for it while the view is zoomed out.
+pub const FILTERED: &str = "filtered preview";
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     ui.spacing_mut().item_spacing = vec2(4.0, 3.0);

@@ -133,7 +133,7 @@ pub(in crate::nodes) const GROW: Descriptor = Descriptor {
     filter: Some(SMOOTH_DISTANCE),
     lower: |node| {
         let beyond = (read(node, 0, Interpolation::Linear) - node.input("distance")).named("beyond");
-        let fade = node.input("softness").abs().max(node.context.pixel_size());
+        let fade = node.input("softness").abs().max(node.context.edge_width());
         vec![(0.5 - beyond.divide(fade)).saturate()]
     },
     ..LOCAL

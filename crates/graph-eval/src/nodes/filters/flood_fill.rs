@@ -39,17 +39,18 @@ pub(in crate::nodes) const FLOOD_FILL: Descriptor = Descriptor {
     outputs: &[
         Port::float("random", "A random value for each island.").of_cell(),
         Port::fixed("color", Type::Color, "A random colour for each island.").of_cell(),
-        Port::fixed("local", Type::Vec2, "The place within the island's bounding box, from 0 to 1."),
-        Port::fixed("center", Type::Vec2, "The middle of that box.").of_cell(),
-        Port::fixed("size", Type::Vec2, "The width and height of that box.").of_cell(),
+        Port::fixed("local", Type::Vec2, "The place within the island's bounding box, from 0 to 1.").place(),
+        Port::fixed("center", Type::Vec2, "The middle of that box.").of_cell().place(),
+        Port::fixed("size", Type::Vec2, "The width and height of that box.").of_cell().place(),
         Port::float("area", "The island's area, where a square image has 1.").of_cell(),
-        Port::float("angle", "The way that the island lies, in degrees clockwise.").of_cell(),
+        Port::float("angle", "The way that the island lies, in degrees clockwise.").of_cell().place(),
         Port::fixed(
             "extent",
             Type::Vec2,
             "Its length that way and its width, measured evenly about `center`.",
         )
-        .of_cell(),
+        .of_cell()
+        .place(),
     ],
     filter: Some(Filter { run: flood_fill, ..WHOLE_FILTER }),
     lower: |node| {

@@ -10,7 +10,9 @@ use super::pile::{OVERLAP, Pile};
 use super::scatter::{LAYERS, RESEED, stamp_context};
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{Category, CheckedNode, Descriptor, Field, Input, Lowering, Port, Seams, Wiring};
+use crate::node_api::{
+    Category, CheckedNode, Descriptor, Field, Filtering, Grain, Input, Lowering, Port, Seams, Wiring,
+};
 
 const SOURCES: [&str; 4] = ["source", "source_2", "source_3", "source_4"];
 /// Below every stamp.
@@ -64,7 +66,7 @@ pub(super) const TILE_SAMPLER: Descriptor = Descriptor {
             "A random value for the stamp that shows, and 0 between stamps. The sources share its range in their order.",
         )
         .of_cell(),
-        Port::fixed("local", Type::Vec2, "The position within that stamp, from 0 to 1."),
+        Port::fixed("local", Type::Vec2, "The position within that stamp, from 0 to 1.").place(),
         Port::float("height", "That stamp's height.").of_cell(),
     ],
     reads_position: true,
@@ -73,6 +75,7 @@ pub(super) const TILE_SAMPLER: Descriptor = Descriptor {
     seams: sampler_seams,
     shares_bakes: |_| true,
     mean: Descriptor::PLAIN.mean,
+    filtering: Filtering::Fades(grain),
     lower: tile_sampler,
     ..Descriptor::RESAMPLING
 };
@@ -88,6 +91,17 @@ fn sampler_seams(node: &CheckedNode, seams: &mut Seams) {
     } else if node.literal("jitter").is_none_or(|jitter| jitter[0] <= 0.0) {
         seams.cut_into_cells(&[0, 1], node);
     }
+}
+
+/// A ring never fades, since its mean is not that of the picture.
+fn grain<'b>(node: &Lowering<'b>) -> Grain<'b> {
+    let stamps = match node.choice("arrangement", Arrangement::ALL) {
+        Arrangement::Grid => {
+            node.input("count").divide_by_nonzero(node.count("size").0.max(1.0).sqrt_of_nonnegative())
+        }
+        Arrangement::Circle => node.constant(&[0.0; 2]),
+    };
+    Grain::of_pattern(node, stamps, 1.3)
 }
 
 /// What one stamp has at the position.
@@ -156,7 +170,7 @@ fn stamp<'b>(node: &Lowering<'b>, site: Site<'b>, pile: Pile) -> Stamp<'b> {
     let local = (turned.divide(size) + 0.5).saturate().named("in_stamp");
 
     let turn = |way: Expr<'b>| way.with_first((way.first(2) * site.frequency).rotate(angle));
-    let inside = stamp_context(node, local, site.frequency, largest, own).turned(turn);
+    let inside = stamp_context(node, local, site.frequency, [largest, size], own).turned(turn);
     let wired = SOURCES.into_iter().filter(|field| matches!(node.node.input(field), Input::Wire(_)));
     let mut sources = Vec::from_iter(wired);
     sources.extend(sources.is_empty().then_some(SOURCES[0]));

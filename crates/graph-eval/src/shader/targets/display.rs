@@ -1,15 +1,12 @@
 //! How a Shadertoy and a page show a value: with the levels of an 8-bit render.
 
 use crate::Type;
-use crate::shader::interface::{Interface, Output};
-use crate::shader::wgsl::{rgba, texture_argument};
+use crate::ir::Ty;
+use crate::shader::interface::Output;
+use crate::shader::wgsl::{rgba, type_name};
 
-/// WGSL for `{function}_Display(position, time, params)`, which gives an encoded, premultiplied colour.
-pub(super) fn display(interface: &Interface, Output { function, ty, .. }: &Output) -> String {
-    let (params, [declared, passed]) = (
-        &interface.params,
-        [interface.after_params(texture_argument), interface.after_params(str::to_owned)],
-    );
+/// WGSL for `{function}_Display(value)`, which gives an encoded, premultiplied colour.
+pub(super) fn display(Output { function, ty, .. }: &Output) -> String {
     let (comment, body) = match ty {
         Type::Color => (
             "As sRGB, multiplied by alpha.",
@@ -23,10 +20,11 @@ pub(super) fn display(interface: &Interface, Output { function, ty, .. }: &Outpu
         }
         _ => ("Data is shown as it is.", format!("return {};", rgba(*ty))),
     };
+    let result = type_name(Ty::Float(ty.components()));
     format!(
         "// {comment}
-fn {function}_Display(position: vec3f, time: f32, params: {params}{declared}) -> vec4f {{
-    let value = saturate({function}(position, time, params{passed}));
+fn {function}_Display(result: {result}) -> vec4f {{
+    let value = saturate(result);
     {body}
 }}
 

@@ -6,6 +6,7 @@ use crate::Error;
 use crate::ir::Module;
 use crate::shader::interface::Interface;
 use crate::shader::translate::{Language, Translator};
+use crate::shader::wgsl::pixel_width;
 use crate::space::Space;
 
 const PRECISION: &str = "\
@@ -25,7 +26,7 @@ pub(in crate::shader) fn shadertoy(module: &Module, interface: &Interface) -> Re
     let Interface { prefix, params, outputs, space, .. } = interface;
     let translator = &mut Translator::new(Language::Glsl, interface);
     let library = library(translator, module, interface)?;
-    let display = translator.translate(&display(interface, &outputs[0]))?;
+    let display = translator.translate(&display(&outputs[0]))?;
     let position = match space {
         Space::Sphere => {
             "vec2 angles = (pixel / iResolution.xy - 0.5) * vec2(6.2831853, -3.1415927);
@@ -33,16 +34,22 @@ pub(in crate::shader) fn shadertoy(module: &Module, interface: &Interface) -> Re
         }
         _ => "vec3 position = vec3(pixel / min(iResolution.x, iResolution.y), 0.0);",
     };
+    let function = &outputs[0].function;
+    let sample = match interface.is_filtered {
+        true => {
+            format!("{function}_Filtered(position, iTime, params, {})", pixel_width(*space, "iResolution"))
+        }
+        false => format!("{function}(position, iTime, params)"),
+    };
     Ok(format!(
         "{library}{display}void mainImage(out vec4 fragColor, in vec2 fragCoord) {{
     // Shadertoy's y runs up.
     vec2 pixel = vec2(fragCoord.x, iResolution.y - fragCoord.y);
     {position}
     {params} params = {prefix}_defaults();
-    fragColor = vec4({}_Display(position, iTime, params).rgb, 1.0);
+    fragColor = vec4({function}_Display({sample}).rgb, 1.0);
 }}
-",
-        outputs[0].function
+"
     ))
 }
 

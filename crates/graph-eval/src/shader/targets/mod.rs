@@ -1,17 +1,23 @@
 //! The targets other than WGSL. All that run on a GPU start from the WGSL export.
 
+mod controls;
 mod display;
 mod glsl;
+mod godot;
 mod hlsl;
 mod page;
 mod rust;
+mod surface;
+mod unity;
 
 pub(super) use self::glsl::{glsl, shadertoy};
+pub(super) use self::godot::{Uniforms, godot, godot_include};
 pub(super) use self::hlsl::hlsl;
 pub(super) use self::page::page;
 pub(crate) use self::rust::Embedded;
 pub(super) use self::rust::rust;
-use super::interface::Interface;
+pub(super) use self::unity::{texture_property, unity};
+use super::interface::{Entry, Interface};
 use super::translate::Translator;
 use super::wgsl::{HEADER, Sections, texture_notes};
 use crate::Error;
@@ -21,11 +27,12 @@ use crate::ir::Module;
 fn header(translator: &Translator, module: &Module, interface: &Interface) -> String {
     let (position, params) = (translator.float_type(3), &interface.params);
     let textures = interface.after_params(|name| format!("{} {name}", translator.texture_type()));
-    let signatures = interface.outputs.iter().map(|output| {
-        let result = translator.float_type(output.ty.components());
+    let signatures = interface.entries().map(|Entry { name, output, is_filtered }| {
+        let result = output
+            .map_or(interface.all_outputs.clone(), |output| translator.float_type(output.ty.components()));
+        let footprint = if is_filtered { ", float footprint" } else { "" };
         format!(
-            "//   {result} {}({position} position, float time, {params} params{textures})\n",
-            output.function
+            "//   {result} {name}({position} position, float time, {params} params{textures}{footprint})\n"
         )
     });
     format!("{HEADER}{}//\n{}\n", texture_notes(module, interface), signatures.collect::<String>())

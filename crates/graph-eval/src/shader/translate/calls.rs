@@ -66,7 +66,7 @@ impl Translator {
             ("dot" | "length" | "any" | "all", ..) => named(name, Ty::scalar(ty.kind)),
             (
                 "abs" | "exp2" | "floor" | "fract" | "log2" | "mix" | "pow" | "saturate" | "sign" | "sqrt"
-                | "step",
+                | "step" | "sin" | "cos" | "normalize",
                 ..,
             ) => named(name, ty),
             _ => return None,

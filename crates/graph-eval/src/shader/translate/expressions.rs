@@ -2,7 +2,7 @@
 
 use super::term::{Form, Kind, Term, Ty};
 use super::tokens::Tokens;
-use super::{Language, Translated, Translator, variable};
+use super::{Language, Translated, Translator};
 
 /// Binary operators, loosest first.
 const LEVELS: [&[&str]; 6] = [
@@ -68,13 +68,16 @@ impl Translator {
                 (format!("[{row}]"), term.ty)
             } else if tokens.eat(".") {
                 let member = tokens.take();
-                let ty = match term.ty.kind {
-                    Kind::Struct => {
-                        *self.members.get(member).ok_or_else(|| tokens.fault("unknown member"))?
+                match term.ty.kind {
+                    Kind::Struct(index) => {
+                        let ty = self.structs[index]
+                            .1
+                            .get(member)
+                            .ok_or_else(|| tokens.fault("unknown member"))?;
+                        (format!(".{}", self.member(member)), *ty)
                     }
-                    kind => Ty { kind, width: member.len() },
-                };
-                (format!(".{member}"), ty)
+                    kind => (format!(".{member}"), Ty { kind, width: member.len() }),
+                }
             } else {
                 return Ok(term);
             };
@@ -106,7 +109,7 @@ impl Translator {
         }
         let ty = self.variables.get(token).or(self.tables.get(token));
         let ty = *ty.ok_or_else(|| tokens.fault(&format!("unknown name `{token}`")))?;
-        Ok(Term::new(variable(token), Form::Atom, ty))
+        Ok(Term::new(self.variable(token), Form::Atom, ty))
     }
 
     pub(super) fn arguments(&mut self, tokens: &mut Tokens) -> Translated<Vec<Term>> {

@@ -9,7 +9,7 @@ mod expressions;
 mod term;
 mod tokens;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use self::term::{Kind, Term, Ty};
 use self::tokens::Tokens;
@@ -39,9 +39,11 @@ impl From<Fault> for Error {
 pub(super) struct Translator {
     language: Language,
     prefix: String,
-    /// The name of the one struct.
-    params: String,
-    members: HashMap<String, Ty>,
+    /// The name of each, with the types of its members.
+    structs: Vec<(String, HashMap<String, Ty>)>,
+    is_for_godot: bool,
+    /// What no variable may hide.
+    globals: HashSet<String>,
     /// The types of each one's parameters and result.
     functions: HashMap<String, (Vec<Ty>, Ty)>,
     /// The type of each one's rows.
@@ -57,13 +59,49 @@ impl Translator {
         Self {
             language,
             prefix: interface.prefix.clone(),
-            params: interface.params.clone(),
-            members: HashMap::new(),
+            structs: Vec::new(),
+            is_for_godot: false,
+            globals: HashSet::new(),
             functions: HashMap::new(),
             tables: HashMap::new(),
             variables: HashMap::new(),
             selected_widths: BTreeSet::new(),
         }
+    }
+
+    /// For Godot's dialect of GLSL, in a shader with these uniforms.
+    pub(super) fn for_godot<'a>(interface: &Interface, uniforms: impl Iterator<Item = &'a str>) -> Self {
+        Self {
+            is_for_godot: true,
+            globals: uniforms.map(str::to_owned).collect(),
+            ..Self::new(Language::Glsl, interface)
+        }
+    }
+
+    /// What a struct's member is called here. No other name ends in `_`.
+    pub(super) fn member(&self, name: &str) -> String {
+        if self.is_for_godot && names::GODOT_WORDS.contains(name) {
+            format!("{name}_")
+        } else {
+            name.to_owned()
+        }
+    }
+
+    /// Names from nodes are never reserved, but one in a kernel may be, as `point` is in HLSL.
+    pub(super) fn variable(&self, name: &str) -> String {
+        if names::is_reserved(name) || self.globals.contains(name) {
+            format!("{name}_")
+        } else {
+            self.member(name)
+        }
+    }
+
+    /// An expression of `place`, a `vec3f`, and of `outputs`, the struct that was declared last.
+    pub(super) fn surface_expression(&mut self, wgsl: &str) -> Translated {
+        let outputs = Ty::scalar(Kind::Struct(self.structs.len() - 1));
+        let variables = [("place", Ty { kind: Kind::Float, width: 3 }), ("outputs", outputs)];
+        self.variables = variables.map(|(name, ty)| (name.to_owned(), ty)).into();
+        Ok(self.expression(&mut Tokens::new(wgsl))?.text)
     }
 
     /// The name of a float, or of a vector of them.
@@ -99,13 +137,14 @@ impl Translator {
             ["<", "f32", ">"].into_iter().try_for_each(|token| tokens.expect(token))?;
             return Ok(Ty::scalar(Kind::Texture));
         }
-        let structure = (name == self.params).then_some(Ty::scalar(Kind::Struct));
+        let structure =
+            self.structs.iter().position(|(own, _)| own == name).map(|index| Ty::scalar(Kind::Struct(index)));
         Ty::named(name).or(structure).ok_or_else(|| tokens.fault(&format!("unknown type `{name}`")))
     }
 
     fn spelled(&self, ty: Ty) -> String {
         match ty.kind {
-            Kind::Struct => self.params.clone(),
+            Kind::Struct(index) => self.structs[index].0.clone(),
             Kind::Texture => self.texture_type().to_owned(),
             _ => ty.spelled(self.language),
         }
@@ -132,18 +171,19 @@ impl Translator {
     }
 
     fn structure(&mut self, tokens: &mut Tokens) -> Translated {
-        tokens.expect(&self.params)?;
+        let structure = tokens.take();
         tokens.expect("{")?;
-        let mut lines = String::new();
+        let (mut lines, mut members) = (String::new(), HashMap::new());
         while !tokens.eat("}") {
             if tokens.peek().starts_with("//") {
                 lines += &format!("    {}\n", tokens.take());
             }
             let (name, ty) = self.typed_name(tokens)?;
-            lines += &format!("    {} {name};\n", self.spelled(ty));
-            self.members.insert(name, ty);
+            lines += &format!("    {} {};\n", self.spelled(ty), self.member(&name));
+            members.insert(name, ty);
         }
-        Ok(format!("struct {} {{\n{lines}}};", self.params))
+        self.structs.push((structure.to_owned(), members));
+        Ok(format!("struct {structure} {{\n{lines}}};"))
     }
 
     fn table(&mut self, tokens: &mut Tokens) -> Translated {
@@ -169,8 +209,10 @@ impl Translator {
         let (name, parameters) = (tokens.take(), self.parameters(tokens)?);
         tokens.expect("->")?;
         let result = self.ty(tokens)?;
-        let list: Vec<String> =
-            parameters.iter().map(|(name, ty)| format!("{} {}", self.spelled(*ty), variable(name))).collect();
+        let list: Vec<String> = parameters
+            .iter()
+            .map(|(name, ty)| format!("{} {}", self.spelled(*ty), self.variable(name)))
+            .collect();
         self.functions.insert(name.to_owned(), (parameters.iter().map(|&(_, ty)| ty).collect(), result));
         self.variables = parameters.into_iter().collect();
         Ok(format!(
@@ -200,7 +242,11 @@ impl Translator {
         if tokens.eat("for") {
             tokens.expect("(")?;
             let start = self.statement(tokens, indent, result)?;
-            let condition = self.expression(tokens)?;
+            let mut condition = self.expression(tokens)?.text;
+            // Godot takes a condition that starts with a type's name for a declaration.
+            if self.is_for_godot && condition.starts_with("float(") {
+                condition = format!("({condition})");
+            }
             tokens.expect(";")?;
             let step = self.assignment(tokens)?;
             tokens.expect(")")?;
@@ -222,11 +268,12 @@ impl Translator {
     fn declaration(&mut self, tokens: &mut Tokens) -> Translated {
         let name = tokens.take();
         let (ty, value) = if tokens.eat(":") {
-            // WGSL starts a variable at zero. The struct's members are all assigned next.
+            // WGSL starts a variable at zero. A struct's members are all assigned next.
             let ty = self.ty(tokens)?;
             (
                 ty,
-                (ty.kind != Kind::Struct).then(|| self.construct(ty, &[Term::literal("0").used_as(ty.kind)])),
+                (!matches!(ty.kind, Kind::Struct(_)))
+                    .then(|| self.construct(ty, &[Term::literal("0").used_as(ty.kind)])),
             )
         } else {
             tokens.expect("=")?;
@@ -235,7 +282,7 @@ impl Translator {
         };
         self.variables.insert(name.to_owned(), ty);
         let value = value.map(|value| format!(" = {value}")).unwrap_or_default();
-        Ok(format!("{} {}{value}", self.spelled(ty), variable(name)))
+        Ok(format!("{} {}{value}", self.spelled(ty), self.variable(name)))
     }
 
     fn assignment(&mut self, tokens: &mut Tokens) -> Translated {
@@ -248,9 +295,4 @@ impl Translator {
             _ => Err(tokens.fault("unknown statement")),
         }
     }
-}
-
-/// Names from nodes are never reserved, but one in a kernel may be, as `point` is in HLSL.
-fn variable(name: &str) -> String {
-    if names::is_reserved(name) { format!("{name}_") } else { name.to_owned() }
 }

@@ -12,8 +12,8 @@ pub(super) enum Kind {
     Float,
     /// A literal such as `2`, which takes the kind of what it meets.
     Whole,
-    /// The parameter struct.
-    Struct,
+    /// By its place among the translator's.
+    Struct(usize),
     Texture,
 }
 
@@ -31,6 +31,7 @@ impl Ty {
     /// A scalar or vector type, by its name in WGSL.
     pub(super) fn named(name: &str) -> Option<Self> {
         let (letter, width) = match *name.as_bytes() {
+            _ if name == "bool" => return Some(Self::scalar(Kind::Bool)),
             [letter, b'3', b'2'] => (letter, 1),
             [b'v', b'e', b'c', width @ b'2'..=b'4', letter] => (letter, usize::from(width - b'0')),
             _ => return None,
@@ -50,7 +51,7 @@ impl Ty {
             Kind::Bool => ("bool", "b"),
             Kind::Int | Kind::Whole => ("int", "i"),
             Kind::Uint => ("uint", "u"),
-            Kind::Float | Kind::Struct | Kind::Texture => ("float", ""),
+            Kind::Float | Kind::Struct(_) | Kind::Texture => ("float", ""),
         };
         match (self.width, language) {
             (1, _) => scalar.to_owned(),

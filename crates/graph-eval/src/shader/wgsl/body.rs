@@ -55,7 +55,11 @@ impl<'w, 'm> Body<'w, 'm> {
             } else {
                 LONGEST_INLINE
             };
-            let written = body.instruction(instruction, longest_inline);
+            // Only its own end uses the counter.
+            let written = match instruction.op {
+                Op::Loop { limit: 1 } if uses == 1 => body.open_branch(instruction),
+                _ => body.instruction(instruction, longest_inline),
+            };
             body.values.push(written);
         }
         (body.text, function.results.iter().map(|result| body.values[result.0].expression.clone()).collect())
@@ -118,6 +122,14 @@ impl<'w, 'm> Body<'w, 'm> {
             true => trivial(self.declare("let", instruction, &expression)),
             false => Written { expression, is_trivial, carries },
         }
+    }
+
+    /// A loop of at most one turn.
+    fn open_branch(&mut self, instruction: &Instruction) -> Written {
+        let count = self.values[instruction.operands[0].0].expression.clone();
+        self.line(format!("if {count} > 0.0 {{"));
+        self.depth += 1;
+        Written { expression: count, is_trivial: true, carries: Vec::new() }
     }
 
     fn open_loop(&mut self, instruction: &Instruction, count: &Expression) -> Expression {

@@ -68,6 +68,14 @@ pub(crate) fn rgba(ty: Type) -> &'static str {
     }
 }
 
+/// The width in space of a pixel, where the whole picture has `size` of them. It reads the same in GLSL.
+pub(in crate::shader) fn pixel_width(space: Space, size: &str) -> String {
+    match space {
+        Space::Sphere => format!("3.1415927 / {size}.y"),
+        _ => format!("1.0 / min({size}.x, {size}.y)"),
+    }
+}
+
 /// What follows the bound parameters in a call.
 pub(in crate::shader) fn bound_textures(interface: &Interface) -> String {
     interface.after_params(|name| format!("{}_Bound_{name}", interface.prefix))
@@ -76,9 +84,15 @@ pub(in crate::shader) fn bound_textures(interface: &Interface) -> String {
 pub(in crate::shader) fn entry_point(entry: EntryPoint, interface: &Interface, output: &Output) -> String {
     let (prefix, textures, &Output { function: ref output, ty, .. }) =
         (&interface.prefix, bound_textures(interface), output);
+    let (suffix, footprint) = match interface.is_filtered {
+        true => {
+            ("_Filtered", format!(", {}", pixel_width(interface.space, &format!("{prefix}_BoundFrame.size"))))
+        }
+        false => ("", String::new()),
+    };
     let sample = |pixel: &str| {
         format!(
-            "let value = {output}({prefix}_PixelPosition({pixel}), {prefix}_BoundFrame.time, {prefix}_BoundParams{textures});"
+            "let value = {output}{suffix}({prefix}_PixelPosition({pixel}), {prefix}_BoundFrame.time, {prefix}_BoundParams{textures}{footprint});"
         )
     };
     let rgba = rgba(ty);

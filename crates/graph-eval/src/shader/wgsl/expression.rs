@@ -26,7 +26,7 @@ impl fmt::Display for Expression {
     }
 }
 
-pub(super) fn type_name(ty: Ty) -> &'static str {
+pub(in crate::shader) fn type_name(ty: Ty) -> &'static str {
     match ty {
         Ty::Uint => "u32",
         Ty::Float(width) => ["f32", "vec2f", "vec3f", "vec4f"][width - 1],

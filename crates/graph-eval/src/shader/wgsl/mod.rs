@@ -10,10 +10,11 @@ use std::collections::BTreeSet;
 use noise_core::internal::WgslLibrary;
 
 use self::body::Body;
-pub(super) use self::entry::{bindings, bound_textures, entry_point, rgba};
-use self::expression::{Expression, type_name};
+pub(super) use self::entry::{bindings, bound_textures, entry_point, pixel_width, rgba};
+use self::expression::Expression;
+pub(super) use self::expression::type_name;
 pub(super) use self::sections::{HEADER, Sections, texture_notes};
-use super::interface::Interface;
+use super::interface::{Entry, Interface};
 use super::names::{self, Namer};
 use crate::ir::{Function, Instruction, Module, Op, Primitive, Ty};
 
@@ -120,13 +121,34 @@ impl<'m> Writer<'m> {
         signature
     }
 
-    fn entry(&mut self, index: usize, name: &str) -> String {
+    /// The module's entry at this index. A footprint comes last, so that a twin's other arguments stay in place.
+    fn entry(&mut self, index: usize, entry: &Entry, interface: &Interface) -> String {
         let function = &self.module.functions[self.module.entries[index]];
-        let textures = (0..self.module.textures.len()).collect();
-        self.function(
-            function,
-            &Signature { name: name.to_owned(), takes_params: true, textures },
-            &ENTRY_ARGUMENTS,
+        let own =
+            ENTRY_ARGUMENTS.iter().map(|(name, _)| *name).chain(entry.is_filtered.then_some("footprint"));
+        let taken = own.chain(entry.output.is_none().then_some("outputs"));
+        let taken: Vec<&str> = taken.chain(self.texture_names().iter().map(String::as_str)).collect();
+        let (mut body, results) = Body::write(self, function, &taken);
+        let result = match entry.output {
+            Some(_) => {
+                body += &format!("    return {};\n", results[0]);
+                type_name(function.ty())
+            }
+            None => {
+                body += &format!("    var outputs: {};\n", interface.all_outputs);
+                let members = interface.outputs.iter().zip(results);
+                body.extend(
+                    members.map(|(output, result)| format!("    outputs.{} = {result};\n", output.member)),
+                );
+                body += "    return outputs;\n";
+                &interface.all_outputs
+            }
+        };
+        let (name, params, textures) =
+            (&entry.name, &interface.params, interface.after_params(texture_argument));
+        let footprint = if entry.is_filtered { ", footprint: f32" } else { "" };
+        format!(
+            "fn {name}(position: vec3f, time: f32, params: {params}{textures}{footprint}) -> {result} {{\n{body}}}\n\n"
         )
     }
 

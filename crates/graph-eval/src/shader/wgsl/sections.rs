@@ -3,8 +3,8 @@
 use super::Writer;
 use super::expression::{Expression, type_name};
 use crate::Type;
-use crate::ir::Module;
-use crate::shader::interface::{Interface, Layout};
+use crate::ir::{Module, Ty};
+use crate::shader::interface::{Interface, Layout, Output};
 use crate::shader::names;
 
 pub(crate) const HEADER: &str = "\
@@ -16,7 +16,7 @@ pub(crate) const HEADER: &str = "\
 pub(crate) struct Sections {
     /// A comment on the textures, if there are any.
     pub(crate) notes: String,
-    /// The struct and its defaults.
+    /// The structs, and the defaults.
     pub(crate) params: String,
     pub(crate) kernels: String,
     /// The graph's own functions and tables.
@@ -28,13 +28,17 @@ impl Sections {
     pub(in crate::shader) fn new(module: &Module, interface: &Interface) -> Self {
         let mut writer = Writer::new(module, &interface.prefix, Some(interface));
         let mut outputs = String::new();
-        for (index, output) in interface.outputs.iter().enumerate() {
-            outputs += if output.ty == Type::Color { "// Linear RGB, with straight alpha.\n" } else { "" };
-            outputs += &writer.entry(index, &output.function);
+        for (index, entry) in interface.entries().enumerate() {
+            if entry.is_filtered {
+                outputs += "// The mean over a pixel of the screen, where `footprint` is that pixel's width in space.\n";
+            } else if entry.output.is_some_and(|output| output.ty == Type::Color) {
+                outputs += "// Linear RGB, with straight alpha.\n";
+            }
+            outputs += &writer.entry(index, &entry, interface);
         }
         Self {
             notes: texture_notes(module, interface),
-            params: parameter_struct(module, interface),
+            params: parameter_struct(module, interface) + &output_struct(interface),
             kernels: writer.library.text().to_owned(),
             helpers: writer.definitions,
             outputs,
@@ -62,6 +66,18 @@ pub(in crate::shader) fn texture_notes(module: &Module, interface: &Interface) -
             "//\n// Load these textures as they are: full size, top row first, with no sRGB and no compression.\n\
              // The seed and the Params that lead into them are fixed at the values that they were baked with.\n{lines}"
         ),
+    }
+}
+
+fn output_struct(interface: &Interface) -> String {
+    let member = |output: &Output| {
+        format!("    {}: {},\n", output.member, type_name(Ty::Float(output.ty.components())))
+    };
+    let members: String = interface.outputs.iter().map(member).collect();
+    if interface.has_all {
+        format!("struct {} {{\n{members}}}\n\n", interface.all_outputs)
+    } else {
+        String::new()
     }
 }
 

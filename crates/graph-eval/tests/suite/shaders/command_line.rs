@@ -9,15 +9,21 @@ fn the_target_comes_from_the_flag_or_else_the_extension() {
     let (sandbox, graph) = (Sandbox::new(), Graph::example("rey").unwrap());
     for &target in Target::ALL {
         let expected = export(&graph, target, "rey");
-        assert_eq!(sandbox.ok(&format!("export rey --target {}", target.name().to_lowercase())), expected);
+        assert_eq!(
+            sandbox.ok(&format!("export rey --target {}", target.name().to_lowercase().replace(' ', "-"))),
+            expected
+        );
         if target != Target::Shadertoy {
             sandbox.ok(&format!("export rey -o {{graph}}.{}", target.extension()));
             assert_eq!(sandbox.read(&format!("rey.{}", target.extension())), expected.as_bytes());
         }
     }
-    for (arguments, target) in
-        [("a.USH", Target::Hlsl), ("a.txt", Target::Wgsl), ("a.glsl --target shadertoy", Target::Shadertoy)]
-    {
+    for (arguments, target) in [
+        ("a.USH", Target::Hlsl),
+        ("a.txt", Target::Wgsl),
+        ("a.glsl --target shadertoy", Target::Shadertoy),
+        ("a.gdshaderinc --target godot", Target::GodotInclude),
+    ] {
         sandbox.ok(&format!("export rey -o {arguments}"));
         assert_eq!(
             sandbox.read(arguments.split(' ').next().unwrap()),
@@ -34,7 +40,7 @@ fn the_prefix_seed_and_settings_reach_every_target() {
     for &target in Target::ALL {
         let text = sandbox.ok(&format!(
             "export marble --target {} --prefix rock --seed 8 --set swirl=0.8125",
-            target.name()
+            target.name().replace(' ', "-")
         ));
         assert!(
             text == export(&graph, target, "rock") && text.contains("0.8125") && text.contains("RockParams")
@@ -46,8 +52,13 @@ fn the_prefix_seed_and_settings_reach_every_target() {
 fn output_picks_what_is_shown() {
     let sandbox = Sandbox::new();
     let shadertoy = sandbox.ok("export marble --target shadertoy --output height");
-    assert!(shadertoy.contains("marble_height_Display(position") && !shadertoy.contains("marble_color"));
-    assert!(sandbox.ok("export marble --target html --output normal").contains(r#""shown": 2,"#));
+    assert!(
+        shadertoy.contains("marble_height_Display(marble_height(position")
+            && !shadertoy.contains("marble_color")
+    );
+    assert!(
+        sandbox.ok("export marble --target html --output normal --output color").contains(r#""shown": 1,"#)
+    );
     for target in ["shadertoy", "html"] {
         let message = sandbox.refused(&format!("export marble --target {target} --output heigth"));
         assert!(message.contains("did you mean `height`?"), "{message}");
@@ -69,8 +80,10 @@ fn a_flag_for_another_target_is_bad_usage() {
     for (arguments, message) in [
         ("--target glsl --entry compute", "--entry is only for --target wgsl"),
         ("-o a.html --entry fragment", "--entry is only for --target wgsl"),
-        ("--output color", "--output is only for --target shadertoy or html"),
-        ("--target metal", "wgsl, glsl, hlsl, shadertoy, html, rust"),
+        ("--target html --all", "--all is only for"),
+        ("-o a.rs --filtered", "--filtered is for shaders"),
+        ("--target shadertoy --output color --output height", "one --output"),
+        ("--target metal", "wgsl, glsl, hlsl, godot, godot-include, unity, shadertoy, html, rust"),
     ] {
         let run = Sandbox::new().run(&format!("export marble {arguments}"));
         assert!(run.status == 2 && run.stdout.is_empty() && run.stderr.contains(message), "{}", run.stderr);

@@ -1,6 +1,8 @@
 //! Exports in languages other than WGSL.
 
 mod command_line;
+mod engines;
+mod functions;
 mod languages;
 mod limits;
 mod manual;

@@ -125,7 +125,10 @@ fn a_page_draws_the_picture_and_each_control_changes_it() {
 
     assert_shows(&played[3], &graph, "color", played[3]["time"].as_f64().unwrap() as f32);
     assert_eq!(views[0]["title"], "Every type");
-    assert_eq!(views[0]["controls"], json!(["layers", "stretch", "slide", "tint", "pack", "Seed", "Time"]));
+    assert_eq!(
+        views[0]["controls"],
+        json!(["layers", "stretch", "slide", "tint", "pack", "Seed", "Zoom", "Time"])
+    );
     assert_shows(&views[0], &graph, "color", 0.0);
     for ((.., param, value), view) in changes.into_iter().zip(&views[1..]) {
         graph.set(param, value).unwrap();
@@ -141,7 +144,24 @@ fn a_page_draws_the_picture_and_each_control_changes_it() {
     }
     assert_shows(reset, &every_type(), "packed", 1.5);
     assert!(shuffled["png"] != reset["png"]);
-    assert_eq!(still["controls"], json!(["layers", "stretch", "slide", "tint", "pack", "Seed"]));
+    assert_eq!(still["controls"], json!(["layers", "stretch", "slide", "tint", "pack", "Seed", "Zoom"]));
+}
+
+#[test]
+fn a_page_that_is_zoomed_out_shows_more_and_filters_it() {
+    let graph =
+        crate::support::graph("", r#""noise": Perlin(frequency: 8), "it": Octaves(source: Link("noise"))"#);
+    let steps = json!({"steps": [{"fill": "Zoom", "with": "-3"}, {"click": "Fit"}]});
+    let [views] = visit([(&export(&graph, Target::Html, "page"), steps)]);
+    let png = Png::decode(&serde_json::from_value::<Vec<u8>>(views[1]["png"].clone()).unwrap());
+    let side = png.size[0] as f32;
+    let centers =
+        Vec::from_iter((0..png.size[0]).map(|pixel| 0.5 + 8.0 * ((pixel as f32 + 0.5) / side - 0.5)));
+    let program = graph.filtered(8.0 / side).compile("out").unwrap();
+    let expected = crate::agreement::on_grid(&program, &[centers.clone(), centers], 0.0);
+    let drawn = Vec::from_iter(png.samples.chunks(4).map(|pixel| f32::from(pixel[0]) / 255.0));
+    crate::support::assert_close(&drawn, &expected, 1.0 / 255.0);
+    assert_shows(&views[2], &graph, "out", 0.0);
 }
 
 #[test]
@@ -157,7 +177,7 @@ fn a_page_keeps_names_as_text_and_says_when_there_is_no_webgpu() {
     assert_shows(&named[0], &graph, PUNCTUATED[4], 0.0);
     assert_eq!(named[0]["title"], title);
     assert_eq!(named[0]["outputs"], json!(PUNCTUATED));
-    assert_eq!(named[0]["controls"], json!([&PUNCTUATED[..], &["Seed"]].concat()));
+    assert_eq!(named[0]["controls"], json!([&PUNCTUATED[..], &["Seed", "Zoom"]].concat()));
     for views in [without_api, without_adapter] {
         assert!(views[0]["alerts"][0].as_str().unwrap().contains("draws with WebGPU"));
     }

@@ -82,7 +82,8 @@ fn every_struct_is_a_multiple_of_16_bytes_and_rust_and_the_page_fill_all_of_it()
         );
         let page = export(&graph, Target::Html, "rock");
         assert!(page.contains(&format!(r#""words": {words},"#)));
-        assert!(page.contains(export(&graph, Target::Wgsl, "rock").trim_end()));
+        let wgsl = export(&graph, Target::Wgsl, "rock");
+        assert!(page.contains(&wgsl[..wgsl.find("fn rock_defaults").unwrap()]));
     }
 }
 

@@ -8,6 +8,7 @@ use super::{Caching, Extent, Overrides};
 #[command(after_help = "Examples:
   noiseloom export marble
   noiseloom export rock.ron -o rock.glsl --set detail=0.6
+  noiseloom export rock.ron -o rock.gdshader --filtered
   noiseloom export rock.ron --target shadertoy --output height")]
 pub struct Export {
     /// A file or an example
@@ -24,9 +25,15 @@ pub struct Export {
     /// For wgsl: add bindings, and an entry point for each output
     #[arg(long, ignore_case = true)]
     pub entry: Option<Entry>,
-    /// For shadertoy and html: the output to show [default: the first]
+    /// Only this output. It may be repeated [default: all, or for shadertoy the first]
     #[arg(long, value_name = "NAME")]
-    pub output: Option<String>,
+    pub output: Vec<String>,
+    /// Add _Filtered functions, which fade what is finer than a pixel of the screen. Whole shaders then use them
+    #[arg(long)]
+    pub filtered: bool,
+    /// Add an _All function, which gives every output and does their shared work once
+    #[arg(long)]
+    pub all: bool,
     #[command(flatten)]
     pub extent: Extent,
     #[command(flatten)]
@@ -43,6 +50,12 @@ pub enum Target {
     Glsl,
     /// The same as an include file for Unity and Unreal
     Hlsl,
+    /// A whole spatial shader
+    Godot,
+    /// Its functions and uniforms, as an include file
+    GodotInclude,
+    /// A whole shader, lit in the Universal Render Pipeline
+    Unity,
     /// A whole Image tab
     Shadertoy,
     /// A WebGPU page with a control for each Param

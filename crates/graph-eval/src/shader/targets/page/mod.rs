@@ -8,9 +8,9 @@ use crate::check::Checked;
 use crate::ir::Module;
 use crate::node_api::CheckedNode;
 use crate::shader::interface::{Interface, Layout, Output};
-use crate::shader::wgsl::{Sections, bindings, bound_textures};
+use crate::shader::wgsl::{Sections, bindings, bound_textures, pixel_width};
 use crate::shader::{EntryPoint, Texture};
-use crate::space::image_size;
+use crate::space::{Space, image_size};
 
 /// How far the time slider of a graph that does not loop reaches.
 const SECONDS_SHOWN: f32 = 60.0;
@@ -36,16 +36,38 @@ pub(in crate::shader) fn page(
 fn shader(module: &Module, interface: &Interface) -> String {
     let (Interface { prefix, outputs, .. }, textures) = (interface, bound_textures(interface));
     let mut text = Sections::new(module, interface).joined() + &bindings(EntryPoint::Fragment, interface);
-    for output @ Output { function, .. } in outputs {
-        text += &display(interface, output);
-        text += &format!(
-            "@fragment
-fn {function}_Fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {{
-    return {function}_Display({prefix}_PixelPosition(pixel.xy), {prefix}_BoundFrame.time, {prefix}_BoundParams{textures});
+    // The page's slider, with the middle of the picture staying put. A sphere has no more to show.
+    let position = match interface.space {
+        Space::Sphere => format!("{prefix}_PixelPosition(pixel)"),
+        _ => format!(
+            "{prefix}_PixelPosition(mix({prefix}_BoundFrame.size * 0.5, pixel, {prefix}_BoundReach.x))"
+        ),
+    };
+    text += &format!(
+        "// Its x is how many pictures fit across the canvas.
+@group(0) @binding(2) var<uniform> {prefix}_BoundReach: vec4f;
+
+fn {prefix}_ShownPosition(pixel: vec2f) -> vec3f {{
+    return {position};
 }}
 
 "
-        );
+    );
+    let width = pixel_width(interface.space, &format!("{prefix}_BoundFrame.size"));
+    let filtered = ("_Filtered", format!(", {prefix}_BoundReach.x * {width}"));
+    let forms = [("", String::new())].into_iter().chain(interface.is_filtered.then_some(filtered));
+    text.extend(outputs.iter().map(display));
+    for (suffix, footprint) in forms {
+        text.extend(outputs.iter().map(|Output { function, .. }| {
+            format!(
+                "@fragment
+fn {function}{suffix}_Fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {{
+    return {function}_Display({function}{suffix}({prefix}_ShownPosition(pixel.xy), {prefix}_BoundFrame.time, {prefix}_BoundParams{textures}{footprint}));
+}}
+
+"
+            )
+        }));
     }
     text
 }
@@ -59,9 +81,10 @@ fn description(
     shown: usize,
 ) -> String {
     let (settings, layout) = (graph.settings, Layout::new(module));
+    let far = if interface.is_filtered { "_Filtered" } else { "" };
     let outputs = interface.outputs.iter().map(|Output { name, function, reads_time, .. }| {
         format!(
-            r#"{{"name": {}, "entryPoint": "{function}_Fragment", "isAnimated": {reads_time}}}"#,
+            r#"{{"name": {}, "entryPoints": ["{function}_Fragment", "{function}{far}_Fragment"], "isAnimated": {reads_time}}}"#,
             json_string(name)
         )
     });
@@ -72,6 +95,7 @@ fn description(
   "seed": {},
   "seconds": {:?},
   "loops": {},
+  "zooms": {},
   "words": {},
   "vertexEntryPoint": "{}_Vertex",
   "shown": {shown},
@@ -83,6 +107,7 @@ fn description(
         settings.seed,
         settings.loop_seconds.unwrap_or(SECONDS_SHOWN),
         settings.loop_seconds.is_some(),
+        graph.space != Space::Sphere,
         layout.size,
         interface.prefix,
         json_list(outputs),

@@ -19,16 +19,20 @@
  * @property {number} seed
  * @property {number} seconds The length of the time slider.
  * @property {boolean} loops
+ * @property {boolean} zooms
  * @property {number} words The size of the uniform buffer.
  * @property {string} vertexEntryPoint
  * @property {number} shown The index of the output to open on.
- * @property {{ name: string, entryPoint: string, isAnimated: boolean }[]} outputs
+ * @property {{ name: string, entryPoints: [string, string], isAnimated: boolean }[]} outputs
+ *   The second entry point is for a view that is zoomed out, and fades what is finer than a pixel.
  * @property {Param[]} params
  * @property {Texture[]} textures
  */
 
 const MOST_PIXELS_A_SIDE = 2048;
 const FIRST_TEXTURE_BINDING = 3;
+/** As powers of two. */
+const ZOOMS = { min: -6, max: 4 };
 
 /** @type {(selector: string) => HTMLElement} */
 const find = (selector) => document.querySelector(selector);
@@ -146,6 +150,15 @@ const clock = element("input", { type: "range", step: "any", max: graph.seconds,
 const playButton = element("button", { type: "button" });
 const timeGroup = group("Time", [[clock, playButton]]);
 
+const zoom = element("input", { type: "range", step: 0.125, ...ZOOMS, ariaLabel: "Zoom", oninput: redraw });
+/** @type {(power: number) => void} */
+function zoomTo(power) {
+  zoom.valueAsNumber = power;
+  redraw();
+}
+const fitButton = element("button", { type: "button", onclick: () => zoomTo(0) }, "Fit");
+const zoomGroup = Object.assign(group("Zoom", [[zoom, fitButton]]), { hidden: !graph.zooms });
+
 /** @type {(plays: boolean) => void} */
 function play(plays) {
   isPlaying = plays;
@@ -165,8 +178,8 @@ function reset() {
   seed[0] = graph.seed;
   for (const { value, offset } of graph.params) numbers.set(value, offset);
   const params = [...new Set(["", ...graph.params.map((param) => param.group)])].flatMap(paramGroup);
-  find("#controls").replaceChildren(...params, group("Seed", [seedRow()]), timeGroup);
-  redraw();
+  find("#controls").replaceChildren(...params, group("Seed", [seedRow()]), zoomGroup, timeGroup);
+  zoomTo(0);
 }
 
 /** @type {(message: string) => void} */
@@ -201,7 +214,7 @@ async function drawForever(device) {
   context.configure({ device, format, alphaMode: "premultiplied" });
   const module = device.createShaderModule({ code: find("#shader").textContent });
   const usage = GPUBufferUsage.UNIFORM | GPUBufferUsage.COPY_DST;
-  const buffers = [numbers.byteLength, 16].map((size) => device.createBuffer({ size, usage }));
+  const buffers = [numbers.byteLength, 16, 16].map((size) => device.createBuffer({ size, usage }));
   const visibility = GPUShaderStage.FRAGMENT;
   // Each describes its binding, and holds what is bound to it.
   /** @type {(GPUBindGroupLayoutEntry & GPUBindGroupEntry)[]} */
@@ -212,8 +225,8 @@ async function drawForever(device) {
   }
   const layout = device.createBindGroupLayout({ entries });
   const bindings = device.createBindGroup({ layout, entries });
-  /** @type {GPURenderPipeline[]} */
-  const pipelines = [];
+  /** By entry point. @type {Record<string, GPURenderPipeline>} */
+  const pipelines = {};
   /** When the last frame was drawn, if time has run on since. @type {number | undefined} */
   let before;
 
@@ -221,11 +234,13 @@ async function drawForever(device) {
     if (!isStale && before === undefined) await new Promise((resolve) => (wake = resolve));
     const now = await new Promise(requestAnimationFrame);
     const index = shown;
+    const reach = 2 ** -zoom.valueAsNumber;
+    const entryPoint = graph.outputs[index].entryPoints[reach > 1 ? 1 : 0];
     isStale = false;
-    pipelines[index] ??= await device.createRenderPipelineAsync({
+    pipelines[entryPoint] ??= await device.createRenderPipelineAsync({
       layout: device.createPipelineLayout({ bindGroupLayouts: [layout] }),
       vertex: { module, entryPoint: graph.vertexEntryPoint },
-      fragment: { module, entryPoint: graph.outputs[index].entryPoint, targets: [{ format }] },
+      fragment: { module, entryPoint, targets: [{ format }] },
     });
     const runs = isPlaying && graph.outputs[index].isAnimated;
     if (runs) {
@@ -238,10 +253,11 @@ async function drawForever(device) {
     fitCanvas();
     device.queue.writeBuffer(buffers[0], 0, numbers);
     device.queue.writeBuffer(buffers[1], 0, new Float32Array([canvas.width, canvas.height, time, 0]));
+    device.queue.writeBuffer(buffers[2], 0, new Float32Array([reach, 0, 0, 0]));
     const encoder = device.createCommandEncoder();
     const view = context.getCurrentTexture().createView();
     const pass = encoder.beginRenderPass({ colorAttachments: [{ view, loadOp: "clear", storeOp: "store" }] });
-    pass.setPipeline(pipelines[index]);
+    pass.setPipeline(pipelines[entryPoint]);
     pass.setBindGroup(0, bindings);
     pass.draw(3);
     pass.end();
@@ -263,6 +279,11 @@ playButton.onclick = () => play(!isPlaying);
 clock.oninput = () => {
   time = clock.valueAsNumber;
   play(false);
+};
+canvas.onwheel = (event) => {
+  if (!graph.zooms || event.deltaY === 0) return;
+  event.preventDefault();
+  zoomTo(zoom.valueAsNumber - Math.sign(event.deltaY) / 4);
 };
 new ResizeObserver(redraw).observe(canvas);
 reset();
