@@ -4,6 +4,7 @@ import struct
 
 import numpy as np
 
+import blocks
 from found import Found, normalised
 
 DXGI_FORMATS: dict[int, tuple[str, str]] = {
@@ -19,8 +20,11 @@ DXGI_FORMATS: dict[int, tuple[str, str]] = {
     61: ("R", "u1"),
 }
 NUMBERS: dict[str, str] = {"u1": "uint8", "<u2": "uint16", "<f4": "float"}
-DXGI_RGBA8_SRGB: int = 29
-REQUIRED_FLAGS_AND_PITCH: int = 0x100F
+DXGI_BLOCKS: dict[int, str] = {80: "BC4", 83: "BC5", 95: "BC6H", 98: "BC7", 99: "BC7"}
+DXGI_SRGB: set[int] = {29, 99}
+REQUIRED_FLAGS: int = 0x1007
+FLAG_PITCH: int = 0x8
+FLAG_LINEAR_SIZE: int = 0x80000
 FLAG_MIP_COUNT: int = 0x20000
 FLAG_DEPTH: int = 0x800000
 CAPS_COMPLEX: int = 0x8
@@ -41,13 +45,20 @@ def read(data: bytes) -> Found:
     assert struct.unpack_from("<2I4s", data, 76) == (32, FOURCC_ONLY, b"DX10")
     caps, caps2 = struct.unpack_from("<2I", data, 108)
     dxgi_format, dimension, misc, array_size, alpha_mode = struct.unpack_from("<5I", data, 128)
-    channels, dtype = DXGI_FORMATS[dxgi_format]
+    compression = DXGI_BLOCKS.get(dxgi_format)
+    channels, dtype = (blocks.FORMATS[compression].channels, "") if compression else DXGI_FORMATS[dxgi_format]
+
+    def slice_bytes(columns: int, rows: int) -> int:
+        if compression:
+            return blocks.slice_bytes(compression, columns, rows)
+        return columns * rows * len(channels) * np.dtype(dtype).itemsize
 
     is_cube, is_volume, has_mips = misc == MISC_CUBE, dimension == TEXTURE_3D, level_count > 1
-    assert flags == REQUIRED_FLAGS_AND_PITCH | FLAG_MIP_COUNT * has_mips | FLAG_DEPTH * is_volume
+    size_flag = FLAG_LINEAR_SIZE if compression else FLAG_PITCH
+    assert flags == REQUIRED_FLAGS | size_flag | FLAG_MIP_COUNT * has_mips | FLAG_DEPTH * is_volume
     assert caps == CAPS_TEXTURE | CAPS_MIPMAP * has_mips | CAPS_COMPLEX * (is_cube or is_volume or has_mips)
     assert caps2 == CAPS2_ALL_CUBE_FACES * is_cube | CAPS2_VOLUME * is_volume
-    assert pitch == width * len(channels) * np.dtype(dtype).itemsize
+    assert pitch == slice_bytes(width, height if compression else 1)
     assert array_size == 1 and alpha_mode != ALPHA_PREMULTIPLIED
 
     size, faces = [width, height, depth if is_volume else 1], 6 if is_cube else 1
@@ -55,10 +66,12 @@ def read(data: bytes) -> Found:
     offset = HEADERS_BYTES
     for _ in range(faces):
         for index, level in enumerate(levels):
-            count = len(channels) * np.prod([max(side >> index, 1) for side in size])
-            samples = np.frombuffer(data, dtype, count, offset)
-            level += normalised(samples)
-            offset += samples.nbytes
+            columns, rows, slices = (max(side >> index, 1) for side in size)
+            start, offset = offset, offset + slice_bytes(columns, rows) * slices
+            if compression:
+                level += blocks.decode(compression, columns, rows, data[start:offset])
+            else:
+                level += normalised(np.frombuffer(data[start:offset], dtype))
     assert offset == len(data)
-    color = "srgb" if dxgi_format == DXGI_RGBA8_SRGB else "none"
-    return Found(size, channels, NUMBERS[dtype], color, levels, faces)
+    color = "srgb" if dxgi_format in DXGI_SRGB else "none"
+    return Found(size, channels, compression or NUMBERS[dtype], color, levels, faces)

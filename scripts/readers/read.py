@@ -82,8 +82,11 @@ def read_animation(image: Image.Image) -> Found:
 
 
 def read_dds(path: Path) -> Found:
-    """OpenImageIO reads only 8-bit RGBA. There it must agree with the specification."""
+    """OpenImageIO reads only 8-bit RGBA and blocks. There it must agree with the specification, as must Pillow."""
     found = dds.read(path.read_bytes())
+    if found.numbers in ("BC4", "BC5", "BC7"):
+        pillows = np.atleast_3d(Image.open(path))[..., : len(found.channels)].ravel()
+        assert np.abs(pillows - np.array(found.levels[0][: len(pillows)]) * 255).max() < 1.5
     if (found.numbers, found.channels) == ("uint8", "RGBA"):
         image = open_unchanged(path)
         spec = image.spec()

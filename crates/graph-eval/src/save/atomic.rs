@@ -80,13 +80,55 @@ impl Unfinished {
     }
 
     /// Gives it its name.
-    pub(crate) fn finish(mut self) -> io::Result<()> {
-        if let Some(permissions) = self.permissions.take() {
-            fs::set_permissions(&self.temporary, permissions)?;
-        }
+    pub(crate) fn finish(self) -> io::Result<()> {
         let mut unfinished = lock_unfinished();
+        self.rename(&mut unfinished)
+    }
+
+    /// Gives every one its name or, if that fails for any, leaves all as it was.
+    pub(crate) fn finish_together(files: &[Self]) -> Result<(), Error> {
+        // A signal waits for the lock, and so cannot come between two of them.
+        let mut unfinished = lock_unfinished();
+        let mut replaced: Vec<(&Path, Option<TempPath>)> = Vec::new();
+        for file in files {
+            match file.back_up_target().and_then(|backup| file.rename(&mut unfinished).map(|()| backup)) {
+                Ok(backup) => replaced.push((&file.target, backup)),
+                Err(error) => {
+                    replaced.into_iter().for_each(|(target, backup)| restore(target, backup));
+                    return Err(Error::Write(file.target.clone(), error));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn rename(&self, unfinished: &mut BTreeMap<PathBuf, TempPath>) -> io::Result<()> {
+        if let Some(permissions) = &self.permissions {
+            fs::set_permissions(&self.temporary, permissions.clone())?;
+        }
         let guard = unfinished.remove(&self.temporary).ok_or(io::ErrorKind::NotFound)?;
         guard.persist(&self.target).map_err(|failure| failure.error)
+    }
+
+    /// A second name for the file that it will replace. That keeps its own, since engines watch for files that vanish.
+    fn back_up_target(&self) -> io::Result<Option<TempPath>> {
+        let Some(folder) = self.target.parent().filter(|_| self.target.is_file()) else { return Ok(None) };
+        let link_or_copy = |backup: &Path| {
+            fs::hard_link(&self.target, backup).or_else(|_| {
+                io::copy(&mut File::open(&self.target)?, &mut File::create_new(backup)?).map(drop)
+            })
+        };
+        let backup = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, link_or_copy)?;
+        Ok(Some(backup.into_temp_path()))
+    }
+}
+
+/// Puts back what was at `target`, as far as that can be done.
+fn restore(target: &Path, backup: Option<TempPath>) {
+    match backup {
+        // A backup that cannot go back is the only copy.
+        Some(backup) => drop(backup.persist(target).map_err(|failure| failure.path.keep())),
+        None => drop(fs::remove_file(target)),
     }
 }
 
@@ -108,4 +150,24 @@ pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Error> {
         unfinished.finish()
     });
     written.map_err(|error| Error::Write(path.to_owned(), error))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_that_are_finished_together_are_all_put_back_if_the_last_fails() {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = ["old", "new", "blocked"].map(|name| folder.path().join(name));
+        fs::write(&paths[0], "before").unwrap();
+        let files = paths.each_ref().map(|path| Unfinished::create(path).unwrap().0);
+        fs::create_dir(&paths[2]).unwrap();
+
+        assert!(Unfinished::finish_together(&files).is_err());
+        drop(files);
+        assert_eq!(fs::read(&paths[0]).unwrap(), b"before");
+        assert!(!paths[1].exists());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 2);
+    }
 }

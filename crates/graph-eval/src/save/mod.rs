@@ -13,6 +13,9 @@ pub(crate) use self::handle::Handle;
 pub use self::signals::tidy_up_on_signals;
 pub use self::sources::Sources;
 
+/// In bytes, on every usual file system.
+pub(crate) const LONGEST_FILE_NAME: usize = 255;
+
 /// A name from a graph as one part of a path. It has no character that any platform refuses, to be the same on all.
 pub(crate) fn file_name(name: &str) -> String {
     match name.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_") {

@@ -3,7 +3,9 @@
 use std::ops::RangeInclusive;
 use std::path::Path;
 
+use super::blocks::BlockFormat;
 use super::quantize::{Depth, Encoding};
+use crate::node_api::Signal;
 use crate::{Type, limits};
 
 /// A kind of image file. A path's extension picks it.
@@ -20,9 +22,9 @@ pub enum Format {
     R16,
     /// Headerless little-endian `f32` heights.
     R32,
-    /// An uncompressed texture, volume or cube map, with or without mipmaps.
+    /// A texture, volume or cube map, with or without mipmaps and block compression.
     Dds,
-    /// An uncompressed texture, volume or cube map, with or without mipmaps.
+    /// A texture, volume or cube map, with or without mipmaps and block compression.
     Ktx2,
     /// 8 bits, lossy and without alpha.
     Jpeg,
@@ -34,6 +36,14 @@ pub enum Format {
     Gif,
     /// As [`R16`](Self::R16), but with the bottom row first, which is how Unity reads a terrain.
     Raw,
+}
+
+/// How a file holds its values.
+#[derive(Clone, Copy)]
+pub(super) struct Storage {
+    pub(super) encoding: Encoding,
+    /// What those samples are then compressed to.
+    pub(super) blocks: Option<BlockFormat>,
 }
 
 /// For the formats whose encoders need a whole image in memory.
@@ -115,7 +125,7 @@ impl Format {
         }
     }
 
-    /// Whether it holds volumes, cube maps and mipmaps.
+    /// Whether it holds volumes, cube maps, mipmaps and compressed blocks.
     pub(crate) fn is_for_gpus(self) -> bool {
         matches!(self, Self::Dds | Self::Ktx2)
     }
@@ -156,8 +166,22 @@ impl Format {
         format!("{} cannot hold {what}", self.name())
     }
 
-    /// How it stores values of a type, or why it cannot. Any `bits` are among its depths.
-    pub(super) fn encoding(self, ty: Type, is_opaque: bool, bits: Option<u8>) -> Result<Encoding, String> {
+    /// How it stores a value, or why it cannot. Any `bits` are among its depths.
+    pub(super) fn storage(
+        self,
+        signal: Signal,
+        is_opaque: bool,
+        bits: Option<u8>,
+        is_compressed: bool,
+    ) -> Result<Storage, String> {
+        if !is_compressed {
+            return Ok(Storage { encoding: self.encoding(signal.ty, is_opaque, bits)?, blocks: None });
+        }
+        let blocks = BlockFormat::choose(signal, is_opaque, bits)?;
+        Ok(Storage { encoding: blocks.source_encoding(signal.ty), blocks: Some(blocks) })
+    }
+
+    fn encoding(self, ty: Type, is_opaque: bool, bits: Option<u8>) -> Result<Encoding, String> {
         let channels = match ty {
             Type::Vec2 if self.is_for_gpus() => 2,
             Type::Vec2 => 3,

@@ -1,10 +1,13 @@
 //! What one file holds, and how its values become samples.
 
+use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::average::Averaging;
 use super::bleed::{Cutoffs, Edges};
+use super::blocks::BlockFormat;
+use super::format::Storage;
 use super::groups::band_rows;
 use super::meter::Meter;
 use super::plan::Job;
@@ -18,6 +21,7 @@ pub(super) struct Image<'a> {
     pub(super) height: usize,
     pub(super) pages: Pages,
     pub(super) encoding: Encoding,
+    pub(super) blocks: Option<BlockFormat>,
     plan: &'a Plan,
     region: [Range<i32>; 2],
     averaging: Averaging,
@@ -61,7 +65,7 @@ impl<'a> Image<'a> {
     pub(super) fn new(
         plan: &'a Plan,
         job: Job,
-        encoding: Encoding,
+        Storage { encoding, blocks }: Storage,
         averaging: Averaging,
         meter: &'a Meter,
     ) -> Self {
@@ -73,7 +77,18 @@ impl<'a> Image<'a> {
             _ => Pages::One,
         };
         let region = plan.region(job);
-        Self { width, height, pages, encoding, plan, region, averaging, meter, is_clipped: false.into() }
+        Self {
+            width,
+            height,
+            pages,
+            encoding,
+            blocks,
+            plan,
+            region,
+            averaging,
+            meter,
+            is_clipped: false.into(),
+        }
     }
 
     /// How to make its mipmaps, if it has them.
@@ -118,6 +133,15 @@ impl<'a> Image<'a> {
     /// A band's samples, side by side.
     pub(super) fn bytes(&self, band: &Band, order: ByteOrder) -> Vec<u8> {
         self.encode(&band.values, self.width, band.rows.start, order)
+    }
+
+    /// Little-endian samples of whole rows, as blocks if the file is compressed.
+    pub(super) fn compressed(&self, samples: Vec<u8>, width: usize) -> io::Result<Vec<u8>> {
+        let Some(format) = self.blocks else { return Ok(samples) };
+        let samples = self.encoding.depth.decode_little_endian(&samples);
+        let (blocks, clips) = format.compress(samples.as_chunks().0, width)?;
+        self.note_clipping(clips);
+        Ok(blocks)
     }
 
     /// The samples of whole rows, from row `top` of a picture that is `width` wide.

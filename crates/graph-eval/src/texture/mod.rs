@@ -25,6 +25,7 @@
 
 mod average;
 mod bleed;
+mod blocks;
 mod destinations;
 mod dither;
 mod draw;
@@ -43,6 +44,7 @@ mod quantize;
 mod request;
 mod run;
 mod sampler;
+mod stills;
 mod stream;
 mod template;
 mod tile_grid;
@@ -57,3 +59,4 @@ pub use self::plan::Plan;
 #[doc(hidden)]
 pub use self::quantize::{CLIP_MARGIN, Depth, Encoding};
 pub use self::run::Report;
+pub(crate) use self::stills::{Progress, Rendered, Still, Stills};

@@ -46,6 +46,9 @@ pub struct Options {
     pub dither: bool,
     /// Adds every mipmap level, down to one pixel.
     pub mips: bool,
+    /// Compresses a DDS or KTX2 file in blocks: a Float as BC4, a Vec2 or a normal map as BC5, and the rest as BC7.
+    /// With a depth of 32, all are BC6H.
+    pub compress: bool,
     /// Renders once with each of these, in place of the graph's seed.
     pub seeds: Option<RangeInclusive<u32>>,
     /// Leaves the files that are already there.
@@ -75,6 +78,7 @@ impl Default for Options {
             supersample: 1,
             dither: false,
             mips: false,
+            compress: false,
             seeds: None,
             skip_existing: false,
             gpu: false,

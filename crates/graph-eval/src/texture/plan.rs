@@ -6,23 +6,22 @@ use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
 use super::bleed::Edges;
+use super::blocks::BLOCK_SIDE;
+use super::format::Storage;
 use super::groups::group_lengths;
 use super::motion::add_motion;
 use super::pattern::{Names, Numbered};
 use super::pixels::Pixels;
-use super::quantize::{Depth, Encoding};
+use super::quantize::Depth;
 use super::request::{Packing, Request, refuse_if};
 use super::sampler::Sampler;
 use super::{Destinations, Format, Options, Projection};
-use crate::node_api::Source;
+use crate::node_api::{Signal, Source};
 use crate::passes::Pass;
-use crate::save::Sources;
+use crate::save::{LONGEST_FILE_NAME, Sources};
 use crate::seams::Repetition;
 use crate::space::Raster;
 use crate::{Error, Graph, limits};
-
-/// In bytes, on every usual file system.
-const LONGEST_FILE_NAME: usize = 255;
 
 /// The files to write for one graph. Making a plan checks the request and changes no file.
 #[derive(Clone, Debug)]
@@ -64,6 +63,18 @@ impl Plan {
         path_pattern: &Path,
         options: &Options,
     ) -> Result<Self, Error> {
+        let plan = Self::without_destinations(graph, graph_name, path_pattern, options)?;
+        plan.destinations()?;
+        Ok(plan)
+    }
+
+    /// As [`new`](Self::new), but it does not look at what its paths lead to.
+    pub(super) fn without_destinations(
+        graph: &Graph,
+        graph_name: &str,
+        path_pattern: &Path,
+        options: &Options,
+    ) -> Result<Self, Error> {
         let mut graph = graph.clone();
         graph.imply_space(options.implied_space());
         let options = &options.for_space(graph.space());
@@ -88,7 +99,6 @@ impl Plan {
         plan.check_timing()?;
         plan.check_names()?;
         plan.groups = plan.groups()?;
-        plan.destinations()?;
         Ok(plan)
     }
 
@@ -214,15 +224,19 @@ impl Plan {
         }
     }
 
+    pub(super) fn signal(&self, output: usize) -> Signal {
+        self.graph.checked().signal(self.outputs[output].1).expect("its outputs are sound")
+    }
+
     /// One for each of the outputs that a sampler gives.
-    pub(super) fn encodings(&self, outputs: &[usize], sampler: &Sampler) -> Result<Vec<Encoding>, Error> {
+    pub(super) fn storages(&self, outputs: &[usize], sampler: &Sampler) -> Result<Vec<Storage>, Error> {
         let (Request { format, options, .. }, program) = (&self.request, sampler.program());
-        let encoding = |(result, &output): (usize, &usize)| {
-            let encoding = format.encoding(program.types[result], program.is_opaque(result), options.depth);
-            encoding
+        let storage = |(result, &output): (usize, &usize)| {
+            format
+                .storage(self.signal(output), program.is_opaque(result), options.depth, options.compress)
                 .map_err(|reason| Error::Request(format!("output {:?}: {reason}", self.outputs[output].0)))
         };
-        outputs.iter().enumerate().map(encoding).collect()
+        outputs.iter().enumerate().map(storage).collect()
     }
 
     fn check_size(&self) -> Result<(), Error> {
@@ -233,6 +247,14 @@ impl Plan {
             format!(
                 "a sheet of {width}x{height} is past the limit of {} pixels a side",
                 limits::PIXELS_A_SIDE
+            ),
+        )?;
+        let [wider, higher] = [width, height].map(|side| side.next_multiple_of(BLOCK_SIDE));
+        refuse_if(
+            self.request.options.compress && [wider, higher] != [width, height],
+            format!(
+                "Direct3D and WebGPU load a compressed texture only if its sides are multiples of {BLOCK_SIDE}, \
+                 and {width}x{height} is not: try {wider}x{higher}"
             ),
         )?;
         let holds_it = |format: Format| format.holds_size([width as u32, height as u32]);
@@ -280,8 +302,8 @@ impl Plan {
             let compile = |pass: &Pass| Sampler::new(&self.graph, &pass.results, self.pixels);
             for (pass, sampler) in self.graph.passes(&sources[first..][..length], self.raster(), compile) {
                 let group: Vec<usize> = pass.places.iter().map(|place| first + place).collect();
-                let encodings = self.encodings(&group, &sampler?)?;
-                has_eight_bits |= encodings.iter().any(|encoding| encoding.depth == Depth::Eight);
+                let storages = self.storages(&group, &sampler?)?;
+                has_eight_bits |= storages.iter().any(|storage| storage.encoding.depth == Depth::Eight);
                 groups.push(group);
             }
             first += length;

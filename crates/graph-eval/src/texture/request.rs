@@ -119,10 +119,13 @@ fn check_quality(format: Format, options: &Options) -> Result<(), Error> {
             format!("{}: use {others}", format.cannot_hold(&format!("{bits} bits"))),
         )?;
     }
-    refuse_if(
-        options.mips && !format.is_for_gpus(),
-        format!("{}: use {}", format.cannot_hold("mipmaps"), Format::those_that(Format::is_for_gpus)),
-    )?;
+    for (is_wanted, what) in [(options.mips, "mipmaps"), (options.compress, "compressed blocks")] {
+        refuse_if(
+            is_wanted && !format.is_for_gpus(),
+            format!("{}: use {}", format.cannot_hold(what), Format::those_that(Format::is_for_gpus)),
+        )?;
+    }
+    refuse_if(options.compress && options.dither, "compression would lose the dither: choose one of them")?;
     refuse_if(
         !(1..=MOST_SAMPLES_AN_AXIS).contains(&options.supersample),
         format!("supersampling takes from 1 up to the limit of {MOST_SAMPLES_AN_AXIS} samples an axis"),

@@ -194,17 +194,16 @@ impl Run<'_> {
         paths: &[PathBuf],
     ) -> Result<Vec<Result<Report, Error>>, Error> {
         let (plan, meter) = (self.plan, &self.meter);
-        let images: Vec<Image> = (plan.encodings(outputs, sampler)?.into_iter().zip(&sampler.averagings))
-            .map(|(encoding, &averaging)| Image::new(plan, job, encoding, averaging, meter))
+        let images: Vec<Image> = (plan.storages(outputs, sampler)?.into_iter().zip(&sampler.averagings))
+            .map(|(storage, &averaging)| Image::new(plan, job, storage, averaging, meter))
             .collect();
         let drawer =
             Drawer { plan, job, sampler, meter, bleeding: images.iter().map(Image::bleeding).collect() };
-        let outcomes = Stream { drawer, images: &images, paths }.write(plan.request.format)?;
-        let report = |image: &Image| Report { written: 1, skipped: 0, clipped: image.is_clipped() };
-        Ok(outcomes
-            .into_iter()
-            .zip(&images)
-            .map(|(outcome, image)| outcome.map(|()| report(image)))
-            .collect())
+        let files = Stream { drawer, images: &images, paths }.write(plan.request.format)?;
+        let reports = files.into_iter().zip(paths).zip(&images).map(|((file, path), image)| {
+            file?.finish().map_err(|error| Error::Write(path.clone(), error))?;
+            Ok(Report { written: 1, skipped: 0, clipped: image.is_clipped() })
+        });
+        Ok(reports.collect())
     }
 }

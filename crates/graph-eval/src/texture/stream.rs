@@ -24,8 +24,8 @@ const MOST_BUDGETED_FILES: usize = 4;
 /// More files than this are opened for each write, so that no limit on open files is met.
 const MOST_OPEN_FILES: usize = 8;
 
-/// How it went for each file, or the error that stopped them all.
-type Outcomes = Result<Vec<Result<(), Error>>, Error>;
+/// Each file, whole but without its name, or why it failed. Or else the error that stopped them all.
+type Outcomes = Result<Vec<Result<Unfinished, Error>>, Error>;
 
 pub(super) struct Stream<'a> {
     pub(super) drawer: Drawer<'a>,
@@ -42,7 +42,7 @@ struct OpenFile<S> {
 type Packets<S> = Vec<Vec<io::Result<<S as Sink>::Packet>>>;
 
 impl Stream<'_> {
-    /// A file appears under its name only once it is whole, and one that fails does not stop the others.
+    /// A file that fails does not stop the others.
     pub(super) fn write(&self, format: Format) -> Outcomes {
         match format {
             Format::Png => self.write_to::<write::Png>(),
@@ -76,7 +76,7 @@ impl Stream<'_> {
         }
         let finished = files.into_iter().zip(targets()).map(|(file, (image, path))| {
             let OpenFile { sink, unfinished } = file?;
-            sink.finish(image).and_then(|()| unfinished.finish()).map_err(|error| failed(path, error))
+            sink.finish(image).map(|()| unfinished).map_err(|error| failed(path, error))
         });
         Ok(finished.collect())
     }

@@ -8,18 +8,17 @@ use ddsfile::{
 };
 
 use super::Out;
-use super::levels::{Container, Level};
+use super::levels::{Container, FaceStarts, Level};
 use crate::Type;
+use crate::texture::blocks::BlockFormat;
 use crate::texture::image::{Image, Pages};
 use crate::texture::quantize::{Depth, Encoding};
 
 pub(in crate::texture) struct Dds;
 
 impl Container for Dds {
-    fn write_header(image: &Image, levels: &[Level], out: &mut Out) -> io::Result<Vec<Vec<u64>>> {
-        headers(image, levels.len() as u32)
-            .and_then(|headers| headers.write(out))
-            .map_err(io::Error::other)?;
+    fn write_header(image: &Image, levels: &[Level], out: &mut Out) -> io::Result<FaceStarts> {
+        headers(image, levels).and_then(|headers| headers.write(out)).map_err(io::Error::other)?;
 
         // Each face is followed by its own mipmaps.
         let (start, bytes_of) =
@@ -33,15 +32,18 @@ impl Container for Dds {
     }
 }
 
-fn headers(image: &Image, levels: u32) -> Result<ddsfile::Dds, ddsfile::Error> {
+fn headers(image: &Image, levels: &[Level]) -> Result<ddsfile::Dds, ddsfile::Error> {
     let (depth, shape, dimension) = match image.pages {
         Pages::Slices(count) => (Some(count as u32), Caps2::VOLUME, D3D10ResourceDimension::Texture3D),
         Pages::Faces => (None, Caps2::CUBEMAP | Caps2::CUBEMAP_ALLFACES, D3D10ResourceDimension::Texture2D),
         _ => (None, Caps2::empty(), D3D10ResourceDimension::Texture2D),
     };
-    let (format, is_cube) = (format(image.encoding), image.pages == Pages::Faces);
-    let [width, height] = [image.width, image.height].map(|side| side as u32);
-    let mut header = Header::new_dxgi(height, width, depth, format, Some(levels), None, Some(shape))?;
+    let (format, is_cube) = (format(image), image.pages == Pages::Faces);
+    // The sizes are set afterwards, since the crate's own sum overflows for the largest textures.
+    let mut header = Header::new_dxgi(1, 1, depth, format, Some(levels.len() as u32), None, Some(shape))?;
+    (header.width, header.height) = (image.width as u32, image.height as u32);
+    header.pitch = header.pitch.map(|_| levels[0].row_bytes as u32);
+    header.linear_size = header.linear_size.map(|_| levels[0].slice_bytes.try_into().unwrap_or(u32::MAX));
     if is_cube {
         header.caps.insert(Caps::COMPLEX);
     }
@@ -63,7 +65,18 @@ fn headers(image: &Image, levels: u32) -> Result<ddsfile::Dds, ddsfile::Error> {
     })
 }
 
-fn format(encoding: Encoding) -> DxgiFormat {
+fn format(image: &Image) -> DxgiFormat {
+    match image.blocks {
+        Some(BlockFormat::Bc4) => DxgiFormat::BC4_UNorm,
+        Some(BlockFormat::Bc5) => DxgiFormat::BC5_UNorm,
+        Some(BlockFormat::Bc6h) => DxgiFormat::BC6H_UF16,
+        Some(BlockFormat::Bc7) if image.encoding.is_srgb() => DxgiFormat::BC7_UNorm_sRGB,
+        Some(BlockFormat::Bc7) => DxgiFormat::BC7_UNorm,
+        None => plain_format(image.encoding),
+    }
+}
+
+fn plain_format(encoding: Encoding) -> DxgiFormat {
     match (encoding.depth, encoding.channels) {
         (Depth::Eight, 1) => DxgiFormat::R8_UNorm,
         (Depth::Eight, 2) => DxgiFormat::R8G8_UNorm,

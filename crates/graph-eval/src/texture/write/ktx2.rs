@@ -6,23 +6,24 @@ use ktx2::dfd::{Basic, Block, ChannelTypeQualifiers};
 use ktx2::{Format, Header, Index, LevelIndex, TransferFunction};
 
 use super::Out;
-use super::levels::{Container, Level};
+use super::levels::{Container, FaceStarts, Level};
 use crate::Type;
+use crate::texture::blocks::BlockFormat;
 use crate::texture::image::{Image, Pages};
 use crate::texture::quantize::{Depth, Encoding};
 
 pub(in crate::texture) struct Ktx2;
 
 impl Container for Ktx2 {
-    fn write_header(image: &Image, levels: &[Level], out: &mut Out) -> io::Result<Vec<Vec<u64>>> {
+    fn write_header(image: &Image, levels: &[Level], out: &mut Out) -> io::Result<FaceStarts> {
         let encoding = image.encoding;
         let depth = if let Pages::Slices(count) = image.pages { count as u32 } else { 0 };
-        let (descriptor, pairs) = (descriptor(encoding)?, key_value_pairs(depth > 0));
+        let (descriptor, pairs) = (descriptor(image)?, key_value_pairs(depth > 0));
         let descriptor_offset = Header::LENGTH + levels.len() * LevelIndex::LENGTH;
         let pairs_offset = descriptor_offset + descriptor.len();
         let header = Header {
-            format: Some(format(encoding)),
-            type_size: encoding.depth.bytes() as u32,
+            format: Some(format(image)),
+            type_size: if image.blocks.is_some() { 1 } else { encoding.depth.bytes() as u32 },
             pixel_width: image.width as u32,
             pixel_height: image.height as u32,
             pixel_depth: depth,
@@ -41,11 +42,12 @@ impl Container for Ktx2 {
         };
         out.write_all(&header.as_bytes())?;
 
-        // The smallest level comes first, and each starts at a multiple of both 4 and a pixel's size.
+        // The smallest level comes first, and each starts at a multiple of both 4 and a pixel's or block's size.
+        let alignment = image.blocks.map_or(encoding.pixel_bytes().max(4), BlockFormat::block_bytes);
         let length = |level: usize| levels[level].face_bytes() * levels[level].faces;
         let (mut offsets, mut end) = (vec![0; levels.len()], (pairs_offset + pairs.len()) as u64);
         for level in (0..levels.len()).rev() {
-            offsets[level] = end.next_multiple_of(encoding.pixel_bytes().max(4) as u64);
+            offsets[level] = end.next_multiple_of(alignment as u64);
             end = offsets[level] + length(level);
         }
         for (level, &byte_offset) in offsets.iter().enumerate() {
@@ -55,14 +57,22 @@ impl Container for Ktx2 {
             )?;
         }
         out.write_all(&[descriptor, pairs].concat())?;
-        let face_starts = |(level, start): (&Level, u64)| {
-            (0..level.faces).map(|face| start + face * level.face_bytes()).collect()
-        };
-        Ok(levels.iter().zip(offsets).map(face_starts).collect())
+        Ok(levels.iter().zip(offsets).map(|(level, start)| level.faces_from(start)).collect())
     }
 }
 
-fn format(encoding: Encoding) -> Format {
+fn format(image: &Image) -> Format {
+    match image.blocks {
+        Some(BlockFormat::Bc4) => Format::BC4_UNORM_BLOCK,
+        Some(BlockFormat::Bc5) => Format::BC5_UNORM_BLOCK,
+        Some(BlockFormat::Bc6h) => Format::BC6H_UFLOAT_BLOCK,
+        Some(BlockFormat::Bc7) if image.encoding.is_srgb() => Format::BC7_SRGB_BLOCK,
+        Some(BlockFormat::Bc7) => Format::BC7_UNORM_BLOCK,
+        None => plain_format(image.encoding),
+    }
+}
+
+fn plain_format(encoding: Encoding) -> Format {
     match (encoding.depth, encoding.channels) {
         (Depth::Eight, 1) => Format::R8_UNORM,
         (Depth::Eight, 2) => Format::R8G8_UNORM,
@@ -78,14 +88,14 @@ fn format(encoding: Encoding) -> Format {
 }
 
 /// The data format descriptor, which starts with its own length.
-fn descriptor(encoding: Encoding) -> io::Result<Vec<u8>> {
-    let (mut basic, _) = Basic::from_format(format(encoding)).map_err(io::Error::other)?;
-    if encoding.is_srgb() {
+fn descriptor(image: &Image) -> io::Result<Vec<u8>> {
+    let (mut basic, _) = Basic::from_format(format(image)).map_err(io::Error::other)?;
+    if image.encoding.is_srgb() && image.blocks.is_none() {
         // At 16 bits the format implies neither the curve, nor that alpha is exempt from it.
         basic.transfer_function = Some(TransferFunction::SRGB);
         basic.sample_information[3].channel_type_qualifiers |= ChannelTypeQualifiers::LINEAR;
     }
-    if encoding.ty != Type::Color {
+    if image.encoding.ty != Type::Color {
         basic.color_primaries = None;
     }
     let block = Block::Basic(basic).to_vec();

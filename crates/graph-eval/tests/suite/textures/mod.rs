@@ -3,10 +3,11 @@
 mod animation;
 mod batches;
 mod bleeding;
+mod compression;
 mod formats;
 mod library;
 mod quality;
-mod readers;
+pub mod readers;
 mod recipes;
 mod refusals;
 mod space;

@@ -14,6 +14,7 @@ pub struct Found {
     pub faces: usize,
     /// A letter each.
     pub channels: String,
+    /// Their type, or the format of its compressed blocks.
     pub numbers: String,
     /// "srgb" or "linear" for a colour, and "none" for data.
     pub color: String,

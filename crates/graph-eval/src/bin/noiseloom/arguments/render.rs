@@ -93,6 +93,10 @@ pub struct Render {
     /// Add mipmaps to a DDS or KTX2 file
     #[arg(long, help_heading = QUALITY)]
     mips: bool,
+    /// Compress a DDS or KTX2 file: a Float as BC4, a Vec2 or a normal map as BC5, and the rest as BC7. With
+    /// --depth 32, all are BC6H
+    #[arg(long, conflicts_with = "dither", help_heading = QUALITY)]
+    compress: bool,
 
     /// Render once with each seed, with both ends included
     #[arg(long, value_name = "FIRST..LAST", value_parser = range, conflicts_with = "seed", help_heading = BATCHES)]
@@ -163,6 +167,7 @@ impl Render {
         options.supersample = self.supersample;
         options.dither = self.dither;
         options.mips = self.mips;
+        options.compress = self.compress;
         options.seeds.clone_from(&self.seeds);
         options.skip_existing = self.skip_existing;
         options
