@@ -28,6 +28,8 @@ mod color;
 #[cfg(feature = "cli")]
 mod compare;
 mod cpu;
+#[cfg(feature = "files")]
+mod engines;
 mod error;
 mod examples;
 mod files;

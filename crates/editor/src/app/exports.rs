@@ -4,9 +4,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use graph_eval::Error;
-use graph_eval::authoring::export::ExportSettings;
+use graph_eval::authoring::export::{ExportPlan, ExportSettings, MaterialReport, TexturesPlan};
 use graph_eval::authoring::files::write_shader;
 use graph_eval::shader::{self, Target};
+use graph_eval::texture::Report;
 
 use super::App;
 use crate::derived::{Export, ExportRequest, Same};
@@ -37,11 +38,11 @@ impl App {
     pub(super) fn export_again(&mut self) {
         let folder = self.export_folder();
         let needs_no_dialog = |settings: &ExportSettings| {
-            let stays_inside = Path::new(settings.files.trim())
+            let stays_inside = Path::new(settings.destination())
                 .components()
                 .all(|part| matches!(part, Component::Normal(_)));
             (stays_inside && self.tab.document.path().is_some())
-                || self.tab.agreed_export == Some((folder.clone(), settings.files.clone()))
+                || self.tab.agreed_export == Some((folder.clone(), settings.destination().to_owned()))
         };
         match ExportSettings::of(self.tab.document.graph()).ok().flatten().filter(needs_no_dialog) {
             Some(settings) => self.start_export(folder, settings),
@@ -51,7 +52,7 @@ impl App {
 
     pub(super) fn export_textures(&mut self, folder: PathBuf, settings: ExportSettings) -> Result<(), Error> {
         self.edit(Edit::Export(Box::new(settings.clone())))?;
-        self.tab.agreed_export = Some((folder.clone(), settings.files.clone()));
+        self.tab.agreed_export = Some((folder.clone(), settings.destination().to_owned()));
         self.start_export(folder, settings);
         Ok(())
     }
@@ -60,17 +61,13 @@ impl App {
         let (graph, name) =
             (Same(Arc::clone(self.tab.document.graph())), self.tab.document.name().to_owned());
         self.derived.export = Some(Export::start(move |progress| {
-            let plan = ExportRequest { graph, name, folder, settings }.plan()?;
-            let (report, count) = (plan.run(|share| progress.report(share))?, plan.paths().count());
-            if report.skipped > 0 {
-                return Ok(format!(
-                    "Exported {} of {count} files. The others were there already.",
-                    report.written
-                ));
+            let progress = |share| progress.report(share);
+            match (ExportRequest { graph, name, folder, settings }).plan()? {
+                ExportPlan::Textures(plan) => {
+                    plan.run(progress).map(|report| textures_message(&plan, &report))
+                }
+                ExportPlan::Material(plan) => plan.run(progress).map(material_message),
             }
-            let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-            let warning = if report.clipped { ". Values outside 0..1 were clipped." } else { "" };
-            Ok(format!("Exported {}{others}{warning}", plan.paths().next().unwrap_or_default().display()))
         }));
     }
 
@@ -94,4 +91,25 @@ impl App {
         }
         self.background.context.request_repaint();
     }
+}
+
+fn textures_message(plan: &TexturesPlan, report: &Report) -> String {
+    let count = plan.paths().count();
+    if report.skipped > 0 {
+        return format!("Exported {} of {count} files. The others were there already.", report.written);
+    }
+    let warning = if report.clipped { ". Values outside 0..1 were clipped." } else { "" };
+    format!("{}{warning}", exported(&plan.paths().next().unwrap_or_default(), count))
+}
+
+/// A warning comes first, where a narrow window cannot cut it off.
+fn material_message(MaterialReport { mut written, warnings }: MaterialReport) -> String {
+    let count = written.len();
+    let done = exported(&written.pop().unwrap_or_default(), count);
+    if warnings.is_empty() { done } else { format!("Note: {}. {done}", warnings.join("; ")) }
+}
+
+fn exported(one: &Path, count: usize) -> String {
+    let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
+    format!("Exported {}{others}", one.display())
 }

@@ -21,10 +21,12 @@ pub struct ExportRequest {
 }
 
 /// How many files an export would write.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Forecast {
     pub files: usize,
     pub replaced: usize,
+    /// The name of a material's file that it would leave, because that has been edited.
+    pub kept: Option<String>,
 }
 
 impl ExportRequest {
@@ -34,9 +36,19 @@ impl ExportRequest {
     }
 
     pub(super) fn forecast(&self) -> Result<Forecast, Error> {
-        let (plan, replaces) = (self.plan()?, !self.settings.options.skip_existing);
-        let replaced = plan.paths().filter(|path| replaces && path.exists()).count();
-        Ok(Forecast { files: plan.paths().count(), replaced })
+        Ok(match self.plan()? {
+            ExportPlan::Textures(plan) => {
+                let replaces = !self.settings.options.skip_existing;
+                let replaced = plan.paths().filter(|path| replaces && path.exists()).count();
+                Forecast { files: plan.paths().count(), replaced, kept: None }
+            }
+            ExportPlan::Material(plan) => {
+                let (paths, material) = (plan.paths(), plan.material_path());
+                let name = material.file_name().unwrap_or_default().display().to_string();
+                let replaced = paths.iter().filter(|path| path.exists()).count();
+                Forecast { files: paths.len(), replaced, kept: plan.keeps_material()?.then_some(name) }
+            }
+        })
     }
 }
 

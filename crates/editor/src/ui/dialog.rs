@@ -114,7 +114,7 @@ impl Dialog {
             }
             Self::Reference(kind) => (labels::of_word(kind.kind), "Close"),
             Self::Shortcuts => ("Shortcuts".to_owned(), "Close"),
-            Self::Textures(_) => ("Export textures".to_owned(), "Cancel"),
+            Self::Textures(_) => ("Export textures or a material".to_owned(), "Cancel"),
             Self::Shader(_) => ("Export a shader".to_owned(), "Cancel"),
         }
     }

@@ -116,6 +116,7 @@ fn one_key_asks_first_if_a_graph_would_write_outside_its_folder_or_its_settings_
     fs::write(&file, "kept").unwrap();
     for (settings, words) in [
         (format!("files: {file:?}"), "will be replaced"),
+        (format!("material: Gltf, folder: {:?}", outside.path()), "Export textures or a material"),
         ("dithr: true".to_owned(), "did you mean `dither`"),
     ] {
         let mut editor =
@@ -127,4 +128,47 @@ fn one_key_asks_first_if_a_graph_would_write_outside_its_folder_or_its_settings_
                 && !editor.path("graph-out.png").exists()
         );
     }
+}
+
+#[test]
+fn a_material_is_saved_as_a_setting_and_an_edited_one_is_kept() {
+    let mut editor = Editor::on(CHAIN);
+    editor.keys(CONTROL, Key::E);
+    editor.click("Godot");
+    assert!(editor.shows("no output is a map"));
+
+    let mut editor =
+        Editor::on(&CHAIN.replace(r#""odd": Unknown(a: 1)"#, r#""height": Output(value: Link("noise"))"#));
+    editor.keys(CONTROL, Key::E);
+    editor.click("Godot");
+    assert!(editor.shows("Left out: out"));
+    editor.fill_in("Path", "game/rock");
+    editor.assert_has(&["material: Godot", r#"folder: "game/rock""#]);
+    let [material, height] =
+        ["graph.tres", "graph_height.png"].map(|name| editor.path("game/rock").join(name));
+    let (edited, first) =
+        (fs::read_to_string(&material).unwrap() + "uv1_triplanar = true\n", fs::read(&height).unwrap());
+
+    fs::write(&material, &edited).unwrap();
+    editor.select("noise");
+    editor.fill_in("Frequency", "9");
+    editor.key(Key::F5);
+    assert!(editor.shows("so it was kept") && fs::read(&height).unwrap() != first);
+    assert_eq!(fs::read_to_string(&material).unwrap(), edited);
+    editor.keys(CONTROL, Key::E);
+    assert!(editor.shows("graph.tres has been edited"));
+}
+
+#[test]
+fn compression_is_for_the_files_that_can_have_it() {
+    let mut editor = Editor::on(
+        &CHAIN.replace(r#""odd": Unknown(a: 1)"#, r#""odd": Output(value: Link("noise", "color"))"#),
+    );
+    editor.keys(CONTROL, Key::E);
+    for label in ["Format of out", "DDS", "Compress", "Dither", "Export"] {
+        editor.click(label);
+    }
+    // After its headers, BC4 has half a byte for each pixel.
+    assert_eq!(fs::read(editor.path("graph-out.dds")).unwrap().len(), 148 + 64 * 64 / 2);
+    assert!(editor.path("graph-odd.png").is_file());
 }

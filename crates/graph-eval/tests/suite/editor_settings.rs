@@ -3,7 +3,7 @@
 use graph_eval::Graph;
 use graph_eval::authoring::Contents;
 use graph_eval::authoring::edit::change;
-use graph_eval::authoring::export::{ExportSettings, FileFormat};
+use graph_eval::authoring::export::{Engine, ExportPlan, ExportSettings, FileFormat};
 use graph_eval::authoring::material::Map;
 use graph_eval::texture::{Format, Projection};
 
@@ -18,6 +18,8 @@ fn every_export_setting_is_read_back_as_it_was_saved() {
     let mut settings = ExportSettings {
         files: "a \"b\"/{output}.tga".to_owned(),
         skipped: vec!["é".to_owned()],
+        material: Some(Engine::MaterialX),
+        folder: "../a b".to_owned(),
         ..Default::default()
     };
     let in_format =
@@ -31,6 +33,7 @@ fn every_export_setting_is_read_back_as_it_was_saved() {
     (options.sheet, options.projection, options.supersample, options.seeds) =
         (Some([4, 3]), Projection::Cube, 3, Some(5..=u32::MAX));
     (options.corners, options.dither, options.mips, options.skip_existing) = (true, true, true, true);
+    options.compress = true;
     for mut graph in [
         Graph::parse(&format!("({NODES})")).unwrap(),
         with_export("(odd: 1)"),
@@ -67,6 +70,7 @@ fn a_faulty_export_section_says_why_and_stops_no_render() {
     for (section, reason) in [
         ("(size: (1, -2))", "`size` must be"),
         ("(formats: [(\"a\", Bmp, 8)])", "`formats` must be"),
+        ("(material: Cry)", "Godot, Unity"),
         ("(frame: 2)", "`frames`"),
     ] {
         let graph = with_export(section);
@@ -87,6 +91,7 @@ fn an_export_gives_each_output_its_format_in_a_folder_whose_braces_are_its_own()
         with_export(r#"(files: "{output}", formats: [("height", Ktx2, 16)], mips: true)"#),
     );
     let plan = ExportSettings::of(&graph).unwrap().unwrap().plan(&graph, "graph", &inner).unwrap();
+    let ExportPlan::Textures(plan) = plan else { panic!("no engine was chosen") };
     assert_eq!(plan.run(|_| std::ops::ControlFlow::Continue(())).unwrap().written, 2);
     assert!(inner.join("color.png").is_file() && inner.join("height.ktx2").is_file());
 

@@ -29,6 +29,7 @@ mod layering;
 mod library;
 mod limits;
 mod many_results;
+mod materials;
 mod motion;
 mod noises;
 mod normal_maps;

@@ -1,5 +1,7 @@
 //! The rows of the texture dialog that hold for every output. Each changes an option only when it is used.
 
+use std::path::{MAIN_SEPARATOR, Path};
+
 use eframe::egui::{self, DragValue};
 use graph_eval::Graph;
 use graph_eval::authoring::Contents;
@@ -14,6 +16,7 @@ const MOST_SEEDS: u32 = 999;
 const MOST_TILES_A_SIDE: u32 = 32;
 const USUAL_FRAMES: u32 = 16;
 const USUAL_MOTION: f32 = 0.05;
+pub const ANTI_ALIASING: &str = "Anti-aliasing averages several samples for each pixel.";
 
 pub fn show(ui: &mut egui::Ui, options: &mut Options, graph: &Graph) {
     let size = shape(ui, options, graph);
@@ -23,6 +26,28 @@ pub fn show(ui: &mut egui::Ui, options: &mut Options, graph: &Graph) {
     terrain(ui, options, size);
     region(ui, options, size);
     batch(ui, options);
+}
+
+/// A path as it is saved, to mean the same on any system.
+pub fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
+pub fn start(ui: &mut egui::Ui, options: &mut Options) {
+    number(ui, "Start", &mut options.time, 0.0..=settings::MOST_SECONDS, " s");
+}
+
+pub fn anti_aliasing(ui: &mut egui::Ui, options: &mut Options) {
+    let counts =
+        [(1, "No anti-aliasing"), (2, "Anti-alias 2 × 2"), (3, "Anti-alias 3 × 3"), (4, "Anti-alias 4 × 4")];
+    options.supersample =
+        choice(ui, "Anti-aliasing", &counts, options.supersample, 130.0).unwrap_or(options.supersample);
+}
+
+pub fn compression(ui: &mut egui::Ui, options: &mut Options) {
+    ui.checkbox(&mut options.compress, "Compress").on_hover_text(
+        "Stores DDS and KTX2 as BC4, BC5 or BC7, and floats as BC6H, to save the GPU's memory",
+    );
 }
 
 /// A tick for an option that has a value only while it is on.
@@ -88,7 +113,7 @@ fn shape(ui: &mut egui::Ui, options: &mut Options, graph: &Graph) -> [u32; 3] {
 
 fn animation(ui: &mut egui::Ui, options: &mut Options, loop_seconds: Option<f32>) {
     row(ui, "Time", "One moment, or frames that are spread evenly over a duration.", |ui| {
-        number(ui, "Start", &mut options.time, 0.0..=settings::MOST_SECONDS, " s");
+        start(ui, options);
         let Some(frames) = switch(ui, "Animation", &mut options.frames, USUAL_FRAMES) else {
             return (options.duration, options.motion_vectors) = (None, None);
         };
@@ -127,17 +152,11 @@ fn sheet(ui: &mut egui::Ui, options: &mut Options, slices: u32) {
 }
 
 fn quality(ui: &mut egui::Ui, options: &mut Options) {
-    row(ui, "Quality", "Anti-aliasing averages several samples for each pixel.", |ui| {
-        let counts = [
-            (1, "No anti-aliasing"),
-            (2, "Anti-alias 2 × 2"),
-            (3, "Anti-alias 3 × 3"),
-            (4, "Anti-alias 4 × 4"),
-        ];
-        options.supersample =
-            choice(ui, "Anti-aliasing", &counts, options.supersample, 130.0).unwrap_or(options.supersample);
+    row(ui, "Quality", ANTI_ALIASING, |ui| {
+        anti_aliasing(ui, options);
         ui.checkbox(&mut options.dither, "Dither").on_hover_text("Hides banding in files of 8 bits");
         ui.checkbox(&mut options.mips, "Mipmaps").on_hover_text("For DDS and KTX2");
+        compression(ui, options);
     });
 }
 

@@ -7,7 +7,7 @@ use graph_eval::authoring::export::{ExportSettings, FileFormat};
 use graph_eval::authoring::kinds::Role;
 use graph_eval::texture::Format;
 
-use super::options;
+use super::{material, options};
 use crate::action::Action;
 use crate::derived::{ExportRequest, Forecast, Same};
 use crate::storage::Wanted;
@@ -21,6 +21,7 @@ const PLACEHOLDERS: &str =
 
 pub struct TextureForm {
     path: PathBox,
+    material_folder: PathBox,
     settings: ExportSettings,
     /// What was wrong with the settings that were saved.
     fault: Option<String>,
@@ -30,16 +31,18 @@ pub struct TextureForm {
 
 impl TextureForm {
     pub fn new(folder: PathBuf, settings: ExportSettings, fault: Option<String>) -> Box<Self> {
-        Box::new(Self { path: PathBox::new(&folder, &settings.files), settings, fault, is_waiting: false })
+        let [path, material_folder] =
+            [&settings.files, &settings.folder].map(|text| PathBox::new(&folder, text));
+        Box::new(Self { path, material_folder, settings, fault, is_waiting: false })
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext, is_entered: bool) -> Offer {
         self.fault.iter().for_each(|fault| drop(ui.colored_label(ui.visuals().warn_fg_color, fault)));
-        let is_accepted =
-            row(ui, "Files", PLACEHOLDERS, |ui| ui.vertical(|ui| self.files(ui, editor)).inner) || is_entered;
-        row(ui, "Outputs", "Each becomes a texture.", |ui| ui.vertical(|ui| self.outputs(ui, editor)));
-        ui.separator();
-        options::show(ui, &mut self.settings.options, editor.document.graph());
+        material::choose_engine(ui, &mut self.settings.material);
+        let is_accepted = match self.settings.material {
+            Some(_) => material::show(ui, editor, &mut self.material_folder, &mut self.settings),
+            None => self.textures(ui, editor),
+        } || is_entered;
 
         let (graph, name) = (Same(Arc::clone(editor.document.graph())), editor.document.name().to_owned());
         let request = ExportRequest {
@@ -50,7 +53,9 @@ impl TextureForm {
         };
         let was_waiting = std::mem::take(&mut self.is_waiting);
         match editor.derived.forecast.answer(&request) {
-            Some(Ok(Forecast { files, replaced })) => {
+            Some(Ok(Forecast { files, replaced, kept })) => {
+                kept.iter()
+                    .for_each(|name| drop(ui.label(format!("{name} has been edited, and will be kept."))));
                 let (verb, warning) = verb_for(ui, *replaced, "Export");
                 let count = format!(
                     "This writes {files} file{}. F5 will write them again.",
@@ -72,6 +77,15 @@ impl TextureForm {
         }
     }
 
+    /// Returns whether Enter was pressed on the path.
+    fn textures(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> bool {
+        let is_accepted = row(ui, "Files", PLACEHOLDERS, |ui| ui.vertical(|ui| self.files(ui, editor)).inner);
+        row(ui, "Outputs", "Each becomes a texture.", |ui| ui.vertical(|ui| self.outputs(ui, editor)));
+        ui.separator();
+        options::show(ui, &mut self.settings.options, editor.document.graph());
+        is_accepted
+    }
+
     fn files(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> bool {
         let format = |files: &str| Format::of_path(files.as_ref());
         let before = format(&self.settings.files).unwrap_or(Format::Png);
@@ -83,7 +97,7 @@ impl TextureForm {
             Some(_) => {}
             None => _ = path.add_extension(before.extension()),
         }
-        self.settings.files = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        self.settings.files = options::portable(&path);
         is_accepted
     }
 

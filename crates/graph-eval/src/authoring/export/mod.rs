@@ -1,15 +1,18 @@
-//! How the editor writes a graph's textures, as that is saved in the graph's `export` section.
+//! How the editor writes a graph's textures or its material, as that is saved in the graph's `export` section.
 
+mod material;
 mod text;
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+pub use self::material::{maps_and_others, plan_material};
+pub use crate::engines::{Engine, MaterialOptions, MaterialPlan, MaterialReport};
 use crate::save::Sources;
 use crate::texture::{Destinations, Format, Options, Plan, Report};
 use crate::{Error, Graph, Type};
 
-/// What `render`'s flags say, with a format for each output.
+/// What `render`'s flags say, with a format for each output, or else what `material`'s say.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ExportSettings {
     /// A pattern of paths, from the graph's folder. Its extension is the format of any output that has none of its own.
@@ -20,6 +23,10 @@ pub struct ExportSettings {
     pub skipped: Vec<String>,
     /// Its `outputs` and `depth` are not used.
     pub options: Options,
+    /// The engine that gets a material, in place of those files.
+    pub material: Option<Engine>,
+    /// Where that material goes, from the graph's folder.
+    pub folder: String,
 }
 
 /// How one output is stored.
@@ -40,8 +47,8 @@ impl FileFormat {
 
 impl Default for ExportSettings {
     fn default() -> Self {
-        let (formats, skipped, options) = Default::default();
-        Self { files: "{graph}-{output}.png".to_owned(), formats, skipped, options }
+        let (formats, skipped, options, material, folder) = Default::default();
+        Self { files: "{graph}-{output}.png".to_owned(), formats, skipped, options, material, folder }
     }
 }
 
@@ -54,8 +61,25 @@ impl ExportSettings {
         })
     }
 
-    /// Checks it against a graph whose files go in `folder`, and changes no file.
+    /// Where it writes, from the graph's folder: a material's folder, or else the pattern of its files.
+    pub fn destination(&self) -> &str {
+        if self.material.is_some() { self.folder.trim() } else { self.files.trim() }
+    }
+
+    /// Checks it against a graph whose folder is `folder`, and changes no file.
     pub fn plan(&self, graph: &Graph, name: &str, folder: &Path) -> Result<ExportPlan, Error> {
+        let Some(engine) = self.material else {
+            return self.plan_textures(graph, name, folder).map(ExportPlan::Textures);
+        };
+        let Options { size, time, supersample, compress, .. } = self.options;
+        let (size, compress) =
+            (size.map(|[width, height, _]| [width, height]), compress && engine.takes_compressed_maps());
+        let options = MaterialOptions { size, time, supersample, compress };
+        let plan = plan_material(graph, name, engine, &folder.join(self.destination()), options)?;
+        Ok(ExportPlan::Material(Box::new(plan)))
+    }
+
+    fn plan_textures(&self, graph: &Graph, name: &str, folder: &Path) -> Result<TexturesPlan, Error> {
         let mut groups: Vec<(FileFormat, Vec<String>)> = Vec::new();
         for (output, source) in graph.outputs().zip(graph.all_outputs()?) {
             let format = self.format_of(output, graph.type_of(source));
@@ -73,18 +97,20 @@ impl ExportSettings {
             can(file) || !groups.iter().any(|group| can(group.0))
         };
         let plan = |(file, outputs): &(FileFormat, Vec<String>)| {
+            let compress = self.options.compress && is_for(*file, |file| file.format.is_for_gpus());
             let options = Options {
+                compress,
                 outputs: outputs.clone(),
                 depth: Some(file.depth),
                 mips: self.options.mips && is_for(*file, |file| file.format.is_for_gpus()),
-                dither: self.options.dither && is_for(*file, |file| file.depth == 8),
+                dither: self.options.dither && !compress && is_for(*file, |file| file.depth == 8),
                 ..self.options.clone()
             };
             Plan::new(graph, name, &self.pattern(folder, file.format), &options)
         };
         let plans = groups.iter().map(plan).collect::<Result<Vec<_>, _>>()?;
         Destinations::new(&plans, Sources::new(graph.files()))?;
-        Ok(ExportPlan { plans })
+        Ok(TexturesPlan { plans })
     }
 
     fn pattern(&self, folder: &Path, format: Format) -> PathBuf {
@@ -101,13 +127,22 @@ impl ExportSettings {
     }
 }
 
-/// The files of one export, in all of its formats.
+/// The files of one export.
 #[derive(Debug)]
-pub struct ExportPlan {
+pub enum ExportPlan {
+    /// One for each output.
+    Textures(TexturesPlan),
+    /// Those that an engine wants.
+    Material(Box<MaterialPlan>),
+}
+
+/// The textures of one export, in all of its formats.
+#[derive(Debug)]
+pub struct TexturesPlan {
     plans: Vec<Plan>,
 }
 
-impl ExportPlan {
+impl TexturesPlan {
     /// The files that it writes, format by format.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.plans.iter().flat_map(Plan::paths)

@@ -1,6 +1,6 @@
 //! Export settings to and from the values of a file.
 
-use super::{ExportSettings, FileFormat};
+use super::{Engine, ExportSettings, FileFormat};
 use crate::authoring::edit::Draft;
 use crate::error::suggestion;
 use crate::format::Value;
@@ -28,10 +28,19 @@ impl ExportSettings {
         draft.0.set_export_settings(&given.collect::<Vec<_>>())
     }
 
-    fn values(&self) -> [(&'static str, Option<Value>); 18] {
+    fn values(&self) -> [(&'static str, Option<Value>); 21] {
         let Options { size, region, tiles, time, frames, duration, motion_vectors, sheet, .. } = self.options;
-        let Options { projection, keeps_flat, corners, supersample, dither, mips, skip_existing, .. } =
-            self.options;
+        let Options {
+            projection,
+            keeps_flat,
+            corners,
+            supersample,
+            dither,
+            mips,
+            compress,
+            skip_existing,
+            ..
+        } = self.options;
         let flag = |is_on: bool| is_on.then(|| Value::Word("true".to_owned()));
         let list = |items: Vec<Value>| (!items.is_empty()).then_some(Value::List(items));
         let format = |(output, FileFormat { format, depth }): &(String, FileFormat)| {
@@ -42,6 +51,8 @@ impl ExportSettings {
             .iter()
             .find(|&&(_, own)| own == projection && (own != Projection::Flat || keeps_flat));
         [
+            ("material", self.material.map(|engine| Value::Word(format!("{engine:?}")))),
+            ("folder", (!self.folder.is_empty()).then(|| Value::Text(self.folder.clone()))),
             ("files", Some(Value::Text(self.files.clone()))),
             ("formats", list(self.formats.iter().map(format).collect())),
             ("skip", list(self.skipped.iter().cloned().map(Value::Text).collect())),
@@ -55,6 +66,7 @@ impl ExportSettings {
             ("supersample", (supersample > 1).then(|| Value::Number(supersample.into()))),
             ("dither", flag(dither)),
             ("mips", flag(mips)),
+            ("compress", flag(compress)),
             ("corners", flag(corners)),
             ("region", region.map(|region| tuple(&region))),
             ("tiles", tiles.map(|tiles| tuple(&tiles))),
@@ -67,6 +79,12 @@ impl ExportSettings {
     fn set(&mut self, name: &str, value: &Value) -> Result<(), String> {
         let options = &mut self.options;
         match name {
+            "material" => {
+                let named = Engine::ALL.into_iter().find(|engine| is_word(value, engine.name()));
+                self.material =
+                    Some(named.ok_or_else(|| value.is_not("Godot, Unity, Unreal, Bevy, Gltf or MaterialX"))?);
+            }
+            "folder" => self.folder = text(value)?,
             "files" => self.files = text(value)?,
             "formats" => self.formats = items(value)?.iter().map(output_format).collect::<Result<_, _>>()?,
             "skip" => self.skipped = items(value)?.iter().map(text).collect::<Result<_, _>>()?,
@@ -84,6 +102,7 @@ impl ExportSettings {
             "supersample" => options.supersample = value.to_whole(1, u32::MAX)?,
             "dither" => options.dither = value.to_bool()?,
             "mips" => options.mips = value.to_bool()?,
+            "compress" => options.compress = value.to_bool()?,
             "corners" => options.corners = value.to_bool()?,
             "region" => options.region = Some(wholes(value)?),
             "tiles" => options.tiles = Some(wholes(value)?),

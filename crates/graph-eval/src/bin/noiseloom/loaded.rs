@@ -1,9 +1,10 @@
 //! A GRAPH argument, read and with its overrides applied.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use annotate_snippets::Level;
-use graph_eval::internal::{Place, Source};
+use graph_eval::internal::{Place, Source, Sources};
 use graph_eval::{Error, Graph, Problem};
 
 use crate::arguments::Overrides;
@@ -27,6 +28,28 @@ pub fn fail(origin: &str, text: &str, error: &Error) -> Reported {
         Error::Request(message) => report::error(format!("{origin}: {message}")),
         _ => report::error(error),
     }
+}
+
+/// The file that a GRAPH argument stands for, unless it is an example.
+pub fn file_of(argument: &Path) -> Option<PathBuf> {
+    matches!(Place::of_argument(argument), Ok(Place::File(_))).then(|| argument.to_owned())
+}
+
+/// Loads and plans each graph, and gives all the files that they were read from.
+pub fn plan_each<T>(
+    graphs: &[PathBuf],
+    overrides: &Overrides,
+    plan: impl Fn(Loaded) -> Outcome<T>,
+) -> (Vec<Outcome<T>>, Sources) {
+    // The files of a graph that fails are no less worth keeping.
+    let mut files: BTreeSet<PathBuf> = graphs.iter().filter_map(|graph| file_of(graph)).collect();
+    let load_and_plan = |graph: &PathBuf| {
+        let loaded = Loaded::new(graph, overrides)?;
+        files.extend(loaded.graph.files());
+        plan(loaded)
+    };
+    let plans = graphs.iter().map(load_and_plan).collect();
+    (plans, Sources::new(files))
 }
 
 impl Loaded {

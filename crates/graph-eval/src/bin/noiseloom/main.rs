@@ -5,10 +5,13 @@ mod cache;
 mod check;
 mod export;
 mod loaded;
+mod material;
+mod progress;
 mod reference;
 mod render;
 mod report;
 mod sample;
+mod threads;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,7 @@ use self::report::Reported;
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Render(arguments) => render::run(&arguments),
+        Command::Material(arguments) => material::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Sample(arguments) => sample::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),

@@ -1,5 +1,6 @@
 mod export;
 mod extent;
+mod material;
 mod render;
 
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use graph_eval::internal::DECIMAL_COMMA;
 
 pub use self::export::*;
 pub use self::extent::Extent;
+pub use self::material::Material;
 pub use self::render::*;
 
 /// Renders, samples and exports Noiseloom graphs.
@@ -20,6 +22,8 @@ pub use self::render::*;
 pub enum Command {
     /// Write a graph's outputs as images
     Render(Render),
+    /// Write a graph as a material for an engine
+    Material(Material),
     /// Write a graph as shader code
     Export(Export),
     /// Print an output's value at some points
@@ -38,6 +42,7 @@ const EXAMPLES: &str = "\
 Examples:
   noiseloom render marble --size 2048 --set swirl=0.3
   noiseloom render rock.ron -o 'textures/{graph}_{output}.png'
+  noiseloom material rock.ron --for godot -o game/materials
   noiseloom export rock.ron -o rock.wgsl
   noiseloom sample rock.ron --at 0.5,0.5 --at -1,2,0,1.5";
 

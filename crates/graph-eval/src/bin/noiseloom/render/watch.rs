@@ -7,8 +7,8 @@ use std::sync::mpsc;
 use graph_eval::internal::{Destinations, Sources, Watcher};
 use graph_eval::texture::Plan;
 
-use super::{Renderer, file_of};
-use crate::loaded::Loaded;
+use super::Renderer;
+use crate::loaded::{Loaded, file_of};
 use crate::report::{self, Outcome};
 
 struct Watched<'a> {
@@ -67,7 +67,7 @@ fn load_watched(
 ) -> Outcome<Loaded> {
     let argument = graphs[index].argument;
     loop {
-        let loaded = renderer.load(argument)?;
+        let loaded = Loaded::new(argument, &renderer.arguments.overrides)?;
         graphs[index].files = loaded.graph.files().into_iter().chain(file_of(argument)).collect();
         if !watcher.follow(all_files(graphs)) {
             return Ok(loaded);
