@@ -6,7 +6,17 @@ from typing import Any
 
 import bpy
 import numpy as np
-from common import BUMPY, ODD_GRAPHS, Picture, correlation, export, judge_lighting, leanings, read, rendered
+from common import (
+    BUMPY,
+    ODD_GRAPHS,
+    Picture,
+    correlation,
+    export,
+    judge_lighting,
+    leanings,
+    read,
+    rendered,
+)
 from mathutils import Vector
 from PIL import Image
 
@@ -47,7 +57,9 @@ def show_on_the_mesh(material: Any, values: Picture) -> None:
     image.pixels = np.repeat(values[::-1].ravel() / 2 + 0.5, 4).tolist()
     picture = material.node_tree.nodes.new("ShaderNodeTexImage")
     picture.image = image
-    material.node_tree.links.new(picture.outputs["Color"], material.node_tree.nodes["Material Output"].inputs["Surface"])
+    material.node_tree.links.new(
+        picture.outputs["Color"], material.node_tree.nodes["Material Output"].inputs["Surface"]
+    )
 
 
 def is_lit_rightly(name: str, folder: Path) -> bool:

@@ -1,25 +1,36 @@
 """Godot imports a project of exported materials, loads and draws them, and is then given a second export."""
 
-import json
 import re
 import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from common import BUMPY, HERE, ODD_GRAPHS, correlation, export, godot, judge_lighting, leanings, read, rendered
+from common import (
+    BUMPY,
+    HERE,
+    ODD_GRAPHS,
+    correlation,
+    export,
+    godot,
+    godot_reports,
+    judge_lighting,
+    leanings,
+    read,
+    rendered,
+)
 from PIL import Image
 
 SIZE = 256
 # The mean difference in levels that Godot's own compression may make to a colour.
 MOST_COLOR_DIFFERENCE = 4
 # Of Godot's Image.Format.
-DXT1, DXT5, RGTC_RG, BPTC_RGBA = 17, 19, 21, 22
+FIRST_COMPRESSED, RGTC_RG, BPTC_RGBA = 17, 21, 22
 # What Godot must report of some properties. For a texture, it is the format.
 EXPECTED: dict[str, dict[str, Any]] = {
     "lava": {
-        "albedo_texture": DXT1,
-        "emission_texture": DXT1,
+        "albedo_texture": BPTC_RGBA,
+        "emission_texture": BPTC_RGBA,
         "normal_texture": RGTC_RG,
         "roughness_texture": BPTC_RGBA,
         "ao_texture": BPTC_RGBA,
@@ -29,7 +40,7 @@ EXPECTED: dict[str, dict[str, Any]] = {
         "heightmap_scale": 6,
     },
     "neon": {"emission_enabled": True, "emission_energy_multiplier": 8, "metallic_texture_channel": 2, "metallic": 1},
-    "lattice": {"albedo_texture": DXT5, "transparency": 2, "cull_mode": 2},
+    "lattice": {"albedo_texture": BPTC_RGBA, "transparency": 2, "cull_mode": 2},
     "tinted glass & co": {"resource_name": "tinted glass & co", "transparency": 1, "texture_repeat": False},
     "moon": {"normal_texture": RGTC_RG, "heightmap_enabled": False, "albedo_texture": None},
 }
@@ -42,14 +53,13 @@ def without_complaints(printed: str) -> str:
     return printed
 
 
-def reports_in(printed: str) -> dict[str, Any]:
-    return dict(json.loads(line.removeprefix("REPORT ")) for line in printed.splitlines() if line.startswith("REPORT "))
-
-
 def import_and_report(project: Path, materials: list[str]) -> dict[str, Any]:
+    texts = [(project / file).read_text() for file in materials]
     without_complaints(godot(project, "--import"))
-    printed = without_complaints(godot(project, "--script", str(HERE / "godot_report.gd"), "--", *materials))
-    return {Path(file).stem: report for file, report in reports_in(printed).items()}
+    assert texts == [(project / file).read_text() for file in materials], "a material would count as edited"
+    reports, printed = godot_reports(project, materials)
+    without_complaints(printed)
+    return {Path(file).stem: report for file, report in reports.items()}
 
 
 def check_settings(project: Path, reports: dict[str, Any]) -> None:
@@ -62,7 +72,7 @@ def check_settings(project: Path, reports: dict[str, Any]) -> None:
         assert f'uid="{report["uid"]}"' in text
         assert set(re.findall(r"^(\w+) = ", text, re.MULTILINE)) <= report.keys(), f"{name} has an unknown property"
         assert all(value["mipmaps"] for value in report.values() if isinstance(value, dict))
-    assert reports["lava"]["heightmap_texture"]["format"] not in (DXT1, DXT5, RGTC_RG, BPTC_RGBA)
+    assert reports["lava"]["heightmap_texture"]["format"] < FIRST_COMPRESSED
 
 
 def is_drawn_rightly(name: str, drawn: Path) -> bool:

@@ -1,8 +1,10 @@
 """What the checks of materials share. Each is given an empty folder, and has `noiseloom` on its path."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +48,10 @@ def rendered(graph: str, output: str, size: int, folder: Path) -> Picture:
 def leanings(heights: Picture) -> dict[str, Picture]:
     """How far the ground of a tile leans towards the picture's right, and towards its top, from -1 to 1."""
     # Ground faces the way that it falls, and rows count downwards.
-    falls = {"right": np.roll(heights, 1, 1) - np.roll(heights, -1, 1), "top": np.roll(heights, -1, 0) - np.roll(heights, 1, 0)}
+    falls = {
+        "right": np.roll(heights, 1, 1) - np.roll(heights, -1, 1),
+        "top": np.roll(heights, -1, 0) - np.roll(heights, 1, 0),
+    }
     return {side: np.tanh(fall / (2 * fall.std())) for side, fall in falls.items()}
 
 
@@ -70,7 +75,8 @@ def godot(project: Path, *arguments: str, draws: bool = False) -> str:
     return run.stdout + run.stderr
 
 
-def bevy(example: str, *arguments: str | Path) -> str:
-    """Runs one of the checks of the example project, and gives its standard output."""
-    command = ["cargo", "run", "--quiet", "--locked", "--example", example, "--"]
-    return subprocess.check_output([*command, *arguments], cwd=ROOT / "examples/bevy", text=True)
+def godot_reports(project: Path, files: list[str]) -> tuple[dict[str, Any], str]:
+    """What Godot has made of each of these files of a project, and all that it printed."""
+    printed = godot(project, "--script", str(HERE / "godot_report.gd"), "--", *files)
+    reports = [line.removeprefix("REPORT ") for line in printed.splitlines() if line.startswith("REPORT ")]
+    return dict(map(json.loads, reports)), printed

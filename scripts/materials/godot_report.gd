@@ -6,6 +6,7 @@ func describe_texture(texture: Texture) -> Dictionary:
 	var description := {"class": texture.get_class()}
 	var image: Image = texture.get_image() if texture is Texture2D else null
 	if image != null and not image.is_empty():
+		image = image.duplicate()
 		description.merge({"format": image.get_format(), "mipmaps": image.has_mipmaps()})
 		image.decompress()
 		var first := image.get_pixel(0, 0)
@@ -21,7 +22,7 @@ func describe(resource: Resource) -> Variant:
 	var description := {"uid": ResourceUID.id_to_text(ResourceLoader.get_resource_uid(resource.resource_path))}
 	for property in resource.get_property_list():
 		var value: Variant = resource.get(property.name)
-		description[property.name] = describe_texture(value) if value is Texture else value
+		description[property.name] = describe(value) if property.type == TYPE_OBJECT else value
 	return description
 
 

@@ -39,7 +39,9 @@ def decode(name: str, width: int, height: int, data: bytes) -> list[float]:
     slices, rest = divmod(len(data), slice_bytes(name, width, height))
     assert slices > 0 and rest == 0
     columns, rows = -(-width // 4) * 4, -(-height // 4) * 4
-    header = struct.pack("<4s7I44x2I4s20xI16x", b"DDS ", 124, 0x1007, rows * slices, columns, 0, 0, 1, 32, 4, b"DX10", 0x1000)
+    header = struct.pack(
+        "<4s7I44x2I4s20xI16x", b"DDS ", 124, 0x1007, rows * slices, columns, 0, 0, 1, 32, 4, b"DX10", 0x1000
+    )
     hints = oiio.ImageSpec()
     hints["oiio:UnassociatedAlpha"] = 1
     with tempfile.TemporaryDirectory() as folder:

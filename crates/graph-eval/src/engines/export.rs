@@ -80,6 +80,11 @@ impl Export {
         self.survey.transparency == Transparency::Opaque
     }
 
+    /// A cut-out shows its far side through its holes. A blended surface cannot, since engines do not sort its sides.
+    pub(super) fn is_double_sided(&self) -> bool {
+        self.survey.transparency == Transparency::Cutout
+    }
+
     /// Parallax slides the picture about, so it suits only a covering that has no edge and no holes.
     pub(super) fn suits_parallax(&self) -> bool {
         self.edges == Edges::Tiling && self.is_opaque() && !self.material.is_terrain

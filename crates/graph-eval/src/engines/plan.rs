@@ -166,10 +166,9 @@ impl Engine {
     /// The refusals that would be the same for every graph.
     pub fn check(self, options: MaterialOptions) -> Result<(), Error> {
         if options.compress && !self.takes_compressed_maps() {
-            let title = self.title();
-            return Err(Error::Request(format!(
-                "the maps for {title} are PNG files, which cannot hold blocks"
-            )));
+            let reason =
+                "only Bevy takes compressed maps: the others get PNG files, and compress those themselves";
+            return Err(Error::Request(reason.to_owned()));
         }
         Ok(())
     }

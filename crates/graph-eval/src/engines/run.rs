@@ -47,7 +47,6 @@ impl MaterialPlan {
             .collect();
         // Asked only now, since the file may have been saved during the render.
         let keeps_material = self.keeps_material()?;
-        warnings.extend(keeps_material.then(|| self.kept_warning(&export)));
 
         let mut files = Vec::new();
         match self.preset.material {
@@ -61,7 +60,9 @@ impl MaterialPlan {
                 }
                 let paths = export.textures.iter().map(|(_, file)| export.path(file));
                 files.extend(paths.zip(rendered.into_iter().map(|rendered| rendered.file)));
-                if !keeps_material {
+                if keeps_material {
+                    warnings.push(self.kept_warning(&export, &text(&export)));
+                } else {
                     files.push(stage_text(self.material_path(), &text(&export))?);
                 }
             }
@@ -113,11 +114,11 @@ impl MaterialPlan {
         mended.map(|mended| stage(path, |file| file.write_all(mended.as_bytes()))).transpose()
     }
 
-    fn kept_warning(&self, export: &Export) -> String {
+    fn kept_warning(&self, export: &Export, wanted: &str) -> String {
         let kept = export.existing(&export.material_file).unwrap_or_default();
-        let unused = export.textures.iter().filter(|(texture, file)| {
-            // No material file has a place for a depth map.
-            *texture != Texture::Depth && !kept.contains(&(self.preset.reference)(export, file))
+        let unused = export.textures.iter().filter(|(_, file)| {
+            let reference = (self.preset.reference)(export, file);
+            wanted.contains(&reference) && !kept.contains(&reference)
         });
         let mut remarks: Vec<String> = unused.map(|(_, file)| format!(" It does not use {file}.")).collect();
         if export.survey.emission_strength != 1.0 {

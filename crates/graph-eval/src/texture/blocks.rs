@@ -29,19 +29,19 @@ pub(super) enum BlockFormat {
 }
 
 impl BlockFormat {
-    /// The one that suits a value, or why none does. A depth of 32 bits asks for floats.
+    /// The one that suits a value, or why none does. For three channels, a depth of 32 bits asks for floats.
     pub(super) fn choose(signal: Signal, is_opaque: bool, bits: Option<u8>) -> Result<Self, String> {
         let has_fourth_channel = signal.ty == Type::Vec4 || signal.ty == Type::Color && !is_opaque;
         match signal.ty {
-            _ if bits == Some(32) && has_fourth_channel => {
-                Err("compressed floats (BC6H) have no fourth channel: use 8 bits, or do not compress".into())
-            }
-            _ if bits == Some(32) => Ok(Self::Bc6h),
             Type::Float => Ok(Self::Bc4),
             Type::Vec2 => Ok(Self::Bc5),
             // An engine works out a normal's blue from its red and green.
             _ if signal.normal_map.is_some() => Ok(Self::Bc5),
-            _ => Ok(Self::Bc7),
+            _ if bits != Some(32) => Ok(Self::Bc7),
+            _ if has_fourth_channel => {
+                Err("compressed floats (BC6H) have no fourth channel: use 8 bits, or do not compress".into())
+            }
+            _ => Ok(Self::Bc6h),
         }
     }
 

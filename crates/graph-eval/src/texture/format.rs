@@ -213,6 +213,8 @@ impl Format {
         match self.depths() {
             &[only] => only,
             _ if self == Self::Exr => 32,
+            // WebGL has no 16-bit integers, and three.js refuses a KTX2 file with one or two channels of them.
+            _ if self == Self::Ktx2 && ty.components() <= 2 => 32,
             _ if ty == Type::Color => 8,
             _ => 16,
         }

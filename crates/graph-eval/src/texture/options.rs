@@ -18,7 +18,7 @@ pub struct Options {
     /// Only the tile in this column and row, counted from 0 at the top left.
     pub tile: Option<[u32; 2]>,
     /// Bits per channel, out of [`Format::depths`](super::Format::depths). By default a colour has 8 and
-    /// data 16, where the format allows, and an EXR has 32.
+    /// data 16, where the format allows, and an EXR has 32, as has a Float or a Vec2 in KTX2.
     pub depth: Option<u8>,
     /// The time of the first frame, in seconds.
     pub time: f32,
@@ -46,8 +46,8 @@ pub struct Options {
     pub dither: bool,
     /// Adds every mipmap level, down to one pixel.
     pub mips: bool,
-    /// Compresses a DDS or KTX2 file in blocks: a Float as BC4, a Vec2 or a normal map as BC5, and the rest as BC7.
-    /// With a depth of 32, all are BC6H.
+    /// Compresses a DDS or KTX2 file in blocks: a Float as BC4, a Vec2 or a normal map as BC5, and the rest as BC7
+    /// or, with a depth of 32, as BC6H.
     pub compress: bool,
     /// Renders once with each of these, in place of the graph's seed.
     pub seeds: Option<RangeInclusive<u32>>,

@@ -58,7 +58,8 @@ fn maps(ui: &mut egui::Ui, graph: &Graph) {
     let (maps, others) = maps_and_others(graph);
     row(ui, "Maps", "An Output is a map by its name, as in the 3D view.", |ui| {
         ui.vertical(|ui| {
-            ui.label(if maps.is_empty() { "None".to_owned() } else { maps.join(", ") });
+            let names = if maps.is_empty() { "None".to_owned() } else { maps.join(", ") };
+            ui.horizontal_wrapped(|ui| ui.label(names));
             if !others.is_empty() {
                 ui.label(RichText::new(format!("Left out: {}", others.join(", "))).weak());
             }

@@ -74,7 +74,7 @@ fn material(export: &Export, reference: impl Fn(Texture) -> Option<Value>) -> Va
     if !export.is_opaque() {
         let is_cutout = export.survey.transparency == Transparency::Cutout;
         material["alphaMode"] = if is_cutout { "MASK" } else { "BLEND" }.into();
-        material["doubleSided"] = true.into();
+        material["doubleSided"] = export.is_double_sided().into();
     }
     material
 }

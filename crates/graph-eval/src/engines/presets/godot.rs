@@ -66,8 +66,9 @@ fn surface(export: &Export) -> Vec<String> {
     if !export.is_opaque() {
         let mode =
             if export.survey.transparency == Transparency::Cutout { ALPHA_SCISSOR } else { ALPHA_BLEND };
-        lines.extend([format!("transparency = {mode}"), format!("cull_mode = {CULL_DISABLED}")]);
+        lines.push(format!("transparency = {mode}"));
     }
+    lines.extend(export.is_double_sided().then(|| format!("cull_mode = {CULL_DISABLED}")));
     if export.file(Texture::Emission).is_some() {
         let energy = format!("emission_energy_multiplier = {:?}", export.survey.emission_strength);
         lines.extend(["emission_enabled = true".to_owned(), energy, slot("emission", Texture::Emission)]);
@@ -131,12 +132,13 @@ fn uid(export: &Export) -> String {
 
 /// Left alone, Godot imports a PNG for 2D, with no mipmaps, until its editor has seen it on a mesh.
 fn import_settings((texture, file): &(Texture, String)) -> Sidecar {
-    // Blocks would make steps in a height, and the usual ones let the channels of a packed map run into each other.
-    let (mode, is_packed) =
-        (if *texture == HEIGHT { LOSSLESS } else { VRAM_COMPRESSED }, *texture == Texture::Orm);
+    // Blocks would make steps in a height.
+    let mode = if *texture == HEIGHT { LOSSLESS } else { VRAM_COMPRESSED };
+    // The usual blocks shift colours by several levels, and mix packed channels. A normal map has its own kind.
+    let is_high_quality = !texture.is_normal_map();
     let text = format!(
         "; {}\n\n[remap]\n\nimporter=\"texture\"\ntype=\"CompressedTexture2D\"\n\n[params]\n\n\
-         compress/mode={mode}\ncompress/high_quality={is_packed}\ncompress/normal_map={}\n\
+         compress/mode={mode}\ncompress/high_quality={is_high_quality}\ncompress/normal_map={}\n\
          mipmaps/generate=true\ndetect_3d/compress_to=0\n",
         checksum::BLANK,
         u8::from(texture.is_normal_map()),

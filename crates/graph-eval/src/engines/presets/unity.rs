@@ -135,7 +135,7 @@ fn floats(export: &Export) -> String {
         ("_AlphaToMask", is_cutout.into()),
         ("_BlendModePreserveSpecular", 0.0),
         ("_BumpScale", 1.0),
-        ("_Cull", if export.is_opaque() { CULL_BACK } else { CULL_OFF }),
+        ("_Cull", if export.is_double_sided() { CULL_OFF } else { CULL_BACK }),
         ("_Cutoff", 0.5),
         ("_DstBlend", destination),
         ("_DstBlendAlpha", destination),

@@ -57,7 +57,8 @@ def import_texture(export: Export, kind: str, folder: str) -> Any:
     task = set_properties(
         unreal.AssetImportTask(), filename=str(file), destination_path=folder, automated=True, replace_existing=True
     )
-    unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks([task])
+    tasks: Any = [task]
+    unreal.AssetToolsHelpers.get_asset_tools().import_asset_tasks(tasks)
     texture = unreal.EditorAssetLibrary.load_asset(f"{folder}/{file.stem}")
     is_srgb, compression, _ = SETTINGS[kind]
     set_properties(texture, compression_settings=compression, srgb=is_srgb)
@@ -92,7 +93,7 @@ def wire_up(material: Any, export: Export, textures: dict[str, Any]) -> None:
         Editing.connect_material_property(light, "", Input.MP_EMISSIVE_COLOR)
     if export.blend_mode != unreal.BlendMode.BLEND_OPAQUE:
         is_masked = export.blend_mode == unreal.BlendMode.BLEND_MASKED
-        set_properties(material, blend_mode=export.blend_mode, two_sided=True, opacity_mask_clip_value=0.5)
+        set_properties(material, blend_mode=export.blend_mode, two_sided=is_masked, opacity_mask_clip_value=0.5)
         set_properties(material, translucency_lighting_mode=unreal.TranslucencyLightingMode.TLM_SURFACE)
         opacity = Input.MP_OPACITY_MASK if is_masked else Input.MP_OPACITY
         Editing.connect_material_property(samples["color"], "A", opacity)

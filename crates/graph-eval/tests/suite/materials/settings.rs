@@ -47,6 +47,7 @@ fn the_pixels_decide_between_opaque_cut_out_and_blended() {
         let document: serde_json::Value =
             serde_json::from_slice(&exported("bevy", "", &nodes).read("g.gltf")).unwrap();
         assert_eq!(document["materials"][0]["alphaMode"].as_str(), gltf);
+        assert_eq!(document["materials"][0]["doubleSided"] == true, gltf == Some("MASK"));
     }
 }
 

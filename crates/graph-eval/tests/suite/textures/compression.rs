@@ -44,6 +44,7 @@ fn each_type_gets_its_format_and_smooth_pictures_keep_40_decibels() {
     let bright = sandbox("", bright);
     for (sandbox, flags, format, is_srgb) in [
         (&types, "--output float", "BC4", false),
+        (&types, "--output float --depth 32", "BC4", false),
         (&types, "--output vec2", "BC5", false),
         (&bumps, "--output out", "BC5", false),
         (&types, "--output vec3", "BC7", false),

@@ -206,6 +206,14 @@ fn floats_keep_values_outside_0_to_1_and_a_half_never_becomes_infinite() {
 }
 
 #[test]
+fn ktx2_holds_one_or_two_channels_as_floats_by_default_since_three_js_refuses_16_bits() {
+    let sandbox = sandbox_of(EVERY_TYPE);
+    sandbox.ok("render g.ron --size 2 -o {output}.ktx2");
+    let found = read(&sandbox, ["float.ktx2", "vec2.ktx2", "vec3.ktx2", "opaque.ktx2"]);
+    assert_eq!(found.map(|file| file.numbers), ["float", "float", "uint16", "uint8"]);
+}
+
+#[test]
 fn packed_channels_survive_an_alpha_of_zero() {
     let sandbox = sandbox("size: 4", r#""it": Param(value: (1, 0.2, 0.6, 0))"#);
     let names = ["a.png", "a.tif", "a.exr", "a.webp", "a.tga", "a.dds"];

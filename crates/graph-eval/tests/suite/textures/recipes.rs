@@ -41,15 +41,17 @@ fn every_script_on_the_page_is_one_that_is_run_here() {
 #[test]
 fn a_material() {
     let sandbox = follow("A material");
-    for prefix in ["godot/", "unity/", "unreal/T_"] {
-        for output in ["color", "height", "normal", "roughness"] {
-            assert_eq!(sandbox.png(&format!("{prefix}marble_{output}.png")).is_srgb, output == "color");
-        }
+    for file in
+        ["godot/marble.tres", "unity/marble.mat", "unreal/M_marble.py", "bevy/marble.gltf", "marble.glb"]
+    {
+        assert!(sandbox.path().join(file).is_file(), "{file}");
     }
+    let [color, normal] = read(&sandbox, ["maps/marble_color.dds", "maps/marble_normal.dds"]);
+    assert_eq!([color.numbers, normal.numbers], ["BC7", "BC5"]);
     let [up, down] =
-        ["unity/marble_normal.png", "unreal/T_marble_normal.png"].map(|name| sandbox.png(name).samples);
+        ["unity/marble_normal.png", "unreal/T_marble_N.png"].map(|name| sandbox.png(name).samples);
     let greens = up.iter().zip(&down).skip(1).step_by(3);
-    assert!(up != down && greens.into_iter().all(|(up, down)| (u16::MAX - up).abs_diff(*down) <= 1));
+    assert!(up != down && greens.into_iter().all(|(up, down)| (255 - up).abs_diff(*down) <= 1));
 }
 
 #[test]
@@ -97,7 +99,10 @@ fn a_smooth_explosion() {
 
 #[test]
 fn a_planet() {
-    let [cube, map] = read(&follow("A planet"), ["planet/cube.dds", "planet/map.exr"]);
+    let sandbox = follow("A planet");
+    let [cube, map] = read(&sandbox, ["planet/cube.dds", "planet/map.exr"]);
+    assert_eq!(read(&sandbox, ["planet/cube.ktx2"])[0].levels, cube.levels);
+    assert_eq!(sandbox.png("planet/nz.png").size, [128; 2]);
     assert_eq!((cube.faces, cube.levels.len(), map.size), (6, 8, [512, 256, 1]));
 }
 

@@ -81,7 +81,8 @@ pub struct Render {
     #[arg(long, value_name = "RANGE", num_args = 0..=1, require_equals = true, default_missing_value = "0.125", value_parser = positive, requires = "frames", help_heading = ANIMATION)]
     motion_vectors: Option<f32>,
 
-    /// Bits per channel. In an EXR, 16 is half [default: 8 for colours, 16 for data, 32 in an EXR]
+    /// Bits per channel. In an EXR, 16 is half [default: 8 for colours, 16 for data, 32 in an EXR and
+    /// for a Float or Vec2 in KTX2]
     #[arg(long, help_heading = QUALITY)]
     depth: Option<Bits>,
     /// Average N samples along each axis of a pixel
@@ -93,8 +94,8 @@ pub struct Render {
     /// Add mipmaps to a DDS or KTX2 file
     #[arg(long, help_heading = QUALITY)]
     mips: bool,
-    /// Compress a DDS or KTX2 file: a Float as BC4, a Vec2 or a normal map as BC5, and the rest as BC7. With
-    /// --depth 32, all are BC6H
+    /// Compress a DDS or KTX2 file: a Float as BC4, a Vec2 or a normal map as BC5, and the rest as BC7 or,
+    /// with --depth 32, as BC6H
     #[arg(long, conflicts_with = "dither", help_heading = QUALITY)]
     compress: bool,
 
