@@ -44,6 +44,7 @@ class Job:
     file: str = ""
     uniforms: dict[str, str] = field(default_factory=dict)
     is_lit: bool = False
+    is_floor: bool = False
     maps: dict[str, str] | None = None
     render: Path | None = None
     same_as: str | None = None
@@ -152,6 +153,24 @@ def own_jobs(project: Project) -> list[Job]:
     return [*jobs, Job("mapped", size, "mapped.gdshader", is_lit=True), bump]
 
 
+def floor_jobs(project: Project) -> list[Job]:
+    """For the manual's picture."""
+    jobs = []
+    for name, flags in [("floor", []), ("filtered-floor", ["--filtered"])]:
+        project.succeed("export", "herringbone-floor", "-o", f"{name}.gdshader", "--output", "color", *flags)
+        project.unshade(f"{name}.gdshader")
+        jobs.append(Job(name, (480, 300), f"{name}.gdshader", {"uv_scale": "Vector2(64, 64)"}, is_floor=True))
+    return jobs
+
+
+def save_floors(folder: Path, path: Path) -> None:
+    plain, filtered = (Image.open(folder / f"{name}.png") for name in ["floor", "filtered-floor"])
+    both = Image.new("RGB", (2 * plain.width + 8, plain.height))
+    both.paste(plain)
+    both.paste(filtered, (plain.width + 8, 0))
+    both.save(path, quality=95, subsampling=0)
+
+
 def levels(path: Path) -> Levels:
     return np.asarray(Image.open(path).convert("RGBA"), dtype=np.float64)
 
@@ -192,7 +211,8 @@ def main() -> None:
     shutil.copy(HERE / "draw_shaders.gd", project.folder)
 
     examples = sys.argv[3:] or re.findall(r"^  (\S+)", project.succeed("examples"), re.MULTILINE)
-    jobs = own_jobs(project) + [job for name in examples if (job := colour_job(project, name, name))]
+    jobs = own_jobs(project) + floor_jobs(project)
+    jobs += [job for name in examples if (job := colour_job(project, name, name))]
     described = [{key: value for key, value in vars(job).items() if value is not None} for job in jobs]
     (project.folder / "jobs.json").write_text(json.dumps(described, default=str))
 
@@ -205,6 +225,7 @@ def main() -> None:
             failures += [] if passed else [f"{renderer} {job.name}: {words}"]
     if failures:
         sys.exit("\nFailed:\n" + "\n".join(failures))
+    save_floors(project.folder / "drawn" / renderer, HERE.parents[1] / "docs/images/filtered.jpg")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 ## Draws each job of jobs.json on a quad that fills the picture, and saves that in the folder of the renderer.
 extends SceneTree
 
+const FLOOR_TILES := 64.0
+
 
 func _initialize() -> void:
 	var folder := "res://drawn/%s" % RenderingServer.get_current_rendering_method()
@@ -25,7 +27,13 @@ func draw(job: Dictionary) -> Image:
 	quad.mesh.size = Vector2(viewport.size) / viewport.size.y
 	quad.material_override = baked_material(job.maps) if job.has("maps") else live_material(job)
 	viewport.add_child(quad)
-	viewport.add_child(camera(job.is_lit))
+	var view := camera(job.is_lit)
+	viewport.add_child(view)
+	if job.is_floor:
+		quad.mesh.size = Vector2(FLOOR_TILES, FLOOR_TILES)
+		view.set_perspective(50.0, 0.05, FLOOR_TILES)
+		view.position = Vector3(0.0, -0.5 * FLOOR_TILES + 1.0, 0.9)
+		view.rotation_degrees = Vector3(66, 0, 0)
 	if job.is_lit:
 		var sun := DirectionalLight3D.new()
 		sun.rotation_degrees = Vector3(-40, -25, 0)

@@ -1,4 +1,4 @@
-//! The code in `docs/shaders.md`, as far as it runs without an engine.
+//! The code in `docs/shaders.md` and `docs/bevy.md`, as far as it runs without an engine.
 
 use graph_eval::shader::Target;
 use graph_eval::{Graph, Program};
@@ -15,7 +15,8 @@ use crate::{harness, tint};
 #[path = "../../reference/rock.rs"]
 mod rock;
 
-const MANUAL: &str = include_str!("../../../../../docs/shaders.md");
+const MANUAL: &str =
+    concat!(include_str!("../../../../../docs/shaders.md"), include_str!("../../../../../docs/bevy.md"));
 const ROCK: &str = include_str!("../../reference/rock.ron");
 const SIDE: usize = 32;
 /// What every example sets the Param `detail` to.
@@ -81,34 +82,39 @@ fn assert_wgsl_draws_the_picture(own: &str, params: &[u32], time: f32) {
 }
 
 #[test]
+fn its_joint_and_filtered_signatures_are_the_exports_and_its_footprint_is_a_pixel() {
+    let wgsl = rock().export(Target::Wgsl, &crate::filtered::options("rock")).unwrap();
+    for heading in ["All outputs at once", "Filtered functions"] {
+        let function = code(heading, "wgsl").lines().find(|line| line.starts_with("fn ")).unwrap();
+        assert!(wgsl.contains(function), "{function}");
+    }
+    let footprint =
+        section("Filtered functions").lines().find(|line| line.starts_with("let footprint")).unwrap();
+    let own = format!(
+        "@group(0) @binding(0) var<uniform> first: vec4f; @group(0) @binding(1) var<uniform> second: vec4f;
+        @fragment fn fragment(@location(0) position: vec2f) -> @location(0) vec4f {{
+            {footprint} return vec4f(footprint, first.x, second.x, 0.0);
+        }}{VERTEX_SHADER}"
+    );
+    let drawn = harness::draw(&own, Some("vertex"), "fragment", &[0; 4], [SIDE as u32; 2], TIME);
+    assert_close(&drawn[0][..1], &[1.0 / SIDE as f32], 1e-4);
+}
+
+#[test]
 fn its_wgpu_shader_draws_the_picture() {
     let params = rock::RockParams { detail: DETAIL, ..Default::default() };
     // Its clock is the first float of the second uniform.
     assert_wgsl_draws_the_picture(code("wgpu", "wgsl"), &params.to_uniform(), SIDE as f32);
 }
 
-/// Bevy lays out a material's `#[uniform]` fields as one WGSL struct.
-fn bevy_material_bytes() -> u32 {
-    let fields = code("Bevy", "rust")
-        .split("#[uniform(0)]")
-        .skip(1)
-        .map(|field| field.split_inclusive(',').next().unwrap());
-    let members = fields.collect::<String>().replace("Vec4", "vec4f");
-    assert!(members.split_whitespace().collect::<String>().starts_with("seed:u32,detail:f32,"));
-    checked_uniform_sizes(&format!(
-        "struct Rock {{ {members} }} @group(0) @binding(0) var<uniform> rock: Rock;"
-    ))[0]
-}
-
 #[test]
 fn its_bevy_material_draws_the_picture_with_stand_ins_for_the_imports() {
-    let own = code("Bevy", "wgsl").lines().filter(|line| !line.starts_with("#import"));
+    let own = code("A material of your own", "wgsl").lines().filter(|line| !line.starts_with("#import"));
     let own = own.collect::<Vec<_>>().join("\n").replace("#{MATERIAL_BIND_GROUP}", "0");
     let globals =
         "struct Globals { size: vec2f, time: f32 } @group(0) @binding(1) var<uniform> globals: Globals;";
-    let mut material = vec![0; bevy_material_bytes() as usize / 4];
-    material[1] = DETAIL.to_bits();
-    assert_wgsl_draws_the_picture(&(own + globals), &material, TIME);
+    let params = rock::RockParams { detail: DETAIL, ..Default::default() };
+    assert_wgsl_draws_the_picture(&(own + globals), &params.to_uniform(), TIME);
 }
 
 #[test]
@@ -147,7 +153,7 @@ fn its_glsl_and_its_shader_material_show_the_rendered_png_on_a_canvas() {
 
 /// A call of the Shader Graph function, with an argument for each row of the manual's table of ports.
 fn shader_graph_call() -> String {
-    let rows = section("Unity").lines().skip_while(|line| !line.starts_with("|---")).skip(1);
+    let rows = section("HLSL in Unity").lines().skip_while(|line| !line.starts_with("|---")).skip(1);
     let arguments = rows.take_while(|row| row.starts_with('|')).map(|row| {
         match row.split('|').map(str::trim).collect::<Vec<_>>()[1..] {
             ["`position`", _, value, ..] => format!("float3{}", value.split_inclusive(')').next().unwrap()),
@@ -157,14 +163,14 @@ fn shader_graph_call() -> String {
             _ => "result".to_owned(),
         }
     });
-    assert!(section("Unity").contains("`rock_height_Node`"));
+    assert!(section("HLSL in Unity").contains("`rock_height_Node`"));
     format!("rock_height_Node_float({});", arguments.collect::<Vec<_>>().join(", "))
 }
 
 #[test]
 fn its_unity_and_unreal_code_draws_the_picture() {
     let hlsl = export(&rock(), Target::Hlsl, "rock");
-    let unity = code("Unity", "hlsl").replace(r#"#include "rock.hlsl""#, &hlsl);
+    let unity = code("HLSL in Unity", "hlsl").replace(r#"#include "rock.hlsl""#, &hlsl);
     let unreal =
         format!("{hlsl} float4 Custom(float2 UV, float Time, float Detail) {{\n{}}}", code("Unreal", "hlsl"));
     // `v` runs up, as in Unity. Unreal's runs down.
