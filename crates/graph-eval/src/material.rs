@@ -21,6 +21,11 @@ pub enum Map {
     Opacity,
 }
 
+/// Of a material that has no map for it.
+pub(crate) const USUAL_ROUGHNESS: f32 = 0.7;
+/// How far a height of 1 stands above 0 where no NormalMap says, as a share of the picture's shorter side.
+pub(crate) const USUAL_RELIEF: f32 = 0.04;
+
 /// The spellings of `normal` that say its green points down.
 const DIRECTX_NORMALS: [&str; 2] = ["normal_dx", "normal_directx"];
 

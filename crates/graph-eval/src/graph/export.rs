@@ -159,6 +159,7 @@ impl Graph {
             || self.as_exported().compile_source(output, raster).is_ok_and(|program| program.is_opaque());
         OutputFacts {
             ty,
+            is_given: self.document.nodes()[output.node].field("value").is_some(),
             is_opaque: target.is_material() && ty == Type::Color && is_opaque(),
             is_directx_normal: green
                 .map_or(name.is_some_and(is_named_as_directx), |green| green == Green::Down),

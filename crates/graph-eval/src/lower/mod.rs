@@ -1,21 +1,25 @@
 //! Checked nodes to the IR.
 
+mod averaged;
 mod bake;
 mod distance;
+mod fading;
 mod filtered;
 mod fits;
 mod plan;
+mod request;
 mod root;
+mod statistics;
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
 use self::bake::Boundary;
 pub(crate) use self::bake::{BakePart, BakeRoot};
-pub(crate) use self::filtered::{Footprint, Measurements, Statistics, Trend};
 pub use self::fits::Fitted;
 pub(crate) use self::fits::fitted_fields;
 use self::plan::{Placement, Scope, is_leaf};
+pub(crate) use self::request::{Curves, Footprint, Numbers, Request};
+pub(crate) use self::statistics::{Measurements, Statistics, Trend};
 use crate::check::Checked;
 use crate::ir::{Builder, Expr, Module, Overrun, Parameter, SharedModule, Ty, bits_of};
 use crate::limits;
@@ -23,63 +27,6 @@ use crate::node_api::{
     AxisSeed, BakeContext, Bakes, CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring,
 };
 use crate::space::{Raster, Space};
-
-/// What becomes of the numbers in a graph.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Numbers {
-    /// All are constants, for the CPU.
-    Folded,
-    /// Params and the seed are a shader's parameters, and the rest constants.
-    Exported,
-    /// All are read from a buffer, so that the code depends on wiring and choices alone.
-    Uploaded,
-}
-
-/// By node.
-pub(crate) type Curves = HashMap<usize, Arc<[f32]>>;
-
-/// How to lower.
-#[derive(Clone, Copy)]
-pub(crate) struct Request<'a> {
-    pub(crate) raster: Raster,
-    pub(crate) numbers: Numbers,
-    pub(crate) bakes: Bakes<'a>,
-    pub(crate) curves: Option<&'a Curves>,
-    /// Whether optional filters do without their bakes, as in an export, unless another bake reads them.
-    pub(crate) estimates: bool,
-    /// With one, there is one target.
-    pub(crate) root: Option<BakeRoot>,
-    /// Whether one more entry follows the others, which gives all their results and does shared work once.
-    pub(crate) adds_joint_entry: bool,
-    pub(crate) footprint: Footprint,
-    /// What a footprint needs.
-    pub(crate) measurements: Option<&'a Measurements>,
-}
-
-impl Request<'_> {
-    pub(crate) fn new(raster: Raster, numbers: Numbers) -> Self {
-        Self {
-            raster,
-            numbers,
-            bakes: Bakes::Unknown,
-            curves: None,
-            estimates: false,
-            root: None,
-            adds_joint_entry: false,
-            footprint: Footprint::None,
-            measurements: None,
-        }
-    }
-
-    /// For the same picture with no filtering, and no further entries.
-    pub(crate) fn plain(self) -> Self {
-        Self { adds_joint_entry: false, footprint: Footprint::None, ..self }
-    }
-
-    pub(crate) fn for_bake(raster: Raster, root: BakeRoot) -> Self {
-        Self { root: Some(root), ..Self::new(raster, Numbers::Folded) }
-    }
-}
 
 /// A module with an entry for each list of targets, which gives them as its results.
 ///
@@ -274,12 +221,12 @@ impl<'g> Lowerer<'g> {
 
     fn lower_fade_progress(&self, source: Source, members: &[usize]) -> Option<usize> {
         let node = self.node(source.node);
-        let fades_evenly = filtered::fades_evenly(node, source.port);
+        let fades_evenly = fading::fades_evenly(node, source.port);
         let builder = &fades_evenly.then(|| Builder::new(&self.shared))?;
         let mut body =
             Body { lowerer: self, builder, context: self.declare_context(builder), lowered: HashMap::new() };
         members.iter().filter(|&&member| member != source.node).for_each(|&member| body.lower_node(member));
-        let progress = filtered::fade_progress(&body.lowering(source.node), source.port)?;
+        let progress = fading::fade_progress(&body.lowering(source.node), source.port)?;
         let comment = format!("At 1, nothing is left of {:?} but its mean.", node.name);
         Some(builder.finish(
             &format!("{} fade", port_name(node, source.port)),

@@ -4,8 +4,9 @@ use super::filtered;
 use std::f32::consts::SQRT_2;
 
 use super::cells::Cell;
+use super::joints::beveled;
 use super::lattice::{Lattice, SEED};
-use super::patterns::{BEVEL, CHECKER, COUNT, GAP, TILE_OUTPUTS, beveled, counted_grain, cut_local};
+use super::patterns::{BEVEL, CHECKER, COUNT, GAP, TILE_OUTPUTS, counted_grain, cut_local};
 use super::shapes::distance_to_box;
 use crate::ir::Expr;
 use crate::node_api::{CheckedNode, Descriptor, Field, Filtering, Lowering, Seams, choices};

@@ -29,8 +29,11 @@ pub(super) struct Interface {
 }
 
 /// What an export must be told of an output, since its module does not say.
+#[derive(Clone, Copy)]
 pub(crate) struct OutputFacts {
     pub(crate) ty: Type,
+    /// Its `value` has a wire or a number, without which it is no map of a material.
+    pub(crate) is_given: bool,
     /// Only a whole material needs to know.
     pub(crate) is_opaque: bool,
     pub(crate) is_directx_normal: bool,
@@ -52,8 +55,7 @@ pub(super) struct Output {
     pub(super) function: String,
     pub(super) ty: Type,
     pub(super) reads_time: bool,
-    pub(super) is_opaque: bool,
-    pub(super) is_directx_normal: bool,
+    pub(super) facts: OutputFacts,
 }
 
 impl Interface {
@@ -74,8 +76,7 @@ impl Interface {
             member: names::member(&identifier),
             function: names::function(&prefix, &identifier),
             ty: facts.ty,
-            is_opaque: facts.is_opaque,
-            is_directx_normal: facts.is_directx_normal,
+            facts: *facts,
             reads_time: entry.arguments.iter().any(|argument| argument.name == "time"),
         });
         Self {

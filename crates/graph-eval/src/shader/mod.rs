@@ -62,7 +62,7 @@ impl Export<'_> {
         let interface = self.interface();
         match self.target {
             Target::Godot | Target::GodotInclude => {
-                targets::Uniforms::new(&interface, self.target != Target::Godot).textures
+                targets::Uniforms::new(self.graph, &interface, self.target != Target::Godot).textures
             }
             Target::Unity => {
                 interface.textures.iter().map(|name| targets::texture_property(&interface, name)).collect()

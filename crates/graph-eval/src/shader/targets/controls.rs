@@ -8,7 +8,8 @@ use crate::color::encode_srgb;
 use crate::shader::interface::Interface;
 
 pub(super) struct Control<'a> {
-    /// Its member of the parameter struct.
+    /// Its place among the members of the parameter struct.
+    pub(super) index: usize,
     pub(super) member: &'a str,
     /// In ASCII letters, digits and spaces, and empty if it is in none.
     pub(super) group: String,
@@ -35,7 +36,7 @@ pub(super) fn decimal(number: f32) -> String {
 
 /// Those in no group first, and then group by group.
 pub(super) fn controls<'a>(graph: &Checked, interface: &'a Interface) -> Vec<Control<'a>> {
-    let controls = graph.params().zip(&interface.members[1..]).map(|(node, member)| {
+    let controls = graph.params().zip(1..).map(|(node, index)| {
         let (ty, mut value) = (node.type_of("value"), node.literal("value").unwrap_or_default().to_vec());
         if ty == Type::Color {
             value[..3].iter_mut().for_each(|light| *light = encode_srgb(*light));
@@ -43,7 +44,8 @@ pub(super) fn controls<'a>(graph: &Checked, interface: &'a Interface) -> Vec<Con
         let [min, max] = ["min", "max"].map(|field| node.component(field, 0).unwrap_or_default());
         let range = [min.min(max).min(value[0]), min.max(max).max(value[0])];
         Control {
-            member,
+            index,
+            member: &interface.members[index],
             group: node.text("group").replace(|c: char| !c.is_ascii_alphanumeric(), " ").to_title_case(),
             help: Vec::from_iter(node.text("help").split_whitespace()).join(" "),
             ty,

@@ -1,68 +1,20 @@
 //! A spatial shader for Godot 4, and an include file with the same functions and uniforms.
 
-use std::collections::HashSet;
-
-use super::controls::{Control, controls, decimal};
-use super::surface::{Surface, USUAL_RELIEF};
+use super::godot_uniforms::Uniforms;
+use super::surface::Surface;
 use super::{declarations, header};
+use crate::Error;
 use crate::check::Checked;
 use crate::ir::Module;
 use crate::material::Map;
 use crate::shader::interface::Interface;
-use crate::shader::names::{self, Namer};
 use crate::shader::translate::Translator;
 use crate::space::Space;
-use crate::{Error, Type};
-
-/// What a whole material declares beside the graph's uniforms.
-const OWN_GLOBALS: [&str; 7] =
-    ["uv_scale", "uv_offset", "solid_scale", "solid_offset", "relief", "displacement", "solid_place"];
-/// Those of its own functions.
-const OWN_VARIABLES: [&str; 11] = [
-    "place",
-    "position",
-    "footprint",
-    "params",
-    "outputs",
-    "body",
-    "emitted",
-    "ground",
-    "bumped",
-    "lean",
-    "is_srgb",
-];
-
-/// The name of each uniform that comes from the graph.
-pub(in crate::shader) struct Uniforms {
-    /// For each member of the parameter struct.
-    members: Vec<String>,
-    pub(in crate::shader) textures: Vec<String>,
-}
-
-impl Uniforms {
-    /// In an include file they carry the prefix, like all else there.
-    pub(in crate::shader) fn new(interface: &Interface, is_included: bool) -> Self {
-        let mut namer = Namer::default();
-        let (defaults, outputs) = (format!("{}_defaults", interface.prefix), interface.outputs.iter());
-        let functions = outputs.map(|output| output.function.as_str()).chain([defaults.as_str()]);
-        let taken = HashSet::<&str>::from_iter(
-            functions.chain(OWN_GLOBALS).chain(OWN_VARIABLES).chain(names::GODOT_WORDS.iter().copied()),
-        );
-        taken.iter().for_each(|name| namer.reserve(name));
-        let mut uniform = |name: &String| {
-            let name = if is_included { format!("{}_{name}", interface.prefix) } else { name.clone() };
-            namer.local(&if taken.contains(name.as_str()) { name + "_value" } else { name })
-        };
-        let mut named = |names: &[String]| names.iter().map(&mut uniform).collect();
-        Self { members: named(&interface.members), textures: named(&interface.textures) }
-    }
-}
 
 struct Writer<'a> {
-    graph: &'a Checked,
     module: &'a Module,
     interface: &'a Interface,
-    uniforms: Uniforms,
+    uniforms: Uniforms<'a>,
     translator: Translator,
 }
 
@@ -73,8 +25,8 @@ pub(in crate::shader) fn godot_include(
 ) -> Result<String, Error> {
     let mut writer = Writer::new(graph, module, interface, true);
     let guard = format!("{}_NOISELOOM_INCLUDED", interface.prefix.to_uppercase());
-    let (library, uniforms) = (writer.library()?, writer.uniforms());
-    let gather = writer.gather();
+    let (library, uniforms) = (writer.library()?, writer.uniforms.declarations(&writer.translator));
+    let gather = writer.uniforms.gather(&writer.translator);
     // The last two are for the shader that includes it.
     let helpers = writer.helpers(&format!("{gather} {0}_ForGodot {0}_Footprint", interface.prefix))?;
     let header = header(&writer.translator, module, interface);
@@ -87,11 +39,12 @@ pub(in crate::shader) fn godot(
     interface: &Interface,
 ) -> Result<String, Error> {
     let mut writer = Writer::new(graph, module, interface, false);
-    let (library, uniforms) = (writer.library()?, writer.uniforms() + &writer.placement());
+    let (library, uniforms) =
+        (writer.library()?, writer.uniforms.declarations(&writer.translator) + &writer.uniforms.placement());
     // The helpers must be known before any call of them is translated, and only those that are called are kept.
     let every_helper = Surface { interface }.helpers(|_| true);
     writer.translator.translate(&every_helper)?;
-    let stages = writer.gather() + &writer.vertex()? + &writer.fragment()?;
+    let stages = writer.uniforms.gather(&writer.translator) + &writer.vertex()? + &writer.fragment()?;
     let helpers = writer.helpers(&stages)?;
     let header = header(&writer.translator, module, interface);
     Ok(format!("{header}shader_type spatial;\n\n{uniforms}\n{library}{helpers}{stages}"))
@@ -99,10 +52,8 @@ pub(in crate::shader) fn godot(
 
 impl<'a> Writer<'a> {
     fn new(graph: &'a Checked, module: &'a Module, interface: &'a Interface, is_included: bool) -> Self {
-        let uniforms = Uniforms::new(interface, is_included);
-        let taken = uniforms.members.iter().chain(&uniforms.textures).map(String::as_str);
-        let translator = Translator::for_godot(interface, taken.chain(OWN_GLOBALS));
-        Self { graph, module, interface, uniforms, translator }
+        let uniforms = Uniforms::new(graph, interface, is_included);
+        Self { module, interface, translator: uniforms.translator(), uniforms }
     }
 
     fn library(&mut self) -> Result<String, Error> {
@@ -113,99 +64,6 @@ impl<'a> Writer<'a> {
     fn helpers(&mut self, code: &str) -> Result<String, Error> {
         let used = Surface { interface: self.interface }.helpers(|name| code.contains(name));
         Ok(self.translator.translate(&used)?)
-    }
-
-    fn uniform_of(&self, control: &Control) -> &str {
-        let index = self.interface.members.iter().position(|member| member == control.member);
-        &self.uniforms.members[index.unwrap_or_default()]
-    }
-
-    fn uniforms(&self) -> String {
-        let mut text =
-            format!("uniform uint {} = {}u;\n", self.uniforms.members[0], self.graph.settings.seed);
-        let mut group = String::new();
-        for control in controls(self.graph, self.interface) {
-            if control.group != group {
-                group.clone_from(&control.group);
-                text += &format!("\ngroup_uniforms {};\n", group_name(&group));
-            }
-            if !control.help.is_empty() {
-                text += &format!("/** {} */\n", names::comment(&control.help));
-            }
-            let ty = self.translator.float_type(control.ty.components());
-            let (hint, value) = match (control.ty, control.range) {
-                (Type::Float, Some([min, max])) => {
-                    (format!(" : hint_range({}, {})", decimal(min), decimal(max)), control.listed_value())
-                }
-                (Type::Float, None) => (String::new(), control.listed_value()),
-                (Type::Color, _) => {
-                    (" : source_color".to_owned(), format!("{ty}({})", control.listed_value()))
-                }
-                _ => (String::new(), format!("{ty}({})", control.listed_value())),
-            };
-            text += &format!("uniform {ty} {}{hint} = {value};\n", self.uniform_of(&control));
-        }
-        if !self.uniforms.textures.is_empty() {
-            group = "Textures".to_owned();
-            text += "\ngroup_uniforms Textures;\n";
-            text.extend(
-                self.uniforms
-                    .textures
-                    .iter()
-                    .map(|name| format!("uniform highp sampler2D {name} : filter_nearest;\n")),
-            );
-        }
-        text + if group.is_empty() { "" } else { "group_uniforms;\n" }
-    }
-
-    /// The uniforms of a whole material, which say how the picture lies on its mesh.
-    fn placement(&self) -> String {
-        let surface = Surface { interface: self.interface };
-        let mut text = "\ngroup_uniforms Placement;\n".to_owned();
-        text += match self.interface.space {
-            Space::Volume => {
-                "uniform vec3 solid_scale = vec3(1.0);\nuniform vec3 solid_offset = vec3(0.0);\n"
-            }
-            _ => "uniform vec2 uv_scale = vec2(1.0);\nuniform vec2 uv_offset = vec2(0.0);\n",
-        };
-        if surface.bump().is_some() {
-            text += "/** How far the shading takes a height of 1 to stand above 0, as a share of the picture. */\n";
-            text += &format!("uniform float relief : hint_range(0.0, 0.5) = {};\n", decimal(USUAL_RELIEF));
-        }
-        if surface.height().is_some() {
-            text +=
-                "/** How far a height of 1 moves the vertices beyond one of 0. It needs a fine mesh. */\n";
-            text += "uniform float displacement : hint_range(0.0, 1.0, 0.001) = 0.0;\n";
-        }
-        text + "group_uniforms;\n"
-            + if self.interface.space == Space::Volume { "\nvarying vec3 solid_place;\n" } else { "" }
-    }
-
-    /// The function that makes the parameter struct from the uniforms.
-    fn gather(&self) -> String {
-        let Interface { prefix, params, members, .. } = self.interface;
-        let assignment = |(member, uniform): (&str, &str), ty| {
-            let member = self.translator.member(member);
-            match ty {
-                Type::Color => format!(
-                    "    params.{member} = vec4(is_srgb ? {prefix}_FromSrgb({uniform}.rgb) : {uniform}.rgb, {uniform}.a);\n"
-                ),
-                _ => format!("    params.{member} = {uniform};\n"),
-            }
-        };
-        let types = [Type::Float].into_iter().chain(self.graph.params().map(|node| node.type_of("value")));
-        let names =
-            members.iter().zip(&self.uniforms.members).map(|(member, uniform)| (&member[..], &uniform[..]));
-        let assignments: String = names.zip(types).map(|(names, ty)| assignment(names, ty)).collect();
-        format!(
-            "// The uniforms. Give it OUTPUT_IS_SRGB, since the Compatibility renderer leaves colours as sRGB.
-{params} {prefix}_Uniforms(bool is_srgb) {{
-    {params} params;
-{assignments}    return params;
-}}
-
-"
-        )
     }
 
     fn expression(&mut self, wgsl: &str) -> Result<String, Error> {
@@ -311,10 +169,4 @@ impl<'a> Writer<'a> {
             _ => format!("    NORMAL_MAP = {normal} * 0.5 + 0.5;\n"),
         })
     }
-}
-
-/// An identifier, which Godot shows with spaces again. No word of its own has a capital and small letters.
-fn group_name(group: &str) -> String {
-    let name = group.replace(' ', "_");
-    if name.starts_with(|c: char| c.is_ascii_digit()) { format!("Group_{name}") } else { name }
 }

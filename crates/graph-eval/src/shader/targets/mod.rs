@@ -4,6 +4,7 @@ mod controls;
 mod display;
 mod glsl;
 mod godot;
+mod godot_uniforms;
 mod hlsl;
 mod page;
 mod rust;
@@ -11,7 +12,8 @@ mod surface;
 mod unity;
 
 pub(super) use self::glsl::{glsl, shadertoy};
-pub(super) use self::godot::{Uniforms, godot, godot_include};
+pub(super) use self::godot::{godot, godot_include};
+pub(super) use self::godot_uniforms::Uniforms;
 pub(super) use self::hlsl::hlsl;
 pub(super) use self::page::page;
 pub(crate) use self::rust::Embedded;

@@ -3,14 +3,9 @@
 //! Each is a WGSL expression for a [`Translator`](crate::shader::translate::Translator), in terms of `outputs`.
 
 use crate::Type;
-use crate::material::Map;
+use crate::material::{Map, USUAL_ROUGHNESS};
 use crate::shader::interface::{Interface, Output};
 use crate::space::Space;
-
-/// As in the editor's 3D view.
-const USUAL_ROUGHNESS: &str = "0.7";
-/// How far a height of 1 stands above 0, where it is all that says how the surface slopes.
-pub(super) const USUAL_RELIEF: f32 = 0.04;
 
 pub(super) struct Surface<'a> {
     pub(super) interface: &'a Interface,
@@ -18,7 +13,8 @@ pub(super) struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     fn output(&self, map: Map) -> Option<&'a Output> {
-        map.among(&self.interface.outputs, |output| &output.name)
+        let given = Vec::from_iter(self.interface.outputs.iter().filter(|output| output.facts.is_given));
+        map.among(&given, |output| &output.name).copied()
     }
 
     /// A graph that is no material shows its first output.
@@ -67,13 +63,13 @@ impl<'a> Surface<'a> {
     /// One of the maps that run from 0 to 1.
     pub(super) fn share(&self, map: Map) -> Option<String> {
         let share = self.output(map).map(|output| format!("saturate({})", self.as_number(output)));
-        share.or_else(|| (map == Map::Roughness).then(|| USUAL_ROUGHNESS.to_owned()))
+        share.or_else(|| (map == Map::Roughness).then(|| format!("{USUAL_ROUGHNESS:?}")))
     }
 
     /// `None` if nothing is ever clear.
     pub(super) fn opacity(&self) -> Option<String> {
         let shown = self.shown();
-        let alpha = (shown.ty == Type::Color && !shown.is_opaque)
+        let alpha = (shown.ty == Type::Color && !shown.facts.is_opaque)
             .then(|| format!("saturate(outputs.{}.a)", shown.member));
         alpha
             .into_iter()
@@ -88,7 +84,7 @@ impl<'a> Surface<'a> {
     /// A unit vector with x to the right and y up, from the normal map.
     pub(super) fn normal(&self) -> Option<String> {
         let output = self.output(Map::Normal)?;
-        let green = if output.is_directx_normal { "-1.0" } else { "1.0" };
+        let green = if output.facts.is_directx_normal { "-1.0" } else { "1.0" };
         let lean = format!("(saturate({}).xy * 2.0 - 1.0) * vec2f(1.0, {green})", self.as_data(output));
         Some(format!("{}_Upright({lean})", self.interface.prefix))
     }

@@ -3,11 +3,11 @@
 use heck::ToTitleCase;
 
 use super::controls::{controls, decimal};
-use super::surface::{Surface, USUAL_RELIEF};
+use super::surface::Surface;
 use super::{declarations, header};
 use crate::check::Checked;
 use crate::ir::Module;
-use crate::material::Map;
+use crate::material::{Map, USUAL_RELIEF};
 use crate::shader::interface::Interface;
 use crate::shader::translate::{Language, Translator};
 use crate::space::Space;

@@ -58,6 +58,16 @@ fn only_a_surface_that_can_be_clear_is_drawn_as_one() {
 }
 
 #[test]
+fn an_output_with_nothing_in_it_is_no_map() {
+    let graph = Graph::parse(
+        r#"(nodes: {"color": Output(value: 0.2), "metallic": Output(), "ao": Output(value: 0.5)})"#,
+    )
+    .unwrap();
+    let shader = export(&graph, Target::Godot, "rock");
+    assert!(shader.contains("AO =") && !shader.contains("METALLIC"), "{shader}");
+}
+
+#[test]
 fn an_engine_is_told_to_leave_textures_as_they_are_and_its_own_changes_are_kept() {
     let sandbox = Sandbox::new();
     let graph = |more: &str| {
