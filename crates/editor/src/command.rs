@@ -147,7 +147,7 @@ impl Command {
             Start => ("Templates and examples", &[(BOTH, Key::O)]),
             Save => ("Save", &[(CONTROL, Key::S)]),
             SaveAs => ("Save as…", &[(BOTH, Key::S)]),
-            ExportTextures => ("Export textures…", &[(CONTROL, Key::E)]),
+            ExportTextures => ("Export textures or a material…", &[(CONTROL, Key::E)]),
             ExportAgain => ("Export the textures again", &[(ALONE, Key::F5)]),
             CloseTab => ("Close the tab", &[(CONTROL, Key::W)]),
             ExportShader => ("Export a shader…", &[(BOTH, Key::E)]),

@@ -4,10 +4,9 @@ use super::kinds::Role;
 use super::values::FieldValue;
 use super::{Contents, NodeView, PortView};
 pub use crate::material::Map;
-use crate::material::is_named_as_directx;
+use crate::material::{USUAL_RELIEF, is_named_as_directx};
 
-/// The reliefs of graphs that have no NormalMap to say what theirs is.
-const MATERIAL_RELIEF: f32 = 0.04;
+/// That of a terrain with no NormalMap to say what its relief is.
 const TERRAIN_RELIEF: f32 = 0.2;
 /// What a Param is called that holds the height of a terrain's sea.
 const SEA_LEVELS: [&str; 2] = ["sea_level", "water_level"];
@@ -49,7 +48,7 @@ impl<'g> Contents<'g> {
             Some(node.main_input()?.source()?.node())
         });
         let depth = upstream.take(8).find_map(|node| number_in(node, "depth"));
-        depth.unwrap_or(if is_terrain { TERRAIN_RELIEF } else { MATERIAL_RELIEF })
+        depth.unwrap_or(if is_terrain { TERRAIN_RELIEF } else { USUAL_RELIEF })
     }
 }
 

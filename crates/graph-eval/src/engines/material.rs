@@ -3,11 +3,8 @@
 use crate::Type;
 use crate::material::Map;
 
-// What the editor's 3D view shows in place of a missing map.
-
-/// In linear light.
+/// What the editor's 3D view shows in place of a missing colour, in linear light.
 pub(super) const CLAY: [f32; 3] = [0.45, 0.41, 0.36];
-pub(super) const USUAL_ROUGHNESS: f32 = 0.7;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Material {

@@ -4,11 +4,11 @@
 //! sRGB levels where data is.
 
 use super::Material;
-use super::material::{CLAY, USUAL_ROUGHNESS};
+use super::material::CLAY;
 use super::survey::{Survey, Transparency};
 use super::texture::Texture;
 use crate::format::{Link, Value};
-use crate::material::Map;
+use crate::material::{Map, USUAL_ROUGHNESS};
 use crate::node_api::Green;
 use crate::{Error, Graph, Type};
 

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::preset::NORMAL;
 use crate::engines::checksum;
 use crate::engines::export::Export;
-use crate::engines::material::{CLAY, USUAL_ROUGHNESS};
+use crate::engines::material::CLAY;
 use crate::engines::survey::Transparency;
 use crate::engines::texture::Texture;
-use crate::material::Map;
+use crate::material::{Map, USUAL_ROUGHNESS};
 
 /// Those that a glTF material has a place for.
 const TEXTURES: [Texture; 4] = [Texture::Color, NORMAL, Texture::Orm, Texture::Emission];

@@ -4,10 +4,10 @@ use super::preset::{HEIGHT, MaterialFile, NORMAL, Preset};
 use crate::color::encode_srgb;
 use crate::engines::checksum;
 use crate::engines::export::{Edges, Export, Sidecar};
-use crate::engines::material::{CLAY, USUAL_ROUGHNESS};
+use crate::engines::material::CLAY;
 use crate::engines::survey::Transparency;
 use crate::engines::texture::Texture;
-use crate::material::Map;
+use crate::material::{Map, USUAL_ROUGHNESS};
 
 pub(super) const PRESET: Preset = Preset {
     name: "godot",

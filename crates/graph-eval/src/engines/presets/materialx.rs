@@ -3,9 +3,9 @@
 use super::preset::{HEIGHT, MaterialFile, NORMAL, Preset};
 use crate::engines::checksum;
 use crate::engines::export::Export;
-use crate::engines::material::{CLAY, USUAL_ROUGHNESS};
+use crate::engines::material::CLAY;
 use crate::engines::texture::Texture;
-use crate::material::Map;
+use crate::material::{Map, USUAL_ROUGHNESS};
 
 const ROUGHNESS: Texture = Texture::Grey(Map::Roughness);
 const METALLIC: Texture = Texture::Grey(Map::Metallic);

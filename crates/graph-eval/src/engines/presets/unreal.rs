@@ -3,9 +3,10 @@
 use super::preset::{HEIGHT, MaterialFile, Preset};
 use crate::engines::checksum;
 use crate::engines::export::Export;
-use crate::engines::material::{CLAY, USUAL_ROUGHNESS};
+use crate::engines::material::CLAY;
 use crate::engines::survey::Transparency;
 use crate::engines::texture::Texture;
+use crate::material::USUAL_ROUGHNESS;
 use crate::node_api::Green;
 
 pub(super) const PRESET: Preset = Preset {
