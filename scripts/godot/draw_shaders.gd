@@ -32,8 +32,8 @@ func draw(job: Dictionary) -> Image:
 	if job.is_floor:
 		quad.mesh.size = Vector2(FLOOR_TILES, FLOOR_TILES)
 		view.set_perspective(50.0, 0.05, FLOOR_TILES)
-		view.position = Vector3(0.0, -0.5 * FLOOR_TILES + 1.0, 0.9)
-		view.rotation_degrees = Vector3(66, 0, 0)
+		view.position = Vector3(0.0, -0.5 * FLOOR_TILES + 1.0, 0.8)
+		view.rotation_degrees = Vector3(63, 0, 0)
 	if job.is_lit:
 		var sun := DirectionalLight3D.new()
 		sun.rotation_degrees = Vector3(-40, -25, 0)
