@@ -1,7 +1,8 @@
 //! Freezes whatever kind, field, choice or output has no frozen values yet.
 //!
 //! `cargo run --example freeze` changes no file. With `-- --correct` it also replaces the values that no longer
-//! hold, which is for after a wrong result has been mended, and lists them for the changelog.
+//! hold, which is for after a wrong result has been mended, and lists them for the changelog. With `-- --check` it
+//! only checks the frozen values, as its test does, for a platform that the test harness is not built for.
 
 mod cases;
 mod coverage;
@@ -13,6 +14,7 @@ use std::path::{Path, PathBuf};
 
 use graph_eval::Graph;
 use graph_eval::internal::catalogue;
+use rayon::prelude::*;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -33,6 +35,10 @@ fn frozen() -> Outcome<Vec<(Graph, PathBuf)>> {
 }
 
 fn main() -> Outcome<()> {
+    if std::env::args().any(|argument| argument == "--check") {
+        println!("{} frozen graphs keep their values", check_all()?);
+        return Ok(());
+    }
     let covered = coverage::of_graphs(frozen()?.iter().map(|(graph, _)| graph));
     for kind in catalogue().iter().filter(|kind| !coverage::of_kind(kind).is_subset(&covered)) {
         let mut paths = (1..).map(|edition| folder().join(format!("nodes/{}-{edition}.ron", kind.kind)));
@@ -61,18 +67,28 @@ fn correct(graph: &Graph, path: &Path) -> Outcome<()> {
     Ok(fs::write(path, table)?)
 }
 
+/// Gives the number of graphs, and panics at a value that has changed.
+fn check_all() -> Outcome<usize> {
+    let graphs = frozen()?;
+    graphs.par_iter().try_for_each(|(graph, path)| {
+        check(graph, path).map_err(|error| format!("{}: {error}", path.display()))
+    })?;
+    Ok(graphs.len())
+}
+
+fn check(graph: &Graph, path: &Path) -> Outcome<()> {
+    assert_eq!(graph.problems(), [], "{}", path.display());
+    let (then, now) = (fs::read_to_string(path)?, values::table(graph)?);
+    assert_eq!(then.lines().count(), now.lines().count(), "{}", path.display());
+    for (then, now) in then.lines().zip(now.lines()) {
+        assert!(values::agree(then, now), "{} has\n{then}\nbut it is now\n{now}", path.display());
+    }
+    Ok(())
+}
+
 #[test]
 fn frozen_graphs_open_whole_and_keep_their_values() {
-    use rayon::prelude::*;
-
-    frozen().unwrap().into_par_iter().for_each(|(graph, path)| {
-        assert_eq!(graph.problems(), [], "{}", path.display());
-        let (then, now) = (fs::read_to_string(&path).unwrap(), values::table(&graph).unwrap());
-        assert_eq!(then.lines().count(), now.lines().count(), "{}", path.display());
-        for (then, now) in then.lines().zip(now.lines()) {
-            assert!(values::agree(then, now), "{} has\n{then}\nbut it is now\n{now}", path.display());
-        }
-    });
+    check_all().unwrap();
 }
 
 #[test]
