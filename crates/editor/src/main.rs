@@ -3,6 +3,7 @@
 // Otherwise Windows opens a console beside the window.
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
+use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
@@ -15,6 +16,7 @@ use editor::derived::device_descriptor;
 use eframe::egui;
 use eframe::egui_wgpu::WgpuSetup;
 use graph_eval::authoring::files::{abandon_unfinished_files, tidy_up_on_signals};
+use rfd::{MessageDialog, MessageLevel};
 
 /// An editor that loses its device this soon after the last one did is not started again.
 const TOO_SOON: Duration = Duration::from_secs(20);
@@ -44,10 +46,14 @@ fn tidy_up() {
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| {
+        // Help and the version come this way too.
+        let level = if error.use_stderr() { MessageLevel::Error } else { MessageLevel::Info };
+        show_if_no_console(level, &error.to_string());
+        error.exit()
+    });
     if let Err(error) = tidy_up_on_signals() {
-        eprintln!("error: cannot listen for signals: {error}");
-        return ExitCode::FAILURE;
+        return fail(&format!("cannot listen for signals: {error}"));
     }
     let (start, is_resumed, (handover, tabs)) =
         (Instant::now(), !arguments.resume.is_empty(), mpsc::channel());
@@ -70,10 +76,47 @@ fn main() -> ExitCode {
         },
         Ok(Ok(())) => return ExitCode::SUCCESS,
         Ok(Err(error)) => format!("cannot open a window: {error}"),
-        Err(panic) => resume_unwind(panic),
+        Err(panic) => {
+            show_if_no_console(MessageLevel::Error, &format!("The editor crashed: {}", reason_of(&*panic)));
+            resume_unwind(panic)
+        }
     };
-    eprintln!("error: {failure}");
+    fail(&failure)
+}
+
+fn fail(reason: &str) -> ExitCode {
+    let message = format!("error: {reason}");
+    eprintln!("{message}");
+    show_if_no_console(MessageLevel::Error, &message);
     ExitCode::FAILURE
+}
+
+fn reason_of(panic: &dyn Any) -> &str {
+    let formatted = panic.downcast_ref::<String>().map(String::as_str);
+    formatted.or_else(|| panic.downcast_ref().copied()).unwrap_or("no reason was given")
+}
+
+/// Shows a message in a dialog if printing it would reach nobody. A script that reads standard error is not held up.
+fn show_if_no_console(level: MessageLevel, message: &str) {
+    if !has_standard_error() {
+        MessageDialog::new().set_level(level).set_title("Noiseloom").set_description(message).show();
+    }
+}
+
+/// `Stderr` hides a failure to write to a handle that is missing or dead, and `File` does not.
+#[cfg(windows)]
+fn has_standard_error() -> bool {
+    use std::io::Write;
+    use std::os::windows::io::AsHandle;
+
+    let handle = std::io::stderr().as_handle().try_clone_to_owned();
+    handle.and_then(|handle| std::fs::File::from(handle).write(&[])).is_ok()
+}
+
+/// Other desktops keep it in their logs.
+#[cfg(not(windows))]
+fn has_standard_error() -> bool {
+    true
 }
 
 fn run_window(launch: Launch) -> eframe::Result {
