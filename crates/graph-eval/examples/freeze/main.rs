@@ -1,8 +1,9 @@
 //! Freezes whatever kind, field, choice or output has no frozen values yet.
 //!
 //! `cargo run --example freeze` changes no file. With `-- --correct` it also replaces the values that no longer
-//! hold, which is for after a wrong result has been mended, and lists them for the changelog. With `-- --check` it
-//! only checks the frozen values, as its test does, for a platform that the test harness is not built for.
+//! hold, which is for after a wrong result has been mended, and lists them for the changelog. With
+//! `-- --check [SKIPPED...]` it only checks the frozen values, as its test does, for a platform that the test harness
+//! is not built for. It leaves out the files whose names start with a SKIPPED.
 
 mod cases;
 mod coverage;
@@ -35,8 +36,9 @@ fn frozen() -> Outcome<Vec<(Graph, PathBuf)>> {
 }
 
 fn main() -> Outcome<()> {
-    if std::env::args().any(|argument| argument == "--check") {
-        println!("{} frozen graphs keep their values", check_all()?);
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    if let Some(("--check", skipped)) = arguments.split_first().map(|(flag, rest)| (flag.as_str(), rest)) {
+        println!("{} frozen graphs keep their values", check_all(skipped)?);
         return Ok(());
     }
     let covered = coverage::of_graphs(frozen()?.iter().map(|(graph, _)| graph));
@@ -49,7 +51,7 @@ fn main() -> Outcome<()> {
         fs::write(&path, table)?;
         println!("wrote {}", path.display());
     }
-    if std::env::args().any(|argument| argument == "--correct") {
+    if arguments.iter().any(|argument| argument == "--correct") {
         frozen()?.iter().try_for_each(|(graph, path)| correct(graph, path))?;
     }
     Ok(())
@@ -68,8 +70,12 @@ fn correct(graph: &Graph, path: &Path) -> Outcome<()> {
 }
 
 /// Gives the number of graphs, and panics at a value that has changed.
-fn check_all() -> Outcome<usize> {
-    let graphs = frozen()?;
+fn check_all(skipped: &[String]) -> Outcome<usize> {
+    let mut graphs = frozen()?;
+    graphs.retain(|(_, path)| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        !skipped.iter().any(|start| name.starts_with(start))
+    });
     graphs.par_iter().try_for_each(|(graph, path)| {
         check(graph, path).map_err(|error| format!("{}: {error}", path.display()))
     })?;
@@ -83,12 +89,13 @@ fn check(graph: &Graph, path: &Path) -> Outcome<()> {
     for (then, now) in then.lines().zip(now.lines()) {
         assert!(values::agree(then, now), "{} has\n{then}\nbut it is now\n{now}", path.display());
     }
+    println!("{} holds", path.display());
     Ok(())
 }
 
 #[test]
 fn frozen_graphs_open_whole_and_keep_their_values() {
-    check_all().unwrap();
+    check_all(&[]).unwrap();
 }
 
 #[test]
