@@ -1,7 +1,9 @@
 //! Freezes whatever kind, field, choice or output has no frozen values yet.
 //!
 //! `cargo run --example freeze` changes no file. With `-- --correct` it also replaces the values that no longer
-//! hold, which is for after a wrong result has been mended, and lists them for the changelog.
+//! hold, which is for after a wrong result has been mended, and lists them for the changelog. With
+//! `-- --check [SKIPPED...]` it only checks the frozen values, as its test does, for a platform that the test harness
+//! is not built for. It leaves out the files whose names start with a SKIPPED.
 
 mod cases;
 mod coverage;
@@ -13,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use graph_eval::Graph;
 use graph_eval::internal::catalogue;
+use rayon::prelude::*;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -33,6 +36,11 @@ fn frozen() -> Outcome<Vec<(Graph, PathBuf)>> {
 }
 
 fn main() -> Outcome<()> {
+    let arguments = Vec::from_iter(std::env::args().skip(1));
+    if let Some(("--check", skipped)) = arguments.split_first().map(|(flag, rest)| (flag.as_str(), rest)) {
+        println!("{} frozen graphs keep their values", check_all(skipped)?);
+        return Ok(());
+    }
     let covered = coverage::of_graphs(frozen()?.iter().map(|(graph, _)| graph));
     for kind in catalogue().iter().filter(|kind| !coverage::of_kind(kind).is_subset(&covered)) {
         let mut paths = (1..).map(|edition| folder().join(format!("nodes/{}-{edition}.ron", kind.kind)));
@@ -43,7 +51,7 @@ fn main() -> Outcome<()> {
         fs::write(&path, table)?;
         println!("wrote {}", path.display());
     }
-    if std::env::args().any(|argument| argument == "--correct") {
+    if arguments.iter().any(|argument| argument == "--correct") {
         frozen()?.iter().try_for_each(|(graph, path)| correct(graph, path))?;
     }
     Ok(())
@@ -61,18 +69,33 @@ fn correct(graph: &Graph, path: &Path) -> Outcome<()> {
     Ok(fs::write(path, table)?)
 }
 
+/// Gives the number of graphs, and panics at a value that has changed.
+fn check_all(skipped: &[String]) -> Outcome<usize> {
+    let mut graphs = frozen()?;
+    graphs.retain(|(_, path)| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        !skipped.iter().any(|start| name.starts_with(start))
+    });
+    graphs.par_iter().try_for_each(|(graph, path)| {
+        check(graph, path).map_err(|error| format!("{}: {error}", path.display()))
+    })?;
+    Ok(graphs.len())
+}
+
+fn check(graph: &Graph, path: &Path) -> Outcome<()> {
+    assert_eq!(graph.problems(), [], "{}", path.display());
+    let (then, now) = (fs::read_to_string(path)?, values::table(graph)?);
+    assert_eq!(then.lines().count(), now.lines().count(), "{}", path.display());
+    for (then, now) in then.lines().zip(now.lines()) {
+        assert!(values::agree(then, now), "{} has\n{then}\nbut it is now\n{now}", path.display());
+    }
+    println!("{} holds", path.display());
+    Ok(())
+}
+
 #[test]
 fn frozen_graphs_open_whole_and_keep_their_values() {
-    use rayon::prelude::*;
-
-    frozen().unwrap().into_par_iter().for_each(|(graph, path)| {
-        assert_eq!(graph.problems(), [], "{}", path.display());
-        let (then, now) = (fs::read_to_string(&path).unwrap(), values::table(&graph).unwrap());
-        assert_eq!(then.lines().count(), now.lines().count(), "{}", path.display());
-        for (then, now) in then.lines().zip(now.lines()) {
-            assert!(values::agree(then, now), "{} has\n{then}\nbut it is now\n{now}", path.display());
-        }
-    });
+    check_all(&[]).unwrap();
 }
 
 #[test]
