@@ -21,7 +21,8 @@ use self::arguments::Command;
 use self::report::Reported;
 
 fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+    // On Windows it is for a program to expand `*.ron`.
+    let outcome = match Command::parse_from(wild::args_os()) {
         Command::Render(arguments) => render::run(&arguments),
         Command::Material(arguments) => material::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
