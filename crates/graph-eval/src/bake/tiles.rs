@@ -58,12 +58,14 @@ impl Bake {
             (None, size) => size.map_or(pixel, |size| pixel.clamp(0, size - 1)),
         };
         let columns = Vec::from_iter(rect.columns().map(|x| fold(0, x)));
+        let place = |pixel: i32| pixel.div_euclid(TILE_SIDE);
+        let within = |pixel: i32| pixel.rem_euclid(TILE_SIDE) as usize;
         Plane::from_rows(rect, |y, row| {
             let (y, mut out) = (fold(1, y), row.iter_mut());
-            for run in columns.chunk_by(|a, b| a / TILE_SIDE == b / TILE_SIDE) {
-                let tile = &tiles[&self.tile_id(time, [run[0] / TILE_SIDE, y / TILE_SIDE])];
-                let values = &tile[channel * TILE_PIXELS + (y % TILE_SIDE * TILE_SIDE) as usize..];
-                run.iter().zip(&mut out).for_each(|(x, out)| *out = values[(x % TILE_SIDE) as usize]);
+            for run in columns.chunk_by(|&a, &b| place(a) == place(b)) {
+                let tile = &tiles[&self.tile_id(time, [place(run[0]), place(y)])];
+                let values = &tile[channel * TILE_PIXELS + within(y) * TILE_SIDE as usize..];
+                run.iter().zip(&mut out).for_each(|(&x, out)| *out = values[within(x)]);
             }
         })
     }

@@ -68,8 +68,16 @@ impl<'g> BakeCompiler<'g> {
             let source = Source { node: sightings[0].node, port: sightings[0].port };
             by_port.insert(source, self.port_bakes(source, sightings, as_textures, &mut bakes)?);
         }
-        let known = if as_textures { Bakes::Textures(&by_port) } else { Bakes::Numbered(&by_port) };
-        graph.lower_as(entries, Request { bakes: known, ..request }, bakes.into_values().collect())
+        let bakes = PassBakes::from_iter(bakes.into_values());
+        let numbered = Request { bakes: Bakes::Numbered(&by_port), ..request };
+        if !as_textures {
+            return graph.lower_as(entries, numbered, bakes);
+        }
+        let (margins, span) = (graph.margins(&targets, numbered, &bakes), self.placement().span());
+        for (_, entry) in by_port.values_mut().flat_map(|port| &mut port.variants) {
+            entry.make_texture(span, margins[entry.index]);
+        }
+        graph.lower_as(entries, Request { bakes: Bakes::Textures(&by_port), ..request }, bakes)
     }
 
     /// A bake for each way in which a port is read. New ones are added to those of the pass.
@@ -98,9 +106,9 @@ impl<'g> BakeCompiler<'g> {
                 Err(_) if is_optional => return Ok(PortBakes::default()),
                 outcome => outcome?,
             };
-            let layout = bake.recipe.layout;
             let entry = BakeEntry {
-                layout: if as_textures { layout.bounded(self.placement().span()) } else { layout },
+                layout: bake.recipe.layout,
+                margin: [0.0; 2],
                 is_animated: bake.is_animated,
                 is_opaque: bake.is_opaque,
                 index: of_pass.entry(bake.key).index(),

@@ -106,8 +106,8 @@ impl Graph {
     ) -> Result<Lowered, Error> {
         let refused = |overrun| self.refusal(entries[0][0].node, overrun);
         let mut module = lower(&self.checked, entries, request).map_err(refused)?;
-        if let Bakes::Textures(_) = request.bakes {
-            module.textures = self.describe_textures(&bakes, request.raster);
+        if let Bakes::Textures(by_port) = request.bakes {
+            module.textures = self.describe_textures(&bakes, by_port);
         }
         module
             .validate()

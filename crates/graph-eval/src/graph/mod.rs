@@ -11,6 +11,7 @@ mod filtering;
 mod inspect;
 #[doc(hidden)]
 mod inspect_bakes;
+mod margins;
 mod overrides;
 mod seams;
 mod textures;

@@ -5,13 +5,11 @@ use std::collections::{HashMap, HashSet};
 use super::Graph;
 use super::bakes::PassBakes;
 use super::compile::Lowered;
-use crate::bake::Placement;
 use crate::ir::{self, Overrun};
 use crate::lower::Request;
-use crate::node_api::Source;
+use crate::node_api::{BakesByPort, Source};
 use crate::plane::Rect;
 use crate::shader::{Options, Texture};
-use crate::space::Raster;
 use crate::{Error, limits};
 
 /// Of a node's name, which goes into that of a file.
@@ -49,10 +47,11 @@ impl Graph {
         Ok(lowered)
     }
 
-    pub(super) fn describe_textures(&self, bakes: &PassBakes, raster: Raster) -> Vec<ir::Texture> {
-        let span = Placement { graph: &self.checked, raster }.span();
+    pub(super) fn describe_textures(&self, bakes: &PassBakes, by_port: &BakesByPort) -> Vec<ir::Texture> {
+        let entries = by_port.values().flat_map(|port| &port.variants);
+        let entries: HashMap<_, _> = entries.map(|(_, entry)| (entry.index, entry)).collect();
         let (mut variants, mut taken) = (HashMap::<Source, usize>::new(), HashSet::new());
-        let describe = |(source, bake): &(Source, std::sync::Arc<crate::bake::Bake>)| {
+        let describe = |(index, (source, bake)): (usize, &(Source, std::sync::Arc<crate::bake::Bake>))| {
             let (node, count) = (&bake.recipe.node, variants.entry(*source).or_default());
             *count += 1;
             let owner = &self.document.nodes()[self.checked.owner(source.node)].name;
@@ -65,21 +64,22 @@ impl Graph {
             while !taken.insert(name.to_lowercase()) {
                 name += &format!("-{}", taken.len() + 1);
             }
-            let layout = bake.recipe.layout;
             ir::Texture {
                 name,
-                size: layout.bounded(span).size.map(|pixels| pixels as u32),
-                is_cropped: layout.size.contains(&0.0),
+                size: entries[&index].layout.size.map(|pixels| pixels as u32),
+                margin: entries[&index].margin.map(|pixels| pixels as u32),
+                is_cropped: bake.recipe.layout.size.contains(&0.0),
                 node: source.node,
             }
         };
-        bakes.iter().map(describe).collect()
+        bakes.iter().enumerate().map(describe).collect()
     }
 
     pub(super) fn bake_textures(&self, lowered: &Lowered) -> Result<Vec<Texture>, Error> {
         let Some(supply) = self.supply(lowered) else { return Ok(Vec::new()) };
-        let bake = |(index, ir::Texture { name, size, .. }): (usize, &ir::Texture)| {
-            let rect = Rect { start: [0; 2], end: size.map(|side| side as i32) };
+        let bake = |(index, ir::Texture { name, size, margin, .. }): (usize, &ir::Texture)| {
+            let start = margin.map(|pixels| -(pixels as i32));
+            let rect = Rect { start, end: [0, 1].map(|axis| start[axis] + size[axis] as i32) };
             let planes = supply.planes(index, rect).map_err(|stop| self.error_of(stop))?;
             let values =
                 (0..rect.pixels()).flat_map(|pixel| planes.iter().map(move |plane| plane.values[pixel]));

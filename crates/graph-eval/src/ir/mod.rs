@@ -165,7 +165,9 @@ pub(crate) struct Table {
 pub(crate) struct Texture {
     pub(crate) name: String,
     pub(crate) size: [u32; 2],
-    /// It holds only the image's span of an endless picture.
+    /// How many of its pixels lie before the origin, and as many after the image.
+    pub(crate) margin: [u32; 2],
+    /// It holds only the image's span of an endless picture, and that margin.
     pub(crate) is_cropped: bool,
     pub(crate) node: usize,
 }

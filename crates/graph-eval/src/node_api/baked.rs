@@ -35,9 +35,22 @@ pub(crate) struct BakeEntry {
     /// Its place among the bakes of the pass.
     pub(crate) index: usize,
     pub(crate) layout: Layout<[f32; 2]>,
+    /// In an export, how many of its pixels lie before the origin.
+    pub(crate) margin: [f32; 2],
     pub(crate) is_animated: bool,
     /// It is a colour whose alpha is 1 throughout.
     pub(crate) is_opaque: bool,
+}
+
+impl BakeEntry {
+    /// Cuts each endless axis to the image's `span` and a `margin` at both ends.
+    pub(crate) fn make_texture(&mut self, span: [f32; 2], margin: [f32; 2]) {
+        (self.layout, self.margin) = (self.layout.bounded(span), margin);
+        for (axis, pixels) in margin.into_iter().enumerate() {
+            self.layout.size[axis] += 2.0 * pixels;
+            self.layout.repeat[axis] += 4.0 * pixels;
+        }
+    }
 }
 
 /// Where a bake's pixels lie, along x and y.
@@ -54,7 +67,7 @@ pub(crate) struct Layout<T> {
 }
 
 impl Layout<[f32; 2]> {
-    /// As a texture, which holds only the image's `span` along an endless axis, and mirrors beyond it.
+    /// With only the image's `span` along an endless axis, which then mirrors.
     pub(crate) fn bounded(mut self, span: [f32; 2]) -> Self {
         for (axis, extent) in span.into_iter().enumerate() {
             if self.size[axis] == 0.0 {
@@ -183,6 +196,22 @@ fn table_rows(variant: Variant, BakeEntry { index, layout, .. }: BakeEntry) -> [
 impl<'b> Baked<'b> {
     pub(crate) fn with_layout(self, layout: Layout<Expr<'b>>) -> Self {
         Self { layout, ..self }
+    }
+
+    /// Columns and rows in turn, counted from its texture's corner instead of the origin.
+    pub(crate) fn past_margin(self, corners: Expr<'b>) -> Expr<'b> {
+        let margin =
+            |BakeEntry { margin: [x, y], .. }: &BakeEntry| corners.builder.constant(&[*x, *y, *x, *y]);
+        match self.textures {
+            [(_, first), others @ ..] if self.textures.iter().any(|(_, bake)| bake.margin != [0.0; 2]) => {
+                let others = others.iter().filter(|(_, bake)| bake.margin != first.margin);
+                let pick = |known, (_, bake): &(Variant, BakeEntry)| {
+                    self.index.if_equal(bake.index as f32, margin(bake), known)
+                };
+                corners + others.fold(margin(first), pick)
+            }
+            _ => corners,
+        }
     }
 
     /// A weighted sum of four pixels. `corners` are a column and a row, and then another of each. So are `weights`.

@@ -104,7 +104,8 @@ fn wrapped<'b>(Layout { size, repeat, .. }: Layout<Expr<'b>>, pixels: Expr<'b>) 
 
 fn blend<'b>(bake: Baked<'b>, pixels: [Expr<'b>; 2], weights: [Expr<'b>; 2]) -> Expr<'b> {
     let builder = pixels[0].builder;
-    bake.blend(wrapped(bake.layout, builder.join(&pixels)).named("corners"), builder.join(&weights))
+    let corners = wrapped(bake.layout, bake.past_margin(builder.join(&pixels)));
+    bake.blend(corners.named("corners"), builder.join(&weights))
 }
 
 fn nearest<'b>(bake: Baked<'b>, at: Expr<'b>) -> Expr<'b> {

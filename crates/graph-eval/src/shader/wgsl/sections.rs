@@ -56,8 +56,11 @@ impl Sections {
 pub(in crate::shader) fn texture_notes(module: &Module, interface: &Interface) -> String {
     let lines = module.textures.iter().zip(&interface.textures).map(|(texture, argument)| {
         let ([width, height], name) = (texture.size, names::comment(&texture.name));
-        let extent =
-            if texture.is_cropped { " It holds the image's span, and mirrors beyond it." } else { "" };
+        let extent = match texture.margin {
+            _ if !texture.is_cropped => "",
+            [0, 0] => " It holds the image's span, and mirrors beyond it.",
+            _ => " It holds the image's span and a margin, and mirrors beyond it.",
+        };
         format!("//   {argument}: {width} x {height}, in the file that ends in \"-{name}.exr\".{extent}\n")
     });
     match lines.collect::<String>() {

@@ -135,6 +135,28 @@ fn an_endless_picture_is_cut_to_the_image_and_the_header_says_so() {
 }
 
 #[test]
+fn a_texture_holds_what_the_image_reads_beyond_its_edges() {
+    for reader in [
+        r#"Warp(source: Link("soft"), by: Link("noise"), strength: 0.2, along: Angle, angle: 60)"#,
+        r#"Warp(source: Link("soft"), by: Link("soft"), strength: 0.2, along: Angle, angle: 200)"#,
+        r#"Transform(source: Link("soft"), offset: (0.3, -0.2))"#,
+    ] {
+        let nodes = format!(r#""noise": Perlin(), "soft": Blur(source: Link("noise")), "it": {reader}"#);
+        let graph = graph("size: (48, 32)", &nodes);
+        let mut options = Options::new("rock");
+        options.entry = Some(graph_eval::shader::EntryPoint::Compute);
+        let wgsl = graph.export(Target::Wgsl, &options).unwrap();
+        let [texture] = &graph.export_textures().unwrap()[..] else { panic!() };
+        let pixels = texture.values.iter().map(|&grey| [grey; 4]).collect();
+        let texture = Texture { width: texture.size[0] as usize, pixels };
+        let drawn =
+            harness::draw_with(&wgsl, None, "rock_out_value_Compute", (&[0; 4], &[texture]), [48, 32], 0.0);
+        let greys = Vec::from_iter(drawn.iter().map(|pixel| pixel[0]));
+        assert_close(&greys, &image(&graph.compile("out").unwrap(), 0.0), 1e-4);
+    }
+}
+
+#[test]
 fn the_manuals_bake_keeps_the_rock_as_a_texture_and_the_ripples_live() {
     let page = include_str!("../../../../../docs/images.md");
     let sandbox = Sandbox::new();
