@@ -30,6 +30,7 @@ pub(crate) use self::cache::Cache;
 #[cfg(feature = "cli")]
 pub use self::folder::BakeFolder;
 pub(crate) use self::placement::{Placement, own_resolution};
+pub(crate) use self::reader::StandIns;
 #[cfg(feature = "files")]
 pub(crate) use self::retainer::Retainer;
 #[cfg(feature = "files")]

@@ -48,11 +48,21 @@ impl Wants {
     }
 }
 
+/// 0 and 1 at random, so that a warp by a missing picture shows how far it may push.
+#[derive(Default)]
+pub(crate) struct StandIns(Cell<u32>);
+
+impl StandIns {
+    pub(crate) fn draw(&self) -> f32 {
+        (mix_seed(self.0.replace(self.0.get().wrapping_add(1))) & 1) as f32
+    }
+}
+
 pub(super) struct Reader<'a> {
     bakes: &'a [Arc<Bake>],
     tiles: &'a Tiles,
     misses: RefCell<Wants>,
-    stand_ins: Cell<u32>,
+    stand_ins: StandIns,
 }
 
 impl<'a> Reader<'a> {
@@ -62,13 +72,8 @@ impl<'a> Reader<'a> {
         tiles: &'a Tiles,
         run: impl FnOnce(&dyn Pixels) -> T,
     ) -> (T, Wants) {
-        let reader = Self { bakes, tiles, misses: RefCell::default(), stand_ins: Cell::new(0) };
+        let reader = Self { bakes, tiles, misses: RefCell::default(), stand_ins: StandIns::default() };
         (run(&reader), reader.misses.into_inner())
-    }
-
-    /// 0 and 1 at random, so that a warp by a missing picture shows how far it may push.
-    fn stand_in(&self) -> f32 {
-        (mix_seed(self.stand_ins.replace(self.stand_ins.get().wrapping_add(1))) & 1) as f32
     }
 }
 
@@ -150,7 +155,7 @@ impl<'a> Channel<'a> {
             };
             *out = match tile {
                 Some(tile) => tile[within],
-                None => self.reader.stand_in(),
+                None => self.reader.stand_ins.draw(),
             };
         }
     }
@@ -162,7 +167,7 @@ impl<'a> Channel<'a> {
                 out.split_at_mut(out.len().min((TILE_SIDE - x.rem_euclid(TILE_SIDE)) as usize));
             match self.find(place).1 {
                 Some(tile) => part.copy_from_slice(&tile[within..][..part.len()]),
-                None => part.fill_with(|| self.reader.stand_in()),
+                None => part.fill_with(|| self.reader.stand_ins.draw()),
             }
             (x, out) = (x.wrapping_add(part.len() as i32), rest);
         }

@@ -1,12 +1,12 @@
 //! How far beyond the image an export's textures must go, for a warp or a shift to find the real picture there.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
-use noise_core::internal::{Input, mix_seed};
+use noise_core::internal::Input;
 
 use super::Graph;
 use super::bakes::PassBakes;
-use crate::bake::Placement;
+use crate::bake::{Placement, StandIns};
 use crate::cpu::{Pixels, Read, Tape};
 use crate::limits;
 use crate::lower::{Numbers, Request};
@@ -26,7 +26,7 @@ type Extent = [[f32; 2]; 2];
 /// Notes where each bake is read, and bakes nothing.
 struct Recorder {
     extents: RefCell<Vec<Extent>>,
-    reads: Cell<u32>,
+    stand_ins: StandIns,
 }
 
 impl Pixels for Recorder {
@@ -40,8 +40,7 @@ impl Pixels for Recorder {
                 }
             }
         }
-        // 0 and 1 at random, so that a warp by a bake shows how far it may push.
-        out.fill_with(|| (mix_seed(self.reads.replace(self.reads.get().wrapping_add(1))) & 1) as f32);
+        out.fill_with(|| self.stand_ins.draw());
     }
 }
 
@@ -50,8 +49,10 @@ impl Graph {
     pub(super) fn margins(&self, targets: &[Source], request: Request, bakes: &PassBakes) -> Vec<[f32; 2]> {
         let span = Placement { graph: &self.checked, raster: request.raster }.span();
         let layouts = Vec::from_iter(bakes.iter().map(|(_, bake)| bake.recipe.layout));
-        let mut recorder =
-            Recorder { extents: RefCell::new(vec![[[0.0; 2]; 2]; bakes.len()]), reads: Cell::new(0) };
+        let mut recorder = Recorder {
+            extents: RefCell::new(vec![[[0.0; 2]; 2]; bakes.len()]),
+            stand_ins: StandIns::default(),
+        };
         if self.checked.space == Space::Flat && layouts.iter().any(|layout| layout.size.contains(&0.0)) {
             self.draw_sparsely(targets, request, span, &recorder);
         }
