@@ -18,7 +18,9 @@ pub use self::export::{Export, ExportRequest, Forecast};
 pub use self::fonts::Fonts;
 pub use self::graphics::{Graphics, Reading, ScreenTexture, device_descriptor};
 pub use self::latest::{Latest, Same};
-pub use self::pictures::{Filter, Fit, Framing, Layout, Measures, Picture, Pictures, Slot, Source};
+pub use self::pictures::{
+    BakeProgress, Filter, Fit, Framing, Layout, Measures, Picture, Pictures, Slot, Source,
+};
 pub use self::response::{Response, response_curve};
 pub use self::seams::Seams;
 pub use self::stage::{Environment, MESH_EXTENSIONS, Material, Quality, Request, Scene, Shape, Stage, Tone};

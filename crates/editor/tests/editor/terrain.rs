@@ -22,10 +22,7 @@ fn a_long_simulation_shows_a_draft_and_its_progress_and_is_given_up_for_the_next
         fs::write(editor.path("graph.ron"), hills(4096)).unwrap();
         editor.wait_until(|editor| editor.shows("Baking"));
         match mode {
-            // On a busy machine, the draft's own bake may be the one that shows its progress.
-            "2D" => editor.wait_until(|editor| {
-                editor.shows("Baking") && editor.preview().picture.as_ref().unwrap().is_coarse
-            }),
+            "2D" => assert!(editor.preview().picture.as_ref().unwrap().is_coarse),
             _ => assert!(editor.stage().pixels.iter().any(|pixel| pixel.a() == 255)),
         }
 

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::time::{Duration, Instant};
 
 use eframe::egui::Id;
+use eframe::egui::mutex::Mutex;
 use eframe::wgpu::{self, TextureUsages};
 use graph_eval::authoring::draw::{Gpu, PictureKey, Subject, TextureProgram};
 use graph_eval::{Error, Program, Type};
@@ -37,8 +38,15 @@ pub struct Order {
     pub framing: Framing,
     pub wants_gpu: bool,
     pub is_cancelled: AtomicBool,
-    /// The bits of the share that is done of a bake which is taking a while, or 0.
-    pub progress: AtomicU32,
+    pub progress: Mutex<Option<BakeProgress>>,
+}
+
+/// How far a bake has come which is taking a while.
+#[derive(Clone, Copy)]
+pub struct BakeProgress {
+    pub share: f32,
+    /// A finer bake follows, and starts from 0 again.
+    pub is_draft: bool,
 }
 
 pub struct Job {
@@ -54,6 +62,7 @@ struct Pass {
     program: Arc<Program>,
     grid: Grid,
     values: Vec<[f32; 4]>,
+    is_draft: bool,
     is_baked: bool,
 }
 
@@ -178,12 +187,13 @@ impl Evaluator {
         let Some(pass) = passes.front_mut() else { return Ok(()) };
         if !pass.is_baked {
             let patience = if outbox.has_thread() { Duration::MAX } else { job.patience };
-            pass.is_baked = bake(&pass.program, &pass.grid, order.framing.time, listener(order, patience))?;
+            let listener = listener(order, pass.is_draft, patience);
+            pass.is_baked = bake(&pass.program, &pass.grid, order.framing.time, listener)?;
             if !pass.is_baked {
                 job.patience = job.patience.saturating_mul(2);
                 return Ok(());
             }
-            order.progress.store(0, Ordering::Relaxed);
+            *order.progress.lock() = None;
         }
         self.draw_band(pass, order.framing.time, seconds);
         let (traits, size) = (Traits::of(&pass.program), pass.grid.size());
@@ -218,6 +228,7 @@ impl Evaluator {
             program,
             grid: layout.grid(&subject, z, stride),
             values: Vec::new(),
+            is_draft: false,
             is_baked: false,
         };
         let last = pass(Arc::clone(&finest), 1);
@@ -230,7 +241,8 @@ impl Evaluator {
         if !bake(&finest, &last.grid, time, |_| ControlFlow::Break(()))? {
             let finest_bake = resolution.max(subject.simulated_resolution().unwrap_or(0));
             for coarse in COARSE_BAKES.into_iter().filter(|coarse| 2 * coarse <= finest_bake) {
-                passes.push_back(pass(self.compile(&subject.draft(), coarse.min(resolution))?, strides[0]));
+                let draft = self.compile(&subject.draft(), coarse.min(resolution))?;
+                passes.push_back(Pass { is_draft: true, ..pass(draft, strides[0]) });
             }
         }
         passes.extend(
@@ -279,11 +291,11 @@ impl Evaluator {
 }
 
 /// Passes a bake's progress on, and stops it once it is no longer wanted or has had its time.
-fn listener(order: &Order, patience: Duration) -> impl Fn(f32) -> ControlFlow<()> + Sync {
+fn listener(order: &Order, is_draft: bool, patience: Duration) -> impl Fn(f32) -> ControlFlow<()> + Sync {
     let start = Instant::now();
     move |share| {
         if start.elapsed() > NOTICEABLE {
-            order.progress.store(share.max(f32::MIN_POSITIVE).to_bits(), Ordering::Relaxed);
+            *order.progress.lock() = Some(BakeProgress { share, is_draft });
         }
         if order.is_wanted() && start.elapsed() < patience {
             ControlFlow::Continue(())

@@ -22,6 +22,7 @@ use eframe::egui::Id;
 
 use self::display::Display;
 pub use self::display::{Filter, Fit};
+pub use self::evaluator::BakeProgress;
 use self::evaluator::{Delivery, Evaluator, Job, Order};
 use self::gauge::Gauge;
 use self::gpu_queue::{Drawing, GpuQueue};

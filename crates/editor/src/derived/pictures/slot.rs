@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::evaluator::Order;
+use super::evaluator::{BakeProgress, Order};
 use super::{Filter, Framing, Measures, Picture, SourceKey};
 use crate::derived::graphics::{Reading, ScreenTexture};
 
@@ -37,10 +37,8 @@ impl Slot {
         self.is_up_to_date && self.running.is_none()
     }
 
-    /// The share that is done of a bake which is taking a while.
-    pub fn progress(&self) -> Option<f32> {
-        let bits = self.running.as_ref()?.progress.load(Ordering::Relaxed);
-        (bits != 0).then(|| f32::from_bits(bits))
+    pub fn progress(&self) -> Option<BakeProgress> {
+        *self.running.as_ref()?.progress.lock()
     }
 
     /// Notes what is wanted, and says whether to order it now.

@@ -32,7 +32,8 @@ use self::renderer::{Renderer, Shot};
 pub use self::scene::{Environment, Scene, Shape, Tone};
 use super::graphics::Fence;
 use super::{
-    Background, Framing, Graphics, Layout, Picture, Pictures, Same, ScreenTexture, Slot, Source, Worker,
+    Background, BakeProgress, Framing, Graphics, Layout, Picture, Pictures, Same, ScreenTexture, Slot,
+    Source, Worker,
 };
 
 const SKY_SIDE: usize = 512;
@@ -47,8 +48,7 @@ pub struct Stage {
     pub screen: Option<ScreenTexture>,
     /// Why a map or the mesh is missing.
     pub failure: Option<String>,
-    /// The share that is done of a bake which is taking a while.
-    pub progress: Option<f32>,
+    pub progress: Option<BakeProgress>,
     graphics: Graphics,
     /// Built when the view is first shown.
     tools: Option<(Renderer, Packer, Mipmaps)>,
