@@ -36,24 +36,29 @@ fn lib_CellularNearest3(position: vec3f, seed: u32, period: vec3f, clock: f32, c
     return saturate(least * distance_scale);
 }
 
-// `controls` are jitter and smoothness. A wider search is rarely needed.
-fn lib_CellularTwoNearest3(position: vec3f, seed: u32, period: vec3f, clock: f32, clock_period: f32, controls: vec2f) -> vec2f {
-    var least: vec2f;
-    for (var reach = 1; reach <= 2; reach++) {
-        least = vec2f(64.0);
-        for (var z = -reach; z <= reach; z++) {
-            for (var y = -reach; y <= reach; y++) {
-                for (var x = -reach; x <= reach; x++) {
-                    let hop = vec3i(x, y, z);
-                    let offset = lib_CellPoint3(position, hop, controls.x, seed, period, clock, clock_period);
-                    let rank = lib_SquaredLength3(offset);
-                    least = min(least, vec2f(rank, max(least.x, rank)));
-                }
+// Each call gives a constant reach, so that a driver can unroll the loops.
+fn lib_SearchTwoNearest3(position: vec3f, seed: u32, period: vec3f, clock: f32, clock_period: f32, controls: vec2f, reach: i32) -> vec2f {
+    var least = vec2f(64.0);
+    for (var z = -reach; z <= reach; z++) {
+        for (var y = -reach; y <= reach; y++) {
+            for (var x = -reach; x <= reach; x++) {
+                let hop = vec3i(x, y, z);
+                let offset = lib_CellPoint3(position, hop, controls.x, seed, period, clock, clock_period);
+                let rank = lib_SquaredLength3(offset);
+                least = min(least, vec2f(rank, max(least.x, rank)));
             }
         }
-        if sqrt(least.y) < lib_CellHorizon3(position, controls.x) { break; }
     }
-    return saturate(sqrt(least) * distance_scale);
+    return sqrt(least);
+}
+
+// `controls` are jitter and smoothness. A wider search is rarely needed.
+fn lib_CellularTwoNearest3(position: vec3f, seed: u32, period: vec3f, clock: f32, clock_period: f32, controls: vec2f) -> vec2f {
+    var least = lib_SearchTwoNearest3(position, seed, period, clock, clock_period, controls, 1);
+    if least.y >= lib_CellHorizon3(position, controls.x) {
+        least = lib_SearchTwoNearest3(position, seed, period, clock, clock_period, controls, 2);
+    }
+    return saturate(least * distance_scale);
 }
 
 // The way to the cell of the nearest point. A wider search is rarely needed.
