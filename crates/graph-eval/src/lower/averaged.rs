@@ -22,7 +22,8 @@ impl Lowerer<'_> {
     pub(super) fn averaged<'b>(&self, node: &Lowering<'b>, footprint: Expr<'b>) -> Vec<Expr<'b>> {
         let rows = node.shared_table("readings", READINGS.into_iter());
         let count = READINGS.len() as u32;
-        let counter = ("reading", footprint.fold(Expr::max).if_equal(0.0, 1.0, count as f32), count);
+        // With a constant count, a shader's compiler unrolls the loop and drops the table.
+        let counter = ("reading", node.constant(&[count as f32]), count);
         let zero = |width| node.constant(&[0.0]).widened(width);
         let types = Vec::from_iter(node.node.outgoing.iter().map(|signal| signal.ty));
         let variables = types.iter().flat_map(|ty| [("mean", zero(ty.components())), ("squares", zero(1))]);

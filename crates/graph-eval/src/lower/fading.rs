@@ -7,23 +7,15 @@ use super::filtered::lowered_with;
 use super::statistics::{Statistics, Trend};
 use crate::Type;
 use crate::ir::{Builder, Expr};
-use crate::node_api::{Cells, CheckedNode, Context, Filtering, Grain, Lowering, Signal, Source};
+use crate::node_api::{Cells, Context, Grain, Lowering, Port, Signal, Source};
 use crate::nodes::fade;
 
-fn grain_of_port<'b>(node: &Lowering<'b>, grain: Grain<'b>, port: usize) -> Grain<'b> {
-    if node.node.port(port).is_of_cell { grain.of_flat_cells() } else { grain }
-}
-
-/// Whether a port fades to one value everywhere.
-pub(super) fn fades_evenly(node: &CheckedNode, port: usize) -> bool {
-    let is_steered = node.fields().any(|field| !field.is_source() && node.varies(field.name));
-    matches!(node.descriptor.filtering, Filtering::Fades(_)) && !is_steered && !node.port(port).is_place
-}
-
-/// For a port that fades: its footprint, against the one at which it is gone.
-pub(super) fn fade_progress<'b>(node: &Lowering<'b>, port: usize) -> Option<Expr<'b>> {
-    let Filtering::Fades(grain) = node.node.descriptor.filtering else { return None };
-    Some(grain_of_port(node, grain(node), port).progress())
+pub(super) fn grain_of_port<'b>(node: &Lowering<'b>, grain: Grain<'b>, port: usize) -> Grain<'b> {
+    match node.node.port(port) {
+        Port { is_of_cell: true, .. } => grain.of_flat_cells(),
+        Port { gone_after: Some(cells), .. } => grain.gone_after(cells),
+        _ => grain,
+    }
 }
 
 impl Lowerer<'_> {
@@ -41,7 +33,7 @@ impl Lowerer<'_> {
         let statistics = self.statistics(source).expect("it was measured");
         let grain = Grain::gone_at(context, builder.floats(&[statistics.unfiltered.unwrap_or(f32::MAX)]));
         let mean = builder.floats(&statistics.mean[..signal.ty.components()]);
-        let shown = only_if_shown(context, 1.0 - grain.hidden(), &[mean], |context| {
+        let shown = only_if_shown(context, 1.0 - grain.hidden, &[mean], |context| {
             vec![builder.call(plain, &context.arguments())]
         });
         let faded = faded(shown[0], mean, grain, signal, statistics).packed();
@@ -49,30 +41,47 @@ impl Lowerer<'_> {
         builder.finish(&format!("{} far", node.name), comment, &[faded], Vec::new())
     }
 
-    pub(super) fn fading<'b>(&self, node: &Lowering<'b>, grain: Grain<'b>) -> Vec<Expr<'b>> {
+    fn means<'b>(&self, node: &Lowering<'b>) -> Vec<Expr<'b>> {
         let ports = 0..node.node.outgoing.len();
-        let statistics = |port| self.statistics(Source { node: node.node.index, port });
-        let means = Vec::from_iter(ports.clone().map(|port| mean(node, port, statistics(port))));
-        let grain = |port| grain_of_port(node, grain, port);
+        ports.map(|port| mean(node, port, self.statistics(Source { node: node.node.index, port }))).collect()
+    }
 
+    /// The node's outputs. It is not computed once all that are read have faded.
+    pub(super) fn fading<'b>(&self, node: &Lowering<'b>, grain: Grain<'b>) -> Vec<Expr<'b>> {
+        let is_read = |&port: &usize| self.statistics(Source { node: node.node.index, port }).is_some();
+        let read = (0..node.node.outgoing.len()).filter(is_read);
         // A place has no mean to stand in for it.
-        let read = ports.clone().filter(|&port| statistics(port).is_some());
+        let has_means = read.clone().all(|port| !node.node.port(port).is_place);
+        let least_hidden = read.map(|port| grain_of_port(node, grain, port).hidden).reduce(Expr::min);
+        let Some(least_hidden) = least_hidden.filter(|_| has_means) else {
+            return self.fading_unskipped(node, grain);
+        };
         let lower = |context| lowered_with(node, context, |_, value| value);
-        let values = match read.clone().any(|port| node.node.port(port).is_place) {
-            true => lower(node.context),
-            false => {
-                let least_hidden =
-                    read.map(|port| grain(port).hidden()).fold(node.constant(&[1.0]), Expr::min);
-                only_if_shown(node.context, 1.0 - least_hidden, &means, lower)
+        self.faded_outputs(
+            node,
+            grain,
+            only_if_shown(node.context, 1.0 - least_hidden, &self.means(node), lower),
+        )
+    }
+
+    /// The same outputs, with no branch.
+    pub(super) fn fading_unskipped<'b>(&self, node: &Lowering<'b>, grain: Grain<'b>) -> Vec<Expr<'b>> {
+        self.faded_outputs(node, grain, (node.node.descriptor.lower)(node))
+    }
+
+    fn faded_outputs<'b>(
+        &self,
+        node: &Lowering<'b>,
+        grain: Grain<'b>,
+        values: Vec<Expr<'b>>,
+    ) -> Vec<Expr<'b>> {
+        let output = |(port, (value, mean))| match self.statistics(Source { node: node.node.index, port }) {
+            Some(statistics) if !node.node.port(port).is_place => {
+                faded(value, mean, grain_of_port(node, grain, port), node.node.outgoing[port], statistics)
             }
+            _ => value,
         };
-        let output = |port: usize| match statistics(port).filter(|_| !node.node.port(port).is_place) {
-            Some(statistics) => {
-                faded(values[port], means[port], grain(port), node.node.outgoing[port], statistics)
-            }
-            None => values[port],
-        };
-        ports.clone().map(output).collect()
+        values.into_iter().zip(self.means(node)).enumerate().map(output).collect()
     }
 }
 
@@ -84,7 +93,7 @@ fn faded<'b>(
     signal: Signal,
     statistics: &Statistics,
 ) -> Expr<'b> {
-    let (builder, hidden) = (value.builder, grain.hidden());
+    let (builder, hidden) = (value.builder, grain.hidden);
     let faded = fade(signal.ty, value, mean, hidden);
     if signal.ty != Type::Float {
         return faded;

@@ -1,6 +1,7 @@
 //! Lowers a node as its mean over a footprint, in the way that its [`Filtering`] names.
 
 use super::Lowerer;
+use super::linear::linear;
 use super::statistics::Statistics;
 use crate::Type;
 use crate::ir::Expr;
@@ -43,7 +44,10 @@ impl Lowerer<'_> {
             Filtering::Fades(grain) => return self.fading(node, grain(node)),
             _ if !varies || !is_pointwise(node.node) => return (node.node.descriptor.lower)(node),
             Filtering::Own => (node.node.descriptor.lower)(node),
-            Filtering::Averaged => self.averaged(node, footprint),
+            Filtering::LinearIf(is_linear) if is_linear(node.node) && self.has_unrelated_inputs(node) => {
+                linear(node)
+            }
+            Filtering::Averaged | Filtering::LinearIf(_) => self.averaged(node, footprint),
         };
         let sharp = lowered_with(node, Context { footprint: None, ..node.context }, |_, value| {
             value.sharp().without_note()

@@ -3,9 +3,11 @@
 mod averaged;
 mod bake;
 mod distance;
+mod even_fade;
 mod fading;
 mod filtered;
 mod fits;
+mod linear;
 mod plan;
 mod request;
 mod root;
@@ -24,7 +26,7 @@ use crate::check::Checked;
 use crate::ir::{Builder, Expr, Module, Overrun, Parameter, SharedModule, Ty, bits_of};
 use crate::limits;
 use crate::node_api::{
-    AxisSeed, BakeContext, Bakes, CheckedNode, Context, Distance, Lowering, Source, Wire, Wiring,
+    AxisSeed, BakeContext, Bakes, CheckedNode, Context, Distance, EvenFade, Lowering, Source, Wire, Wiring,
 };
 use crate::space::{Raster, Space};
 
@@ -56,7 +58,7 @@ pub(crate) fn lower(graph: &Checked, entries: &[&[Source]], request: Request) ->
         shared: SharedModule::new(numbers == Numbers::Uploaded),
         functions: HashMap::new(),
         earlier_functions: HashMap::new(),
-        fade_progress: HashMap::new(),
+        even_fades: HashMap::new(),
         plain_functions: HashMap::new(),
         distances: HashMap::new(),
         parameters: HashMap::new(),
@@ -108,8 +110,7 @@ struct Lowerer<'g> {
     earlier_functions: HashMap<Source, Vec<usize>>,
     /// For each port that a filtered picture leaves unfiltered.
     plain_functions: HashMap<Source, usize>,
-    /// The functions for [`Lowering::fade_progress`].
-    fade_progress: HashMap<Source, usize>,
+    even_fades: HashMap<Source, EvenFade>,
     /// The nearest and the farthest, for each node whose slope is taken.
     distances: HashMap<usize, [Distance; 2]>,
     /// From a Param's node to its place among the module's parameters.
@@ -212,28 +213,11 @@ impl<'g> Lowerer<'g> {
         drop(module);
         earlier.extend(equal.is_none().then_some(new));
         self.functions.insert(source, equal.unwrap_or(new));
-        if self.footprint != Footprint::None && plain.is_none() && !self.fade_progress.contains_key(&source) {
-            let function = self.lower_fade_progress(source, members);
-            self.fade_progress.extend(function.map(|function| (source, function)));
+        if self.footprint != Footprint::None && plain.is_none() && !self.even_fades.contains_key(&source) {
+            let fade = self.lower_even_fade(source, members);
+            self.even_fades.extend(fade.map(|fade| (source, fade)));
         }
         Ok(())
-    }
-
-    fn lower_fade_progress(&self, source: Source, members: &[usize]) -> Option<usize> {
-        let node = self.node(source.node);
-        let fades_evenly = fading::fades_evenly(node, source.port);
-        let builder = &fades_evenly.then(|| Builder::new(&self.shared))?;
-        let mut body =
-            Body { lowerer: self, builder, context: self.declare_context(builder), lowered: HashMap::new() };
-        members.iter().filter(|&&member| member != source.node).for_each(|&member| body.lower_node(member));
-        let progress = fading::fade_progress(&body.lowering(source.node), source.port)?;
-        let comment = format!("At 1, nothing is left of {:?} but its mean.", node.name);
-        Some(builder.finish(
-            &format!("{} fade", port_name(node, source.port)),
-            comment,
-            &[progress],
-            Vec::new(),
-        ))
     }
 
     fn lower_function(
@@ -291,8 +275,8 @@ impl<'g> Lowerer<'g> {
     /// The wire of a resampled field.
     fn resampled<'b>(&self, source: Source) -> Wire<'b> {
         let distances = self.distances.get(&source.node).copied().unwrap_or([Distance::ZERO; 2]);
-        let fade_progress = self.fade_progress.get(&source).copied();
-        Wire::Resampled { function: self.functions[&source], distances, fade_progress }
+        let fade = self.even_fades.get(&source).copied();
+        Wire::Resampled { function: self.functions[&source], distances, fade }
     }
 
     /// The value of a port that has become a function.

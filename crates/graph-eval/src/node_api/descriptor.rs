@@ -321,6 +321,8 @@ pub struct Port<'a> {
     pub(crate) is_of_cell: bool,
     /// Whether it says where or how a cell lies. A mean of such values is of no use, so they are never filtered.
     pub(crate) is_place: bool,
+    /// The blur at which it has faded, in cells, if that is not the node's own.
+    pub(crate) gone_after: Option<f32>,
     /// Over any large picture, whatever the node's fields are.
     pub(crate) mean: Option<f32>,
 }
@@ -336,7 +338,7 @@ pub enum PortType {
 
 impl Port<'static> {
     const fn new(name: &'static str, ty: PortType, help: &'static str) -> Self {
-        Self { name, help, ty, is_of_cell: false, is_place: false, mean: None }
+        Self { name, help, ty, is_of_cell: false, is_place: false, gone_after: None, mean: None }
     }
 
     pub(crate) const fn fixed(name: &'static str, ty: Type, help: &'static str) -> Self {
@@ -362,6 +364,10 @@ impl Port<'static> {
 
     pub(crate) const fn with_mean(self, mean: f32) -> Self {
         Self { mean: Some(mean), ..self }
+    }
+
+    pub(crate) const fn gone_after(self, cells: f32) -> Self {
+        Self { gone_after: Some(cells), ..self }
     }
 
     pub(crate) const fn place(self) -> Self {

@@ -4,7 +4,7 @@
 //! over that part. A Float also carries its *spread*, the standard deviation there, which is how a `Step` knows how far
 //! to soften, and how a noise that has faded to 0.5 still counts as half above that.
 
-use super::{Context, Lowering};
+use super::{CheckedNode, Context, Lowering};
 use crate::ir::Expr;
 
 /// The standard deviation of an even spread over a width of 1.
@@ -17,6 +17,8 @@ const CELL_FADE: [f32; 2] = [0.25, 2.2];
 pub(crate) enum Filtering {
     /// It is read four times, across the footprint and its inputs' spreads. One that resamples is read once.
     Averaged,
+    /// As `Averaged`, unless the test says that it is linear in each input. Its mean is then that of their means.
+    LinearIf(fn(&CheckedNode) -> bool),
     /// Its lowering sees to the footprint and the spreads.
     Own,
     /// It has cells, and fades to its measured mean as they shrink. Once they are gone, it is not computed.
@@ -28,48 +30,83 @@ pub(crate) enum Filtering {
 pub(crate) struct Grain<'b> {
     /// The footprint's width, in cells.
     pub(crate) blur: Expr<'b>,
-    /// The blurs at which it starts to fade, and is gone.
-    fade: [f32; 2],
+    /// From 0 where it shows in full to 1 where only its mean is left.
+    pub(crate) hidden: Expr<'b>,
+    /// The blur at which that is 1.
+    gone: f32,
 }
 
 impl<'b> Grain<'b> {
+    /// One that starts to fade at the first blur, and is gone at the second.
+    fn easing(blur: Expr<'b>, [start, gone]: [f32; 2]) -> Self {
+        Self { blur, hidden: blur.smoothstep(start, gone).named("hidden"), gone }
+    }
+
     /// For a noise, which loses contrast from the start, and is gone once a footprint spans so many `cells`.
     pub(crate) fn of_noise(node: &Lowering<'b>, frequency: Expr<'b>, cells: f32) -> Self {
-        let footprint = node.context.footprint.expect("only a filtered picture has a grain");
-        let axes = frequency.width().min(footprint.width());
-        let in_cells = footprint.first(axes) * frequency.first(axes);
-        Self { blur: (in_cells.length() * std::f32::consts::FRAC_1_SQRT_2).named("blur"), fade: [0.0, cells] }
+        Self::easing(node.blur(frequency), [0.0, cells])
+    }
+
+    /// For a noise that softens itself, and so keeps its contrast for longer.
+    pub(crate) fn of_softened_noise(node: &Lowering<'b>, frequency: Expr<'b>, cells: f32) -> Self {
+        let hidden = node.squared_blur(frequency, cells).min(1.0).named("hidden");
+        Self { blur: node.blur(frequency), hidden, gone: cells }
     }
 
     /// For a pattern, which softens its own edges until its cells are small.
     pub(crate) fn of_pattern(node: &Lowering<'b>, frequency: Expr<'b>, cells: f32) -> Self {
-        Self { fade: [0.2 * cells, cells], ..Self::of_noise(node, frequency, cells) }
+        Self::easing(node.blur(frequency), [0.2 * cells, cells])
     }
 
     /// For a picture that is as good as flat once the footprint has this `width`.
     pub(crate) fn gone_at(context: Context<'b>, width: Expr<'b>) -> Self {
         let size = context.footprint_size().expect("only a filtered picture has a grain");
-        Self { blur: size.divide_by_nonzero(width) * CELL_FADE[1], fade: CELL_FADE }
+        Self::easing(size.divide_by_nonzero(width) * CELL_FADE[1], CELL_FADE)
     }
 
     /// For a node that follows the cells which one of its fields comes from.
     pub(crate) fn of_cells_in(node: &Lowering<'b>, field: &str) -> Self {
-        Self { blur: node.input(field).cell_blur(), fade: CELL_FADE }
+        Self::easing(node.input(field).cell_blur(), CELL_FADE)
     }
 
     /// The same for values that are flat within each cell.
     pub(crate) fn of_flat_cells(self) -> Self {
-        Self { fade: CELL_FADE, ..self }
+        Self::easing(self.blur, CELL_FADE)
     }
 
-    /// From 0 where it shows in full to 1 where only its mean is left.
-    pub(crate) fn hidden(self) -> Expr<'b> {
-        self.blur.smoothstep(self.fade[0], self.fade[1]).named("hidden")
+    /// The same for a noise that is gone once a footprint spans so many `cells`.
+    pub(crate) fn gone_after(self, cells: f32) -> Self {
+        Self::easing(self.blur, [0.0, cells])
     }
 
     /// The footprint, against the one at which it is gone.
     pub(crate) fn progress(self) -> Expr<'b> {
-        self.blur * self.fade[1].recip()
+        self.blur * self.gone.recip()
+    }
+}
+
+impl<'b> Lowering<'b> {
+    /// The footprint's width, in cells of this `frequency`.
+    fn blur(&self, frequency: Expr<'b>) -> Expr<'b> {
+        self.squared_blur(frequency, 1.0).sqrt_of_nonnegative().named("blur")
+    }
+
+    /// The square of that, in units of so many `cells`. It takes no root, which counts beside a cheap noise.
+    pub(crate) fn squared_blur(&self, frequency: Expr<'b>, cells: f32) -> Expr<'b> {
+        let [footprint, factors] = self.squared_sides(frequency, cells);
+        footprint.dot(factors * 0.5)
+    }
+
+    /// The same along each axis that both the footprint and the `frequency` have.
+    pub(crate) fn squared_blurs(&self, frequency: Expr<'b>, cells: f32) -> Expr<'b> {
+        let [footprint, factors] = self.squared_sides(frequency, cells);
+        footprint * factors
+    }
+
+    fn squared_sides(&self, frequency: Expr<'b>, cells: f32) -> [Expr<'b>; 2] {
+        let footprint = self.context.footprint.expect("only a filtered picture has a blur");
+        let axes = frequency.width().min(footprint.width());
+        [footprint.first(axes), frequency.first(axes) * cells.recip()].map(|side| side * side)
     }
 }
 

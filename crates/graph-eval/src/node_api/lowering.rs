@@ -24,9 +24,19 @@ pub(crate) struct Lowering<'b> {
 pub(crate) enum Wire<'b> {
     /// The value at the node's own context.
     Pulled(Expr<'b>),
-    /// A function of a context, what [`Lowering::distances`] says of it, and any function for
-    /// [`Lowering::fade_progress`].
-    Resampled { function: usize, distances: [Distance; 2], fade_progress: Option<usize> },
+    /// A function of a context, what [`Lowering::distances`] says of it, and how it fades in a filtered picture.
+    Resampled { function: usize, distances: [Distance; 2], fade: Option<EvenFade> },
+}
+
+/// Of a value that fades to one mean everywhere.
+#[derive(Clone, Copy)]
+pub(crate) struct EvenFade {
+    /// The function for [`Lowering::fade_progress`].
+    pub(crate) progress: usize,
+    /// The value's own function, without the test whether it is gone.
+    pub(crate) shown: usize,
+    pub(crate) mean: [f32; 4],
+    pub(crate) spread: f32,
 }
 
 /// How far from the origin a value reads its noises along x, y and z, beyond the sample's own distance.
@@ -83,12 +93,30 @@ impl<'b> Lowering<'b> {
         convert(result.unpacked(own.components()), own, ty)
     }
 
+    fn even_fade(&self, field: &str) -> Option<EvenFade> {
+        if let Some(Wire::Resampled { fade, .. }) = self.wires[self.node.slot(field)] { fade } else { None }
+    }
+
     /// For a resampled field that fades to one value everywhere: the footprint, against the one at which it is gone.
     pub(crate) fn fade_progress(&self, field: &str) -> Option<Expr<'b>> {
-        let Some(Wire::Resampled { fade_progress, .. }) = self.wires[self.node.slot(field)] else {
-            return None;
-        };
-        fade_progress.map(|function| self.builder.call(function, &self.context.arguments()))
+        self.even_fade(field).map(|fade| self.builder.call(fade.progress, &self.context.arguments()))
+    }
+
+    /// The same node, for where such a field is known to show.
+    pub(crate) fn with_shown(&self, field: &str) -> Self {
+        let mut wires = self.wires.clone();
+        if let Some(Wire::Resampled { function, fade: Some(fade), .. }) = &mut wires[self.node.slot(field)] {
+            *function = fade.shown;
+        }
+        Self { wires, ..*self }
+    }
+
+    /// The same node, once such a field is gone.
+    pub(crate) fn with_faded(&self, field: &str) -> Option<Self> {
+        let (EvenFade { mean, spread, .. }, mut wires) = (self.even_fade(field)?, self.wires.clone());
+        let mean = self.number(&mean[..self.type_of(field).components()]);
+        wires[self.node.slot(field)] = Some(Wire::Pulled(mean.with_spread(self.number(&[spread]))));
+        Some(Self { wires, ..*self })
     }
 
     /// For a surface node: how much further from the origin than the sample a resampled field reads its nearest

@@ -34,7 +34,7 @@ pub(crate) use self::filter::{
 pub(crate) use self::footprint::{Filtering, Grain, SPREAD_A_WIDTH};
 pub use self::input::{Input, Literal, Source, Stop};
 pub(crate) use self::interface::{Inlet, Interface, Outlet};
-pub(crate) use self::lowering::{Distance, Lowering, Wire};
+pub(crate) use self::lowering::{Distance, EvenFade, Lowering, Wire};
 pub(crate) use self::observer::{Observer, Repeats};
 pub(crate) use self::seams::Cut;
 pub use self::seams::{Seam, Seams};

@@ -2,7 +2,7 @@
 
 use super::math::per_component;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, FieldKind, Handle, Lowering, Port};
+use crate::node_api::{Category, Descriptor, Field, FieldKind, Filtering, Handle, Lowering, Port};
 
 const VALUE: Field = Field::any("value", "0.5", "What to adjust.");
 
@@ -146,6 +146,7 @@ pub(super) const INVERT: Descriptor = Descriptor {
     aliases: &["negative", "one minus", "not"],
     help: "Swaps dark and light: 1 - value.",
     fields: &[VALUE],
+    filtering: Filtering::LinearIf(|_| true),
     lower: |node| per_component(node, ["value"], |[value]| 1.0 - value),
     ..LEVELS
 };

@@ -7,7 +7,9 @@ use super::cells::{ANGLE, COLOR, RANDOM};
 use super::lattice::{ANIMATE, DIMENSIONS, FREQUENCY, Lattice, SEED, SPEED, usual_grain};
 use super::value_noise::per_dimension;
 use crate::ir::Expr;
-use crate::node_api::{Category, Descriptor, Field, Filtering, Grain, Lowering, Port, Wiring, choices};
+use crate::node_api::{
+    Category, CheckedNode, Descriptor, Field, Filtering, Grain, Lowering, Port, Wiring, choices,
+};
 
 choices!(Measure { Euclidean, Manhattan, Chebyshev, Triangle, Minkowski });
 
@@ -44,12 +46,12 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
     outputs: &[
         Port::float("f1", "The distance to the nearest point, in 0..1."),
         Port::float("f2", "The distance to the second nearest point, in 0..1."),
-        Port::float("difference", "F2 - F1: 0 on the borders, with rounded facets in between."),
+        Port::float("difference", "F2 - F1: 0 on the borders, with rounded facets in between.").gone_after(1.2),
         Port::float(
             "edge",
             "The true distance to the cell's border, in 0..1, for cracks of an even width. Unequal frequencies stretch it.",
-        ),
-        Port::float("smooth", "F1 with its creases rounded."),
+        ).gone_after(1.2),
+        Port::float("smooth", "F1 with its creases rounded.").gone_after(1.6),
         RANDOM,
         COLOR,
         Port::chosen(
@@ -73,10 +75,9 @@ pub(super) const CELLULAR: Descriptor = Descriptor {
         let is_usual = [("jitter", 1.0), ("smoothness", 0.3), ("exponent", 0.6)]
             .iter()
             .all(|&(field, default)| node.literal(field) == Some(&[default]));
-        let means = MEANS[node.whole("metric") as usize][node.whole("dimensions") as usize - 2];
-        means.get(port).copied().filter(|_| is_usual)
+        usual_means(node).get(port).copied().filter(|_| is_usual)
     },
-    filtering: Filtering::Fades(|node| usual_grain(node, 1.5)),
+    filtering: Filtering::Fades(|node| usual_grain(node, 2.0)),
     lower: cellular,
     ..Descriptor::PLAIN
 };
@@ -89,6 +90,21 @@ const MEANS: [[[f32; 5]; 2]; 5] = [
     [[0.34, 0.55, 0.21, 0.21, 0.32], [0.35, 0.48, 0.13, 0.13, 0.32]],
     [[0.32, 0.51, 0.19, 0.19, 0.3], [0.37, 0.51, 0.14, 0.14, 0.34]],
 ];
+
+/// The blur, in cells, at which F2 says as much of the mean of F1 as F1 itself does.
+const EVEN_DISTANCES: f32 = 1.1;
+
+fn usual_means(node: &CheckedNode) -> [f32; 5] {
+    MEANS[node.whole("metric") as usize][node.whole("dimensions") as usize - 2]
+}
+
+/// F1 as its mean over a footprint. That is higher than the sample at a cell's point, and lower along a border.
+fn softened_nearest<'b>(node: &Lowering<'b>, nearest: Expr<'b>, second: Expr<'b>) -> Expr<'b> {
+    let frequency = node.input("frequency").first(node.dimensions());
+    let squared = node.squared_blur(frequency, EVEN_DISTANCES);
+    let [_, _, usual_gap, ..] = usual_means(node.node);
+    nearest.mix(second - usual_gap, squared.divide_by_nonzero(squared + 1.0).named("share"))
+}
 
 fn cellular<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let lattice = Lattice::usual(node);
@@ -119,7 +135,7 @@ fn cellular<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     };
     let home = lattice.still().shown().channel(3).at(found.cell.named("cell"));
     vec![
-        found.nearest,
+        if node.context.footprint.is_some() { softened_nearest(node, first, second) } else { found.nearest },
         second,
         second - first,
         edge,

@@ -56,8 +56,7 @@ fn gullies<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
             };
             let across = across.named("across");
             let lattice = widest.pass(size).subdivided(scale);
-            let hidden =
-                node.context.footprint.map(|_| Grain::of_noise(node, lattice.frequency, 1.2).hidden());
+            let hidden = node.context.footprint.map(|_| Grain::of_noise(node, lattice.frequency, 1.2).hidden);
             let [wave, bank] =
                 furrows(lattice, across).map(|part| hidden.map_or(part, |hidden| part * (1.0 - hidden)));
             let faded = (weight * (count - size.to_float()).saturate()).named("faded");

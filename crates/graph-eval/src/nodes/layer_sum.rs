@@ -11,48 +11,48 @@ choices!(pub(super) Normalize { Exact, Limit, Off, Spread });
 pub(super) fn sum_layers<'b>(
     node: &Lowering<'b>,
     first_memory: &[f32],
-    shape: impl FnOnce(Context<'b>, Expr<'b>) -> [Expr<'b>; 2],
+    shape: impl Fn(&Lowering<'b>, Context<'b>, Expr<'b>) -> [Expr<'b>; 2],
 ) -> Vec<Expr<'b>> {
-    let (builder, ty, (count, most)) = (node.builder, node.output_type(0), node.count("count"));
-    let (zero, one) = (builder.constant(&[0.0]), builder.constant(&[1.0]));
-    let shown = shown_layers(node, count);
-    let own = [
-        ("scale", one),
-        ("pace", one),
-        ("memory", builder.constant(first_memory)),
-        ("last", zero.widened(ty.components())),
-        ("last_spread", zero),
-    ];
+    let (builder, (count, most), one) = (node.builder, node.count("count"), node.constant(&[1.0]));
+    let own = [("scale", one), ("pace", one), ("memory", builder.constant(first_memory))];
     let variables = Sums::empty(node).named().into_iter().chain(own).collect();
-    let results =
-        builder.repeat_all(("octave", shown.unwrap_or(count), most), variables, |octave, variables| {
-            let (sums, [scale, pace, memory, ..]) = Sums::first_of::<5>(variables);
-            let layer = layer_context(node, octave, scale, pace);
-            let weight = sums.weight_with(count, octave.to_float());
-            let [value, memory] = shape(layer, memory);
-            let sums = sums.with(node, weight, value).values();
-            let own = [scale * node.input("lacunarity"), pace * node.input("time_lacunarity"), memory, value];
-            sums.into_iter().chain(own).chain([value.spread().unwrap_or(zero)]).collect()
-        });
+    let counter = ("octave", shown_layers(node, count).unwrap_or(count), most);
+    let results = builder.repeat_all(counter, variables, |octave, variables| {
+        let (sums, [scale, pace, memory]) = Sums::first_of(variables);
+        let layer = layer_context(node, octave, scale, pace);
+        let weights = Weights::of(sums.weight_with(count, octave.to_float()));
+        let [value, memory] = shape(&node.with_shown("source"), layer, memory);
+        let sums = sums.with(node, weights, value).values();
+        let own = [scale * node.input("lacunarity"), pace * node.input("time_lacunarity"), memory];
+        sums.into_iter().chain(own).collect()
+    });
 
-    let (mut sums, [.., last, spread]) = Sums::first_of::<5>(&results);
-    if let Some(shown) = shown {
-        // The last of those layers had faded to its mean, and so stands for all the rest.
-        let rest = (count - shown.ceil()).named("rest");
-        let results = builder.repeat(("hidden_octave", rest, most), sums.named(), |octave, variables| {
-            let (sums, []) = Sums::first_of(&variables);
-            sums.with(node, sums.weight_with(rest, octave.to_float()), last.with_spread(spread)).values()
-        });
-        sums = Sums::first_of::<0>(&results).0;
+    let (mut sums, [_, _, memory]) = Sums::first_of(&results);
+    if let Some(faded) = node.with_faded("source") {
+        // The layers that do not show are all alike, so they are added as one.
+        let ([value, _], all) = (shape(&faded, node.context, memory), all_weights(node));
+        let whole = sums.with(node, all.without(sums.weights()), value);
+        sums = Sums { total: all.signed, squares: all.squared, ..whole };
     }
     vec![normalized(node, sums)]
 }
 
-/// In a filtered picture, how many layers to compute: those that show, and the first that does not.
+/// In a filtered picture, how many layers show.
 fn shown_layers<'b>(node: &Lowering<'b>, count: Expr<'b>) -> Option<Expr<'b>> {
     let (progress, step) = (node.fade_progress("source")?, node.input("lacunarity").abs().log2());
-    let shown = (-progress.log2()).divide(step).max(0.0) + 1.0;
+    let shown = (-progress.log2()).divide(step);
     Some(node.constant(&[0.0]).if_less(progress.min(step), shown.min(count), count).named("shown"))
+}
+
+/// This loop reads no footprint, so a compiler can work it out beforehand.
+fn all_weights<'b>(node: &Lowering<'b>) -> Weights<'b> {
+    let (count, most) = node.count("count");
+    let sums = node.builder.repeat(("layer", count, most), Sums::empty(node).named(), |layer, variables| {
+        let (sums, []) = Sums::first_of(&variables);
+        let nothing = node.constant(&[0.0]).widened(sums.sum.width());
+        sums.with(node, Weights::of(sums.weight_with(count, layer.to_float())), nothing).values()
+    });
+    Sums::first_of::<0>(&sums).0.weights()
 }
 
 fn layer_context<'b>(node: &Lowering<'b>, octave: Expr<'b>, scale: Expr<'b>, pace: Expr<'b>) -> Context<'b> {
@@ -68,6 +68,25 @@ fn layer_context<'b>(node: &Lowering<'b>, octave: Expr<'b>, scale: Expr<'b>, pac
         layer.duration = context.duration.map(|duration| duration * pace);
     }
     layer
+}
+
+/// Of one layer, or of several together.
+#[derive(Clone, Copy)]
+struct Weights<'b> {
+    signed: Expr<'b>,
+    unsigned: Expr<'b>,
+    squared: Expr<'b>,
+}
+
+impl<'b> Weights<'b> {
+    fn of(weight: Expr<'b>) -> Self {
+        Self { signed: weight, unsigned: weight.abs(), squared: weight * weight }
+    }
+
+    fn without(self, part: Self) -> Self {
+        let (signed, unsigned) = (self.signed - part.signed, self.unsigned - part.unsigned);
+        Self { signed: signed.named("hidden_weight"), unsigned, squared: self.squared - part.squared }
+    }
 }
 
 /// What the layers so far add up to.
@@ -121,19 +140,24 @@ impl<'b> Sums<'b> {
         }
     }
 
-    fn with(self, node: &Lowering<'b>, weight: Expr<'b>, value: Expr<'b>) -> Self {
-        let (ty, spread) = (node.output_type(0), value.spread().map(|spread| spread * weight));
+    fn weights(self) -> Weights<'b> {
+        Weights { signed: self.total, unsigned: self.weights.component(0), squared: self.squares }
+    }
+
+    fn with(self, node: &Lowering<'b>, weights: Weights<'b>, value: Expr<'b>) -> Self {
+        let (ty, spread, weight) = (node.output_type(0), value.spread(), weights.signed);
         let [value, cover] = premultiplied(ty, value);
         Self {
             sum: weight.add_layer(value, self.sum),
             total: self.total + weight,
             tint: match ty {
-                Type::Color => weight.abs().add_layer(node.join(&[value.first(3), cover]), self.tint),
+                Type::Color => weights.unsigned.add_layer(node.join(&[value.first(3), cover]), self.tint),
                 _ => self.tint,
             },
-            weights: self.weights + node.join(&[weight.abs(), weight * cover]),
+            weights: self.weights + node.join(&[weights.unsigned, weight * cover]),
             squares: weight.mul_add(weight, self.squares),
-            variance: spread.map_or(self.variance, |spread| spread.mul_add(spread, self.variance)),
+            variance: spread
+                .map_or(self.variance, |spread| (spread * spread).mul_add(weights.squared, self.variance)),
             weight: self.weight * node.input("gain"),
         }
     }

@@ -67,7 +67,7 @@ pub(super) const OCTAVES: Descriptor = Descriptor {
         (spreads && node.mean_of("source").is_none()).then_some(means)
     },
     lower: |node| {
-        sum_layers(node, &[0.0], |layer, memory| {
+        sum_layers(node, &[0.0], |node, layer, memory| {
             // A negative lacunarity stands every other layer on its head.
             let side = (layer.pixel.component(0) * node.context.pixel.component(0).sign()).sign();
             [
@@ -95,7 +95,7 @@ pub(super) const TURBULENCE: Descriptor = Descriptor {
     fields: &[SOURCE, COUNT, LACUNARITY, GAIN, TIME_LACUNARITY, SEED_STEP, SHIFT, NORMALIZE],
     normal_map: |_| None,
     mean: Descriptor::PLAIN.mean,
-    lower: |node| sum_layers(node, &[0.0], |layer, memory| [folded(node, layer), memory]),
+    lower: |node| sum_layers(node, &[0.0], |node, layer, memory| [folded(node, layer), memory]),
     ..OCTAVES
 };
 
@@ -120,7 +120,7 @@ pub(super) const RIDGED: Descriptor = Descriptor {
     ],
     outputs: &[Port::float("value", "The sum of the layers.")],
     lower: |node| {
-        sum_layers(node, &[1.0], |layer, mask| {
+        sum_layers(node, &[1.0], |node, layer, mask| {
             let fold = folded(node, layer);
             let crest = (1.0 - fold).named("crest");
             let square = fold.spread().map_or(crest * crest, |spread| spread.mul_add(spread, crest * crest));
@@ -155,7 +155,7 @@ pub(super) const MULTIFRACTAL: Descriptor = Descriptor {
         NORMALIZE,
     ],
     lower: |node| {
-        sum_layers(node, &[1.0], |layer, mask| {
+        sum_layers(node, &[1.0], |node, layer, mask| {
             let height = node.resample("source", layer);
             let rise = ((height - 0.5) * mask).named("rise");
             [
@@ -190,7 +190,7 @@ pub(super) const DAMPED_OCTAVES: Descriptor = Descriptor {
         NORMALIZE,
     ],
     lower: |node| {
-        sum_layers(node, &[0.0; 2], |layer, slope| {
+        sum_layers(node, &[0.0; 2], |node, layer, slope| {
             let mask = slope.dot(slope).mul_add(node.input("damping").abs(), 1.0).reciprocal().named("mask");
             // Two more samples, not four, since the slope only steers.
             let [here, right, below] = [[0.0; 2], [SLOPE_SPAN, 0.0], [0.0, SLOPE_SPAN]]

@@ -4,7 +4,7 @@ use super::alpha::fade;
 use super::filtered;
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Filtering, Lowering, Port, choices};
+use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Filtering, Input, Lowering, Port, choices};
 
 choices!(Operation {
     Add,
@@ -44,6 +44,10 @@ pub(super) const MATH: Descriptor = Descriptor {
         Field::any("b", "0", "The second operand."),
     ],
     outputs: &[Port::chosen("value", math_type, "The result.")],
+    filtering: Filtering::LinearIf(|node| {
+        use Operation::{Add, Multiply, Negate, Subtract};
+        matches!(node.choice("operation", Operation::ALL), Add | Subtract | Multiply | Negate)
+    }),
     lower: |node| {
         per_component(node, ["a", "b"], |[a, b]| operate(node.choice("operation", Operation::ALL), a, b))
     },
@@ -96,6 +100,7 @@ pub(super) const MIX: Descriptor = Descriptor {
     ],
     outputs: &[Port::like(&["a", "b"], "The mixture.")],
     normal_map: |node| node.normal_map_in(&["a", "b"]),
+    filtering: Filtering::LinearIf(|_| true),
     lower: |node| {
         let [a, b] = ["a", "b"].map(|field| node.input_as(field, node.output_type(0)));
         vec![fade(node.output_type(0), a, b, node.input("factor"))]
@@ -148,6 +153,9 @@ pub(super) const REMAP: Descriptor = Descriptor {
         Field::new("clamp", FieldKind::Flag, "false", "Keeps the result inside the new range."),
     ],
     outputs: &[Port::like(&REMAP_OPERANDS, "The stretched value.")],
+    filtering: Filtering::LinearIf(|node| {
+        *node.input("clamp") == Input::Flag(false) && !node.varies("from_min") && !node.varies("from_max")
+    }),
     lower: |node| {
         per_component(node, REMAP_OPERANDS, |[value, from_min, from_max, to_min, to_max]| {
             let progress = value.unmix(from_min, from_max);

@@ -54,20 +54,38 @@ pub(super) const VALUE_NOISE: Descriptor = Descriptor {
     category: Category::Noise,
     help: "Soft random blobs: a random value at each grid point, blended in between. Layer it with Octaves for clouds and rock.",
     fields: &[FREQUENCY, BLEND, SEED, HASH, DIMENSIONS, ANIMATE, SPEED, STAGGER],
-    outputs: &[VALUE, COLOR, GRADIENT],
+    outputs: &[VALUE, COLOR, GRADIENT.gone_after(2.0)],
     reads_position: true,
-    filtering: Filtering::Fades(|node| usual_grain(node, 3.2)),
+    filtering: Filtering::Fades(|node| {
+        let grain = Grain::of_softened_noise(node, node.input("frequency").first(node.dimensions()), 3.4);
+        if node.choice("blend", Blend::ALL) == Blend::Nearest { grain.of_flat_cells() } else { grain }
+    }),
     lower: |node| {
-        let lattice = hashed_lattice(node, node.input("frequency").first(node.dimensions()));
-        let blend = node.choice("blend", Blend::ALL);
-        vec![
-            lattice.noise(Pattern::Value(blend)),
-            lattice.color(Pattern::Value(blend)),
-            gradient(lattice, blend),
-        ]
+        let frequency = node.input("frequency").first(node.dimensions());
+        let (lattice, blend) = (hashed_lattice(node, frequency), node.choice("blend", Blend::ALL));
+        let (pattern, slope) = (Pattern::Value(blend), gradient(lattice, blend));
+        if node.context.footprint.is_none() || blend == Blend::Nearest {
+            return vec![lattice.noise(pattern), lattice.color(pattern), slope];
+        }
+        // A wider footprint weighs the cell's corners more alike, as a sample nearer its middle does.
+        let evenness = node.squared_blurs(frequency, EVEN_CORNERS).min(1.0).named("evenness");
+        let covered = lattice.position.first(evenness.width());
+        let lattice = lattice.at(lattice.position.with_first(covered.mix(covered.floor() + 0.5, evenness)));
+        let spread = spread_in_cell(evenness);
+        vec![lattice.noise(pattern).with_spread(spread), lattice.color(pattern), slope]
     },
     ..Descriptor::PLAIN
 };
+
+/// The blur, in cells, from which all four corners of a cell count the same.
+const EVEN_CORNERS: f32 = 1.75;
+/// What value noise varies by along one axis of a cell.
+const VARIANCE_AN_AXIS: f32 = 0.012;
+
+/// The spread that is lost as the weights of a cell's corners even out.
+fn spread_in_cell(evenness: Expr) -> Expr {
+    (evenness.fold(|a, b| a + b) * VARIANCE_AN_AXIS).sqrt_of_nonnegative()
+}
 
 /// Along each axis, the difference between the cell's two faces times the blend's slope.
 fn gradient<'b>(lattice: Lattice<'b>, blend: Blend) -> Expr<'b> {
@@ -141,7 +159,9 @@ pub(super) const CUBIC_NOISE: Descriptor = Descriptor {
     fields: &[FREQUENCY, SEED, lattice::DIMENSIONS, ANIMATE, SPEED],
     outputs: &[VALUE],
     reads_position: true,
-    filtering: Filtering::Fades(|node| usual_grain(node, 3.2)),
+    filtering: Filtering::Fades(|node| {
+        Grain::of_pattern(node, node.input("frequency").first(node.dimensions()), 3.8)
+    }),
     lower: cubic_noise,
     ..Descriptor::PLAIN
 };
@@ -153,12 +173,23 @@ fn cubic_noise<'b>(node: &Lowering<'b>) -> Vec<Expr<'b>> {
     let lattice = Lattice::usual(node);
     // At a lattice point, value noise is that point's own value as it eases from one step to the next.
     let pattern = if node.flag("animate") { Pattern::Value(Blend::Linear) } else { Pattern::Cells };
+    let evenness =
+        node.context.footprint.map(|_| node.squared_blur(lattice.frequency, 2.0).min(1.0).named("evenness"));
     let [sum] = lattice.around(4, [("sum", node.constant(&[0.0]))], |cell, [sum]| {
         let gap = (lattice.position - cell).abs().named("gap");
         let near = (gap * gap).mul_add(gap.mul_add(1.5, -2.5), 1.0);
         let far = (2.0 - gap) * (2.0 - gap) * gap.mul_add(-0.5, 0.5);
-        let weight = gap.if_less(1.0, near, far).named("weights").fold(|a, b| a * b);
+        let weights = gap.if_less(1.0, near, far).named("weights");
+        let weights = evenness.map_or(weights, |evenness| weights.mix(b_spline(gap), evenness));
+        let weight = weights.fold(|a, b| a * b);
         [weight.mul_add(lattice.at(cell).noise(pattern), sum)]
     });
-    vec![sum.smoothstep(-OVERSHOOT, 1.0 + OVERSHOOT)]
+    let noise = sum.smoothstep(-OVERSHOOT, 1.0 + OVERSHOOT);
+    vec![evenness.map_or(noise, |evenness| noise.with_spread(spread_in_cell(evenness.widened(2))))]
+}
+
+/// It is as wide as a Catmull-Rom curve's mean over two cells.
+fn b_spline(gap: Expr) -> Expr {
+    let [outer, inner] = [2.0, 1.0].map(|reach| (reach - gap).max(0.0));
+    (outer * outer * outer - inner * inner * inner * 4.0) * (1.0 / 6.0)
 }

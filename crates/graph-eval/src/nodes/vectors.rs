@@ -1,6 +1,6 @@
 use crate::Type;
 use crate::ir::Expr;
-use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Lowering, Port, choices};
+use crate::node_api::{CheckedNode, Descriptor, Field, FieldKind, Filtering, Lowering, Port, choices};
 
 const COMBINED_TYPES: &[Type] = &[Type::Vec2, Type::Vec3, Type::Vec4, Type::Color];
 
@@ -21,6 +21,7 @@ pub(super) const COMBINE: Descriptor = Descriptor {
         Field::float("w", "1", "The fourth component, or alpha."),
     ],
     outputs: &[Port::chosen("value", |node| node.choice("type", COMBINED_TYPES), "The vector or colour.")],
+    filtering: Filtering::LinearIf(|_| true),
     lower: |node| {
         let components = ["x", "y", "z", "w"].map(|field| node.input(field));
         vec![node.builder.join(&components[..node.output_type(0).components()])]

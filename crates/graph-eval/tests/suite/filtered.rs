@@ -71,6 +71,46 @@ fn from_afar_every_noise_is_two_and_a_half_times_nearer_its_supersampled_picture
     }
 }
 
+/// Some layer always has cells about as wide as the footprint, where a point says least about the mean.
+#[test]
+fn so_are_layers_of_a_smooth_noise_whatever_the_size_of_its_cells() {
+    for kind in ["Perlin", "Simplex", "ValueNoise", "CubicNoise", "Cellular", "FlowNoise"] {
+        for frequency in [4.0, 4.8, 5.7, 6.7] {
+            let layers = r#"Octaves(source: Link("noise"), count: 7, gain: 0.6)"#;
+            assert_nearer(&format!(r#""noise": {kind}(frequency: {frequency}), "it": {layers}"#), 2.5);
+        }
+    }
+}
+
+#[test]
+fn the_layers_that_have_faded_keep_their_weight() {
+    let sums =
+        ["gain: -0.7", "gain: 1.3, normalize: Off", "count: 6.4, normalize: Limit", "normalize: Spread"];
+    for (fields, port) in sums.iter().flat_map(|fields| [(fields, "f1"), (fields, "color")]) {
+        let nodes =
+            format!(r#""n": Cellular(frequency: 13), "it": Octaves(source: Link("n", "{port}"), {fields})"#);
+        let Errors { plain, filtered, shift } = errors(&graph("", &nodes), "out");
+        assert!(
+            plain > 1.1 * filtered && shift < 0.2 * plain,
+            "{plain} and {filtered}, shifted by {shift}: {nodes}"
+        );
+    }
+}
+
+#[test]
+fn linear_maths_takes_no_readings_and_passes_a_spread_on() {
+    let nodes = r#""a": Perlin(frequency: 131), "b": Simplex(frequency: 117), "sum": Math(a: Link("a"), b: Link("b")),
+        "half": Remap(value: Link("sum"), from_max: 2), "it": Step(edge: 0.56, value: Link("half"))"#;
+    assert_nearer(nodes, 2.5);
+    assert!(!graph("", nodes).export(Target::Wgsl, &options("rock")).unwrap().contains("reading"));
+
+    // The mean of a square is more than the square of the mean.
+    let square =
+        r#""a": HashNoise(frequency: 131), "it": Math(operation: Multiply, a: Link("a"), b: Link("a"))"#;
+    assert_nearer(square, 2.5);
+    assert!(graph("", square).export(Target::Wgsl, &options("rock")).unwrap().contains("reading"));
+}
+
 #[test]
 fn patterns_soften_their_edges_and_then_fade_to_their_own_means() {
     for count in [5.3, 13.3, 45.3] {
@@ -156,7 +196,9 @@ fn what_has_faded_is_not_computed() {
     // A layer is gone once a footprint spans two of its cells.
     assert_eq!([0.0, 1.0 / 50.0, 1.0].map(noises), [12, 5, 0]);
     let text = graph.export(Target::Wgsl, &options("rock")).unwrap();
-    assert!(text.contains("f32(octave) < shown;") && text.contains(" > 0.0 {"), "{text}");
+    assert!(text.contains("f32(octave) < shown;") && !text.contains(" > 0.0 {"), "{text}");
+    let alone = crate::support::graph("", r#""it": Perlin()"#);
+    assert!(alone.export(Target::Wgsl, &options("rock")).unwrap().contains(" > 0.0 {"));
 }
 
 /// Choices change a lowering's code, where a number would only change its values.
