@@ -95,6 +95,14 @@ impl Abreast {
             });
             let t = per_axis!(D, |axis| pattern.blend().weight(simd, located[axis][1]));
             let outcome = formula.at(&field, per_axis!(D, |axis| located[axis][0]), t);
+            if let (Outcome::Ramp(ramp), true) = (outcome, terms[0].is_split) {
+                // The usual sum has a loop with no choice in it.
+                for (lane, term) in terms.iter().enumerate() {
+                    let ramp = per_axis!(3, |part| f32x4::splat(simd, ramp[part][lane]));
+                    sums = Term { is_split: true, ..*term }.add_ramp(ramp, sums);
+                }
+                continue;
+            }
             for (lane, term) in terms.iter().enumerate() {
                 match outcome {
                     Outcome::Ramp(ramp) => {

@@ -20,7 +20,8 @@ pub(crate) enum Outcome<S: Simd> {
 
 /// A noise that hashes what it needs as it goes.
 pub(crate) trait Formula: Copy {
-    const CAN_SPLIT: bool = false;
+    /// Whether it takes a `t` that its blend has eased, and gives a ramp.
+    const IS_EASED: bool = false;
 
     /// `t` is how far each lane is into its cell.
     fn at<S: Simd, const D: usize>(
@@ -29,6 +30,17 @@ pub(crate) trait Formula: Copy {
         cell: Vector<S, D>,
         t: Vector<S, D>,
     ) -> Outcome<S>;
+
+    /// The same for two vectors, whose work may be interleaved.
+    #[inline(always)]
+    fn at_both<S: Simd, const D: usize>(
+        self,
+        fields: &[Field<S, Fast, D>; 2],
+        cells: [Vector<S, D>; 2],
+        ts: [Vector<S, D>; 2],
+    ) -> [Outcome<S>; 2] {
+        per_axis!(2, |half| self.at(&fields[half], cells[half], ts[half]))
+    }
 }
 
 /// A noise that blends what is drawn at the corners of its cell, wherever those come from.
@@ -54,7 +66,7 @@ pub(crate) trait Corners<S: Simd, const D: usize> {
 }
 
 impl<F: Blended> Formula for F {
-    const CAN_SPLIT: bool = F::IS_RAMP;
+    const IS_EASED: bool = F::IS_RAMP;
 
     #[inline(always)]
     fn at<S: Simd, const D: usize>(
@@ -65,9 +77,40 @@ impl<F: Blended> Formula for F {
     ) -> Outcome<S> {
         self.blend(field.simd, &Hashed::new(field, cell, F::draw(D)), t)
     }
+
+    #[inline(always)]
+    fn at_both<S: Simd, const D: usize>(
+        self,
+        fields: &[Field<S, Fast, D>; 2],
+        cells: [Vector<S, D>; 2],
+        ts: [Vector<S, D>; 2],
+    ) -> [Outcome<S>; 2] {
+        let hashed = per_axis!(2, |half| Hashed::new(&fields[half], cells[half], F::draw(D)));
+        if !(F::IS_RAMP && D == 2) {
+            return per_axis!(2, |half| self.blend(fields[0].simd, &hashed[half], ts[half]));
+        }
+        // Value noise is short enough to wait on its own multiplies.
+        let corners =
+            per_axis!(4, |corner| per_axis!(2, |half| hashed[half].at([corner % 2, corner / 2, 0])[0]));
+        per_axis!(2, |half| {
+            let held = Held(per_axis!(2, |y| per_axis!(2, |x| corners[2 * y + x][half])));
+            self.blend(fields[0].simd, &held, ts[half])
+        })
+    }
+}
+
+/// The values at the corners of a flat cell, row by row.
+pub(crate) struct Held<S: Simd>(pub(crate) [[S::f32s; 2]; 2]);
+
+impl<S: Simd, const D: usize> Corners<S, D> for Held<S> {
+    #[inline(always)]
+    fn at(&self, [x, y, _]: [usize; 3]) -> Vector<S, D> {
+        [self.0[y][x]; D]
+    }
 }
 
 /// Corners that are hashed as they are read.
+#[derive(Clone, Copy)]
 pub(crate) struct Hashed<'a, S: Simd, const D: usize> {
     field: &'a Field<S, Fast, D>,
     points: [Point<S, D>; 2],

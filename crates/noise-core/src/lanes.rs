@@ -82,11 +82,11 @@ pub(crate) fn store<S: Simd, V: SimdFloat<S, Element = f32>>(vector: V, out: &mu
     }
 }
 
-/// Asks for the cache line below `pixels`, in an image whose rows start `stride` floats apart. There need be none.
+/// Asks for the cache line so many floats `ahead` of `pixels`. There need be none.
 /// The processor does not foresee a strip's step to the next row, and simple noise then waits on its stores.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(crate) fn prefetch_below<S: Simd>(simd: S, pixels: &[f32], stride: usize) {
+pub(crate) fn prefetch_ahead<S: Simd>(simd: S, pixels: &[f32], ahead: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
@@ -96,7 +96,7 @@ pub(crate) fn prefetch_below<S: Simd>(simd: S, pixels: &[f32], stride: usize) {
                 _mm_prefetch::<_MM_HINT_T0>(address.cast())
             }
         );
-        prefetch(sse2, pixels.as_ptr().wrapping_add(stride));
+        prefetch(sse2, pixels.as_ptr().wrapping_add(ahead));
     }
 }
 

@@ -135,7 +135,7 @@ impl Noise {
         if let Some(abreast) = &Abreast::new(Sum::of(&layer)) {
             return abreast.sample(Level::new(), x, y, z);
         }
-        Sum::of(&layer).sample(Level::new(), |_| [x, y, z, time].map(Input::Same), &mut value);
+        Sum::of(&layer).sample(Level::new(), &[x, y, z, time].map(Input::Same), &mut value);
         value[0]
     }
 
@@ -149,7 +149,7 @@ impl Noise {
             assert_eq!(coordinates[axis].len(), out.len(), "one coordinate per value");
             at[axis] = Input::Each(coordinates[axis]);
         }
-        Sum::of(&self.layer()).sample(Level::new(), |_| at, out);
+        Sum::of(&self.layer()).sample(Level::new(), &at, out);
     }
 
     /// The values at every pair of an x from `columns` and a y from `rows`, row by row.
@@ -163,7 +163,7 @@ impl Noise {
         if layer.kernel.grid_kind().is_none() {
             for (&y, out) in rows.iter().zip(out.chunks_mut(columns.len().max(1))) {
                 let at = [Input::Each(columns), Input::Same(y), Input::Same(z), Input::Same(time)];
-                Sum::of(&layer).sample(Level::new(), |_| at, out);
+                Sum::of(&layer).sample(Level::new(), &at, out);
             }
             return;
         }

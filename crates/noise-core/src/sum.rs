@@ -89,6 +89,20 @@ impl Term {
         }
     }
 
+    /// Adds the first component to a pair of sums.
+    #[inline(always)]
+    pub(crate) fn add_outcome<S: Simd>(
+        self,
+        outcome: Outcome<S>,
+        [sum, rises]: [S::f32s; 2],
+    ) -> [S::f32s; 2] {
+        match outcome {
+            Outcome::Value(value) | Outcome::Components([value, ..]) => [self.add(value, sum), rises],
+            Outcome::Products(first, products) => [self.add_products(first, products, sum), rises],
+            Outcome::Ramp(ramp) => self.add_ramp(ramp, [sum, rises]),
+        }
+    }
+
     /// The first two blocks are the sums, unless the outcome has several components.
     #[inline(always)]
     pub(crate) fn put<S: Simd>(
@@ -98,22 +112,16 @@ impl Term {
         blocks: &mut [Block<f32>; 3],
         start: usize,
     ) {
-        let [sum, rises, _] = blocks;
-        match outcome {
-            Outcome::Value(value) => sum.store(start, self.add(value, sum.load(simd, start))),
-            Outcome::Products(first, products) => {
-                sum.store(start, self.add_products(first, products, sum.load(simd, start)))
+        if let Outcome::Components(components) = outcome {
+            for (block, &component) in blocks.iter_mut().zip(&components) {
+                block.store(start, component);
             }
-            Outcome::Ramp(ramp) => {
-                let sums = self.add_ramp(ramp, [sum.load(simd, start), rises.load(simd, start)]);
-                sum.store(start, sums[0]);
-                rises.store(start, sums[1]);
-            }
-            Outcome::Components(components) => {
-                for (block, &component) in blocks.iter_mut().zip(&components) {
-                    block.store(start, component);
-                }
-            }
+            return;
+        }
+        let [sum, rises] = self.add_outcome(outcome, per_axis!(2, |part| blocks[part].load(simd, start)));
+        blocks[0].store(start, sum);
+        if let Outcome::Ramp(_) = outcome {
+            blocks[1].store(start, rises);
         }
     }
 }

@@ -53,7 +53,7 @@ impl WorkKey {
             Work::Noise(kernel) => Self::Noise(kernel),
             Work::Component(index) => Self::Component(index),
             Work::Read(channel) => Self::Read(channel),
-            Work::Input(_) | Work::Sum(_) => unreachable!("flattening makes neither"),
+            _ => unreachable!("flattening makes no other work"),
         }
     }
 }

@@ -1,16 +1,19 @@
 //! Carries out tasks over a block of samples.
 
+use std::cell::Cell;
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 use noise_core::internal::{Grid, Input};
+use smallvec::SmallVec;
 
-use super::arithmetic::{LANES, apply, finite_lanes};
-use super::noises::{coordinates, run_noise};
+use super::arithmetic::{LANES, Operation, finite_lanes, lanes_at};
+use super::branch::Taken;
+use super::noises::{coordinates, run_noise, run_sum};
 use super::reads::{Pixels, Read};
-use super::registers::{Layout, Place, Reader, with_memory};
+use super::registers::{Layout, Reader, with_memory};
 use super::schedule::{Operand, RATES, Rate, Schedule, Task};
-use super::step::Work;
+use super::step::{COORDINATES, MOST_COMPONENTS, Work};
 
 /// The samples that a stage runs on.
 #[derive(Clone, Copy)]
@@ -27,8 +30,10 @@ pub(super) struct Machine<'a> {
     pixels: &'a dyn Pixels,
     layout: Layout,
     memory: &'a mut [f32],
-    /// The second and third components of the last noise.
-    spare: [&'a mut [f32]; 2],
+    /// The further components of the last noise or branch.
+    spare: [&'a mut [f32]; MOST_COMPONENTS - 1],
+    /// In a branch, the vectors of the inputs that it runs on.
+    taken: Option<Taken>,
     /// The sample stage's tasks of the current phase, and their grid kernels.
     phase: &'a [Task],
     grids: Vec<Grid>,
@@ -45,19 +50,20 @@ impl Machine<'_> {
         work: impl FnOnce(&mut Machine),
     ) {
         let (layout, longest) = (Layout::new(schedule, lengths), lengths.into_iter().fold(0, usize::max));
-        with_memory(layout.floats + 2 * longest, |memory| {
+        with_memory(layout.floats + (MOST_COMPONENTS - 1) * longest, |memory| {
             let (memory, spare) = memory.split_at_mut(layout.floats);
-            let (spare, ends_in_result) = (spare.split_at_mut(longest).into(), schedule.ends_in_result());
+            let mut spare = spare.chunks_mut(longest);
             work(&mut Machine {
                 level,
                 schedule,
                 pixels,
                 layout,
                 memory,
-                spare,
+                spare: std::array::from_fn(|_| spare.next().unwrap_or_default()),
+                taken: None,
                 phase: &schedule.stages[Rate::Sample as usize],
                 grids: Vec::new(),
-                ends_in_result,
+                ends_in_result: schedule.ends_in_result(),
             });
         });
     }
@@ -150,15 +156,33 @@ impl Machine<'_> {
     #[inline(always)]
     fn run_on<S: Simd>(&mut self, simd: S, tasks: &[Task], samples: Samples) {
         for task in tasks {
-            let Work::Primitive(primitive) = task.work else {
-                self.run_other(task, samples, None);
-                continue;
-            };
-            let mut places = [Place::Same(0.0); 4];
-            for (place, &operand) in places.iter_mut().zip(&task.operands) {
-                *place = self.layout.place(operand, samples.row, |offset| self.memory[offset]);
+            macro_rules! operation {
+                () => {
+                    Operation {
+                        task,
+                        layout: &self.layout,
+                        memory: Cell::from_mut(self.memory.as_chunks_mut().0).as_slice_of_cells(),
+                        row: samples.row,
+                        vectors: samples.len.div_ceil(LANES),
+                    }
+                };
             }
-            apply(simd, primitive, &places, self.layout.offset(task.to), samples.len, self.memory);
+            match task.work {
+                Work::Primitive(primitive) => operation!().run_primitive(simd, primitive),
+                Work::Compound(compound) => operation!().run_compound(simd, compound),
+                _ => self.run_other(task, samples, None),
+            }
+        }
+    }
+
+    /// Runs a branch's body on the samples that take it, and writes its components to those samples of `out`.
+    fn run_branch(&mut self, taken: Taken, inputs: &[Input], out: [&mut [f32]; MOST_COMPONENTS]) {
+        self.run_stage(Rate::Once, 1, inputs);
+        self.taken = Some(taken);
+        self.run_stage(Rate::Sample, taken.samples(), inputs);
+        let reader = Reader { layout: &self.layout, before: self.memory, after: &[], row: None };
+        for (&component, out) in self.schedule.results[0].iter().zip(out) {
+            taken.unpack(self.level, reader.read(component), out);
         }
     }
 
@@ -166,29 +190,42 @@ impl Machine<'_> {
     #[inline(never)]
     fn run_other(&mut self, task: &Task, Samples { len, row, inputs }: Samples, result: Option<&mut [f32]>) {
         let (before, rest) = self.memory.split_at_mut(self.layout.offset(task.to));
-        let (register, after) = rest.split_at_mut(len);
-        let (reader, out) = (Reader { layout: &self.layout, before, after, row }, result.unwrap_or(register));
+        let (register, after) = rest.split_at_mut(len.next_multiple_of(LANES));
+        let reader = Reader { layout: &self.layout, before, after, row };
         let read = |operand| reader.read(operand);
+        if let Work::Branch { index, wants_less } = task.work {
+            let (test, operands) = task.operands.split_at(2);
+            let taken = Taken::new(self.level, [read(test[0]), read(test[1])], wants_less, len);
+            if taken.samples() == 0 {
+                return;
+            }
+            let mut inputs = SmallVec::<[Input; 16]>::from_slice(&[Input::Same(0.0); COORDINATES]);
+            inputs.extend(operands.iter().map(|&operand| read(operand)));
+            let ([second, third, fourth], lengths) = (&mut self.spare, [LANES, 0, 0, taken.samples(), 0]);
+            return Machine::with(self.level, &self.schedule.branches[index], self.pixels, lengths, |body| {
+                body.run_branch(taken, &inputs, [register, second, third, fourth])
+            });
+        }
+        let out = result.unwrap_or(&mut register[..len]);
         match (&task.work, task.grid, row) {
             (Work::Sum(_), Some(grid), Some(row)) => {
                 self.grids[grid as usize].sum_rows(row..row + 1, out, len)
             }
-            (Work::Sum(sum), ..) => sum.borrowed().sample(self.level, coordinates(task, read), out),
+            (Work::Sum(sum), ..) => run_sum(self.level, sum.borrowed(), task, read, out),
             (&Work::Noise(kernel), ..) => {
-                let [second, third] = &mut self.spare;
+                let [second, third, _] = &mut self.spare;
                 run_noise(self.level, kernel, task, read, [out, second, third]);
             }
             (&Work::Read(channel), ..) => {
                 self.pixels.read(channel, &Read::from_list(|index| read(task.operands[index])), out);
             }
             (&Work::Component(index), ..) => out.copy_from_slice(&self.spare[index - 1][..len]),
-            (&Work::Input(index), ..) => match inputs[index] {
-                Input::Same(value) => out.fill(value),
-                Input::Each(values) => out.copy_from_slice(&values[..len]),
+            (&Work::Input(index), ..) => match (inputs[index], self.taken) {
+                (Input::Same(value), _) => out.fill(value),
+                (Input::Each(values), Some(taken)) => taken.pack(self.level, values, out),
+                (Input::Each(values), None) => out.copy_from_slice(&values[..len]),
             },
-            (Work::Constant(_) | Work::Primitive(_), ..) => {
-                unreachable!("these are operands, or done in line")
-            }
+            _ => unreachable!("the rest are operands, or done in line"),
         }
     }
 }
@@ -210,13 +247,7 @@ fn interleave<S: Simd, const N: usize>(simd: S, components: [Input; N], out: &mu
 fn pixels_at<S: Simd, const N: usize>(simd: S, components: [Input; N], start: usize) -> [[f32; N]; LANES] {
     let mut pixels = [[0.0; N]; LANES];
     for (index, &component) in components.iter().enumerate() {
-        let values = finite_lanes(
-            simd,
-            match component {
-                Input::Same(value) => f32x16::splat(simd, value),
-                Input::Each(values) => f32x16::from_slice(simd, &values[start..start + LANES]),
-            },
-        );
+        let values = finite_lanes(simd, lanes_at(simd, component, start));
         for (pixel, &value) in pixels.iter_mut().zip(values.as_array()) {
             pixel[index] = value;
         }

@@ -109,9 +109,9 @@ pub(super) fn take_out(module: &Module, steps: &mut Steps, calls: HashMap<Call, 
         results[1].push(after.result);
     }
     let pairs = groups.iter().map(|(&(axis, coordinates), [before, _])| Pair {
-        source: Tape::of_steps(steps.part(before.chunks(1), Some((coordinates[0], axis)))),
+        source: Tape::of_steps(steps.part(before.chunks(1), Some((coordinates[0], axis))), true),
         axis,
-        sides: Tape::of_steps(steps.part(coordinates.chunks(2), None)),
+        sides: Tape::of_steps(steps.part(coordinates.chunks(2), None), false),
     });
     let pairs = pairs.collect();
     for (index, &result) in groups.values().flatten().flatten().enumerate() {

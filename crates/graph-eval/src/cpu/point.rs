@@ -1,35 +1,52 @@
 //! Runs a tape at one point, with a float per register and no allocation.
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 use noise_core::internal::Input;
 
-use super::noises::{coordinates, run_noise};
+use super::arithmetic::compound_once;
+use super::compound::MOST_OPERANDS;
+use super::noises::{run_noise, run_sum};
 use super::registers::with_memory;
-use super::schedule::{Operand, Rate, Register, Task};
-use super::step::{COORDINATES, Work};
+use super::schedule::{Operand, Rate, Register, Schedule, Task};
+use super::step::{COORDINATES, MOST_BRANCH_INPUTS, MOST_COMPONENTS, Work};
 use super::{NoPixels, Pixels, Read, Tape};
 use crate::ir::{apply_once, finite};
 
 /// Enough for nearly any graph.
 const REGISTERS_ON_STACK: usize = 48;
 
-struct Point<'a> {
-    tape: &'a Tape,
+/// A schedule, and all that it reads.
+#[derive(Clone, Copy)]
+struct Call<'a> {
+    level: Level,
+    schedule: &'a Schedule,
     at: &'a [f32; COORDINATES],
     pixels: &'a dyn Pixels,
-    /// The values of the tape's pairs.
-    paired: &'a [f32],
+    /// The values of the tape's pairs, or the branch's inputs.
+    inputs: &'a [f32],
+}
+
+struct Point<'a> {
+    call: Call<'a>,
     /// The registers of the two stages, in turn.
     memory: &'a mut [f32],
-    /// The second and third components of the last noise.
-    spare: [f32; 2],
+    /// The further components of the last noise or branch.
+    spare: [f32; MOST_COMPONENTS - 1],
 }
 
 impl Tape {
     /// The only result at x, y, z and time. Components that it lacks are 0.
+    #[inline(always)]
     pub(crate) fn point(&self, at: [f32; COORDINATES], pixels: &dyn Pixels) -> [f32; 4] {
+        match &self.lone_sum {
+            Some(lone) => [lone.abreast.sample(self.level, at[0], at[1], at[2]), 0.0, 0.0, 0.0],
+            None => self.point_by_tasks(at, pixels),
+        }
+    }
+
+    fn point_by_tasks(&self, at: [f32; COORDINATES], pixels: &dyn Pixels) -> [f32; 4] {
         match self.pairs.is_empty() {
-            true => self.run_point(&at, pixels, &[], |point| point.first_result()),
+            true => self.call(&at, pixels, &[]).run(|point| point.first_result(finite)),
             false => self.point_with_pairs(at, pixels),
         }
     }
@@ -38,7 +55,7 @@ impl Tape {
     fn point_with_pairs(&self, at: [f32; COORDINATES], pixels: &dyn Pixels) -> [f32; 4] {
         with_memory(self.paired_values, |paired| {
             self.fill_paired(at, pixels, paired);
-            self.run_point(&at, pixels, paired, |point| point.first_result())
+            self.call(&at, pixels, paired).run(|point| point.first_result(finite))
         })
     }
 
@@ -48,7 +65,7 @@ impl Tape {
             for &along in &pair.sides.point(at, &NoPixels)[..2] {
                 let mut shifted = at;
                 shifted[pair.axis] = along;
-                pair.source.run_point(&shifted, pixels, &[], |point| {
+                pair.source.call(&shifted, pixels, &[]).run(|point| {
                     for (result, value) in pair.source.scattered.results.iter().zip(&mut unfilled) {
                         *value = finite(point.read(result[0]));
                     }
@@ -57,39 +74,28 @@ impl Tape {
         }
     }
 
+    #[inline(always)]
+    fn call<'a>(&'a self, at: &'a [f32; COORDINATES], pixels: &'a dyn Pixels, inputs: &'a [f32]) -> Call<'a> {
+        Call { level: self.level, schedule: &self.scattered, at, pixels, inputs }
+    }
+}
+
+impl Call<'_> {
     /// Gives what `read` makes of the registers once every task has run.
     #[inline(always)]
-    fn run_point<R>(
-        &self,
-        at: &[f32; COORDINATES],
-        pixels: &dyn Pixels,
-        paired: &[f32],
-        read: impl FnOnce(&Point) -> R,
-    ) -> R {
-        let [once, .., per_sample, _] = self.scattered.registers;
+    fn run<R>(self, read: impl FnOnce(&Point) -> R) -> R {
+        let [once, .., per_sample, _] = self.schedule.registers;
         match 2 * once.max(per_sample) {
-            ..=REGISTERS_ON_STACK => {
-                self.run_point_in(&mut [0.0; REGISTERS_ON_STACK], at, pixels, paired, read)
-            }
-            floats => with_memory(floats, |memory| self.run_point_in(memory, at, pixels, paired, read)),
+            ..=REGISTERS_ON_STACK => self.run_in(&mut [0.0; REGISTERS_ON_STACK], read),
+            floats => with_memory(floats, |memory| self.run_in(memory, read)),
         }
     }
 
-    /// As a closure this would not be inlined, which costs a tenth of a simple point's time.
     #[inline(always)]
-    fn run_point_in<R>(
-        &self,
-        memory: &mut [f32],
-        at: &[f32; COORDINATES],
-        pixels: &dyn Pixels,
-        paired: &[f32],
-        read: impl FnOnce(&Point) -> R,
-    ) -> R {
-        dispatch!(self.level, simd => {
-            let mut point = Point { tape: self, at, pixels, paired, memory, spare: [0.0; 2] };
-            point.run(simd);
-            read(&point)
-        })
+    fn run_in<R>(self, memory: &mut [f32], read: impl FnOnce(&Point) -> R) -> R {
+        let mut point = Point { call: self, memory, spare: [0.0; _] };
+        point.run();
+        read(&point)
     }
 }
 
@@ -108,21 +114,33 @@ impl Point<'_> {
     }
 
     #[inline(always)]
-    fn run<S: Simd>(&mut self, simd: S) {
-        let schedule = &self.tape.scattered;
+    fn values<const N: usize>(&self, operands: &[Operand]) -> [f32; N] {
+        let mut values = [0.0; N];
+        for (value, &operand) in values.iter_mut().zip(operands) {
+            *value = self.read(operand);
+        }
+        values
+    }
+
+    fn run(&mut self) {
+        dispatch!(self.call.level, simd => self.run_on(simd));
+    }
+
+    #[inline(always)]
+    fn run_on<S: Simd>(&mut self, simd: S) {
+        let schedule = self.call.schedule;
         for stage in [Rate::Once, Rate::Sample] {
             for task in &schedule.stages[stage as usize] {
                 self.memory[slot(task.to)] = match (&task.work, &task.abreast, &task.operands[..]) {
-                    (&Work::Input(axis @ ..COORDINATES), ..) => self.at[axis],
+                    (&Work::Input(axis @ ..COORDINATES), ..) => self.call.at[axis],
                     (_, Some(abreast), &[x, y, z, ..]) => {
                         abreast.sample(simd.level(), self.read(x), self.read(y), self.read(z))
                     }
                     (&Work::Primitive(primitive), _, operands) => {
-                        let mut values = [0.0; 4];
-                        for (value, &operand) in values.iter_mut().zip(operands) {
-                            *value = self.read(operand);
-                        }
-                        apply_once(simd, primitive, values)
+                        apply_once(simd, primitive, self.values(operands))
+                    }
+                    (&Work::Compound(compound), _, operands) => {
+                        compound_once(simd, compound, self.values::<MOST_OPERANDS>(operands))
                     }
                     _ => self.run_other(task),
                 };
@@ -131,30 +149,43 @@ impl Point<'_> {
     }
 
     #[inline(always)]
-    fn first_result(&self) -> [f32; 4] {
+    fn first_result(&self, finish: impl Fn(f32) -> f32) -> [f32; 4] {
         let mut value = [0.0; 4];
-        for (component, &result) in value.iter_mut().zip(&self.tape.scattered.results[0]) {
-            *component = finite(self.read(result));
+        for (component, &result) in value.iter_mut().zip(&self.call.schedule.results[0]) {
+            *component = finish(self.read(result));
         }
         value
     }
 
     #[inline(never)]
     fn run_other(&mut self, task: &Task) -> f32 {
-        let (level, read) = (self.tape.level, |operand| Input::Same(self.read(operand)));
+        let (level, read) = (self.call.level, |operand| Input::Same(self.read(operand)));
         let mut out = [[0.0]; 3];
         match task.work {
-            Work::Sum(ref sum) => sum.borrowed().sample(level, coordinates(task, read), &mut out[0]),
+            Work::Sum(ref sum) => run_sum(level, sum.borrowed(), task, read, &mut out[0]),
             Work::Noise(kernel) => {
                 run_noise(level, kernel, task, read, out.each_mut().map(|out| &mut out[..]));
-                self.spare = [out[1][0], out[2][0]];
+                self.spare = [out[1][0], out[2][0], 0.0];
             }
             Work::Read(channel) => {
-                self.pixels.read(channel, &Read::from_list(|index| read(task.operands[index])), &mut out[0]);
+                self.call.pixels.read(
+                    channel,
+                    &Read::from_list(|index| read(task.operands[index])),
+                    &mut out[0],
+                );
             }
             Work::Component(index) => return self.spare[index - 1],
-            Work::Input(index) => return self.paired[index - COORDINATES],
-            Work::Constant(_) | Work::Primitive(_) => unreachable!("these are operands, or done in line"),
+            Work::Input(index) => return self.call.inputs[index - COORDINATES],
+            Work::Branch { index, wants_less } => {
+                let (test, inputs) = task.operands.split_at(2);
+                if (self.read(test[0]) < self.read(test[1])) == wants_less {
+                    let inputs = &self.values::<MOST_BRANCH_INPUTS>(inputs);
+                    let body = Call { schedule: &self.call.schedule.branches[index], inputs, ..self.call };
+                    let [first, spare @ ..] = body.run(|body| body.first_result(std::convert::identity));
+                    (out[0][0], self.spare) = (first, spare);
+                }
+            }
+            _ => unreachable!("the rest are operands, or done in line"),
         }
         out[0][0]
     }

@@ -1,7 +1,7 @@
 //! A tape as text, for `noiseloom check --explain`.
 
 use super::Tape;
-use super::schedule::{Operand, Rate, Task};
+use super::schedule::{Operand, Rate, Schedule, Task};
 use super::step::{COORDINATES, Work};
 use crate::ir::{kernel_name, listing_line};
 
@@ -14,17 +14,7 @@ impl Tape {
     pub(crate) fn listing<'n>(&self, node_name: &impl Fn(usize) -> &'n str) -> String {
         let schedule = self.grid.as_ref().unwrap_or(&self.scattered);
         let inputs = self.input_names();
-        let stage = |heading: &str, tasks: &[Task]| {
-            let lines = tasks.iter().map(|task| {
-                let node = task.origin.map(|node| format!("{:?}", node_name(node.into())));
-                listing_line(&format!("  {}", statement(task, &inputs)), &node.unwrap_or_default())
-            });
-            if tasks.is_empty() {
-                String::new()
-            } else {
-                format!("{heading}:\n{}", lines.collect::<String>())
-            }
-        };
+        let stage = |heading: &str, tasks: &[Task]| stage(heading, tasks, schedule, &inputs, node_name);
 
         let mut text = String::new();
         for (index, pair) in self.pairs.iter().enumerate() {
@@ -65,12 +55,41 @@ impl Tape {
     }
 }
 
+/// The body of a branch follows it, with registers of its own.
+fn stage<'n>(
+    heading: &str,
+    tasks: &[Task],
+    schedule: &Schedule,
+    inputs: &[String],
+    node_name: &impl Fn(usize) -> &'n str,
+) -> String {
+    let mut text = if tasks.is_empty() { String::new() } else { format!("{heading}:\n") };
+    for task in tasks {
+        let node = task.origin.map(|node| format!("{:?}", node_name(node.into())));
+        text += &listing_line(&format!("  {}", statement(task, inputs)), &node.unwrap_or_default());
+        let Work::Branch { index, .. } = task.work else { continue };
+        let (body, outer) = (&schedule.branches[index], task.operands[2..].iter());
+        let inputs = COORDINATE_NAMES.map(str::to_owned).into_iter();
+        let inputs = Vec::from_iter(inputs.chain(outer.map(|&input| format!("outer {}", operand(input)))));
+        let stages = [(Rate::Once, "once"), (Rate::Sample, "per sample")]
+            .map(|(rate, heading)| stage(heading, &body.stages[rate as usize], body, &inputs, node_name));
+        let listing = stages.concat() + &format!("gives: {}", operand_list(&body.results[0]));
+        text.extend(listing.lines().map(|line| format!("    {line}\n")));
+    }
+    text
+}
+
 fn statement(task: &Task, inputs: &[String]) -> String {
     let operands = || operand_list(&task.operands);
     let work = match &task.work {
         Work::Constant(value) => format!("{value:?}"),
         &Work::Input(index) => inputs[index].clone(),
         Work::Primitive(primitive) => format!("{primitive:?}({})", operands()),
+        Work::Compound(compound) => format!("{compound:?}({})", operands()),
+        Work::Branch { wants_less, .. } => {
+            let [a, b] = [task.operands[0], task.operands[1]].map(operand);
+            format!("a branch, {} {a} < {b}", if *wants_less { "where" } else { "but not where" })
+        }
         &Work::Noise(kernel) => format!("{}({})", kernel_name(kernel), operands()),
         Work::Component(index) => format!("component {index} of {}", operands()),
         Work::Read(channel) => format!("channel {channel} of Read({})", operands()),

@@ -23,6 +23,9 @@ const PHASE_ROWS: usize = 128;
 impl Tape {
     /// `at` is x, y, z and time, and time is the same for all points. There is a buffer for each result.
     pub(crate) fn sample(&self, at: [Input; COORDINATES], pixels: &dyn Pixels, buffers: &mut [&mut [f32]]) {
+        if let Some(lone) = &self.lone_sum {
+            return lone.sum.borrowed().sample(self.level, &at, buffers[0]);
+        }
         let count = buffers[0].len() / self.scattered.results[0].len();
         self.sample_into(at, pixels, buffers, 0..count);
     }

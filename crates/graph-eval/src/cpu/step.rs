@@ -6,6 +6,7 @@ use std::sync::Arc;
 use noise_core::internal::{Kernel, Layer};
 use smallvec::SmallVec;
 
+use super::compound::Compound;
 use crate::ir::Primitive;
 
 /// An index into [`Steps::steps`].
@@ -16,6 +17,11 @@ pub(super) type Origin = Option<u16>;
 /// The steps of x, y, z and time come first.
 pub(super) const COORDINATES: usize = 4;
 
+/// Of a noise or a branch.
+pub(super) const MOST_COMPONENTS: usize = 4;
+/// So that a single point can keep them on the stack.
+pub(super) const MOST_BRANCH_INPUTS: usize = 32;
+
 // The bits of `Steps::axes`.
 pub(super) const X: u8 = 1;
 pub(super) const Y: u8 = 2;
@@ -25,7 +31,7 @@ pub(super) const TIME: u8 = 8;
 pub(super) const BAKE: u8 = 16;
 
 /// Scalar work in static single assignment form, with no calls and no loops.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Steps {
     pub(super) steps: Vec<Step>,
     /// For each step, the coordinates that it depends on.
@@ -46,17 +52,24 @@ pub(super) struct Step {
 pub(super) enum Work {
     /// Floats and integers alike are carried as `f32` bits.
     Constant(f32),
-    /// x, y, z or time, and after those the values of each [`Pair`](super::Pair).
+    /// x, y, z or time, and after those the values of each [`Pair`](super::Pair), or a branch's inputs.
     Input(usize),
     Primitive(Primitive),
+    Compound(Compound),
     /// Its operands are [`NoiseScalars`]. It gives the first component.
     Noise(Kernel),
-    /// A further component of its operand, a noise. It comes before any other noise does.
+    /// A further component of its operand, a noise or a branch. It comes before any other of those does.
     Component(usize),
     /// One channel of a bake. Its operands are a [`Read`](super::Read).
     Read(usize),
     /// Operands: x, y, z and time for each layer.
     Sum(Arc<Sum>),
+    /// Steps that run only where the first operand is less than the second, or only where it is not. The other operands
+    /// are their inputs. It gives the first component.
+    Branch {
+        index: usize,
+        wants_less: bool,
+    },
 }
 
 /// The operands of a [`Work::Noise`]. Those that its kernel does not take are 0.
@@ -103,12 +116,23 @@ pub(super) struct Sum {
 }
 
 impl Sum {
+    /// Whether it cannot overflow, and so may be written straight to a result.
+    pub(super) fn is_finite(&self) -> bool {
+        (2.0 * self.layers.iter().map(|layer| layer.weight.abs()).sum::<f32>() * self.scale).is_finite()
+    }
+
     pub(super) fn borrowed(&self) -> noise_core::internal::Sum<'_> {
         noise_core::internal::Sum { layers: &self.layers, scale: self.scale }
     }
 }
 
 impl Step {
+    /// For a sum whose layers all read the same coordinates, those.
+    pub(super) fn shared_point(&self) -> Option<&[Id]> {
+        let first = self.operands.get(..COORDINATES).filter(|_| matches!(self.work, Work::Sum(_)))?;
+        self.operands.chunks(COORDINATES).all(|at| at == first).then_some(first)
+    }
+
     /// What stands in the place of a step that nothing reads any more.
     pub(super) fn unused() -> Self {
         Self { work: Work::Constant(0.0), operands: SmallVec::new() }
@@ -136,7 +160,17 @@ impl Steps {
             Work::Read(_) => BAKE,
             _ => 0,
         };
-        self.axes.push(operands.iter().fold(own, |axes, &operand| axes | self.axes[operand]));
+        self.push_on(
+            operands.iter().fold(own, |axes, &operand| axes | self.axes[operand]),
+            work,
+            operands,
+            origin,
+        )
+    }
+
+    /// For a step whose axes are known.
+    pub(super) fn push_on(&mut self, axes: u8, work: Work, operands: &[Id], origin: Origin) -> Id {
+        self.axes.push(axes);
         self.origins.push(origin);
         self.steps.push(Step { work, operands: operands.into() });
         self.steps.len() - 1

@@ -74,11 +74,18 @@ pub(crate) fn evaluate(primitive: Primitive, operands: [u32; 4]) -> u32 {
 
 #[inline(always)]
 pub(crate) fn apply_once<S: Simd>(simd: S, primitive: Primitive, operands: [f32; 4]) -> f32 {
+    let [a, b, c, d] = operands;
+    let splats =
+        [f32x16::splat(simd, a), f32x16::splat(simd, b), f32x16::splat(simd, c), f32x16::splat(simd, d)];
+    apply_lanes(simd, primitive, splats)[0]
+}
+
+#[inline(always)]
+pub(crate) fn apply_lanes<S: Simd>(simd: S, primitive: Primitive, operands: [f32x16<S>; 4]) -> f32x16<S> {
     macro_rules! once {
         (|$($operand:ident),+| $result:expr) => {{
             let [$($operand,)+ ..] = operands;
-            $(let $operand = f32x16::splat(simd, $operand);)+
-            $result[0]
+            $result
         }};
     }
     with_meaning!(simd, primitive, once)

@@ -6,7 +6,7 @@ use super::Expr;
 use super::expr::Operand;
 
 /// (sin(90t degrees) / t - 1) / (1 - t²), in t². This form is exact at every right angle.
-const SINE: [f32; 5] = [0.570_796_3, -0.075_167_77, 0.004_524_85, -0.000_156_9, 0.000_003_46];
+pub(crate) const SINE: [f32; 5] = [0.570_796_3, -0.075_167_77, 0.004_524_85, -0.000_156_9, 0.000_003_46];
 /// atan(t) / t in degrees, in t², for t from 0 to 1.
 const ARCTANGENT: [f32; 8] =
     [57.295_773, -19.097_721, 11.440_227, -8.023_294, 5.654_443_3, -3.370_696_5, 1.362_523_3, -0.261_256_84];

@@ -17,11 +17,12 @@ mod validate;
 
 use noise_core::internal::Kernel;
 
-pub(crate) use self::arithmetic::{apply_once, evaluate, finite, fold, with_meaning};
+pub(crate) use self::arithmetic::{apply_lanes, apply_once, evaluate, finite, fold, with_meaning};
 pub(crate) use self::builder::{Builder, SharedModule};
 pub use self::cost::Cost;
 pub(crate) use self::cost::Overrun;
 pub(crate) use self::expr::{Expr, Operand};
+pub(crate) use self::library::SINE;
 pub(crate) use self::noise::NoiseOperands;
 pub(crate) use self::primitive::{Primitive, Shortcut};
 pub(crate) use self::print::{kernel_name, listing_line};

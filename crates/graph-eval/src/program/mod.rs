@@ -36,6 +36,7 @@ impl Program {
     /// The value at one point. Components that its type lacks are 0.
     ///
     /// After a thread's first few calls, this allocates nothing unless it has to bake.
+    #[inline]
     pub fn sample(&self, [x, y, z]: [f32; 3], time: f32) -> [f32; 4] {
         self.0.sample([x, y, z, time])
     }

@@ -4,7 +4,7 @@ use graph_eval::{Graph, Program};
 use noise_core::internal::instruction_sets;
 
 use crate::agreement::{TIME, bits};
-use crate::support::program;
+use crate::support::{graph, image, program};
 
 const NOISES: &[&str] = &[
     "ValueNoise(frequency: 3)",
@@ -121,4 +121,114 @@ fn hundreds_of_layers_all_keep_the_grid() {
     let program = program("", nodes);
     assert!(matches!(program.layer_counts(), [grid, 0] if grid >= 140));
     assert_paths_agree(&program, nodes);
+}
+
+/// The tape has this in its listing, and gives exactly what one with no optimisation does.
+fn assert_changes_nothing(listed: &str, nodes: &str) -> Program {
+    let nodes = format!(r#""a": Perlin(), "b": Perlin(seed: 1), "c": Simplex(), {nodes}"#);
+    let graph = graph("size: (150, 40)", &nodes);
+    let outputs = graph.all_outputs().unwrap();
+    let explanation = graph.explain(&outputs, graph.size().into());
+    let tape = explanation.split_once("\nper ").unwrap().1;
+    assert!(tape.contains(listed), "no {listed} in {tape}");
+    let program = graph.compile_source(outputs[0], graph.size()).unwrap();
+    let plain = graph.compile_unoptimised(outputs[0], graph.size()).unwrap();
+    assert!(image(&program, TIME) == image(&plain, TIME), "{nodes}");
+    program
+}
+
+#[test]
+fn each_compound_is_found_and_changes_nothing() {
+    let formula =
+        |text| format!(r#""it": Formula(text: "{text}", a: Link("a"), b: Link("b"), c: Link("c"))"#);
+    let colored = r##""color": Colorize(value: Link("a"), stops: [(0, "#123"), (1, "#fda")])"##;
+    let overlay = format!(
+        r#"{colored}, "it": Blend(base: Link("color"), layer: Link("b"), mode: Overlay, space: Srgb)"#
+    );
+    for (compound, nodes) in [
+        ("Sine", formula("sin(900 * a)")),
+        ("ToSrgb", overlay.clone()),
+        ("FromSrgb", overlay),
+        ("SmoothstepOrStep", formula("smoothstep(a, max(a, b), c)")),
+        ("RampOrStep", r#""it": Levels(value: Link("a"), black: Link("b"), white: Link("c"))"#.to_owned()),
+        ("Smoothstep", formula("smoothstep(0.3, 0.6, a)")),
+        ("Ramp", formula("saturate((a - 0.3) / 0.3)")),
+        ("Ease", r#""it": Circle(softness: 0.2)"#.to_owned()),
+        (
+            "CurvePiece",
+            r#""it": Curve(value: Link("a"), points: [(0, 0.1), (0.4, 0.2), (0.6, 0.7), (1, 0.8)])"#
+                .to_owned(),
+        ),
+        ("Weigh", format!(r#"{colored}, "it": Invert(value: Link("color"))"#)),
+        ("Length", formula("length(vec2(a, b))")),
+        ("Hypotenuse", r#""it": Spots()"#.to_owned()),
+        ("Dot", formula("dot(vec2(a, b), vec2(b, c))")),
+        ("ProductSum", formula("a * b + b * c")),
+        ("ProductDifference", formula("a * b - b * c")),
+        ("PlusProduct", formula("a + b * c")),
+        ("MinusProduct", formula("a - b * c")),
+        ("LargerMagnitude", formula("max(abs(a - 0.5), abs(b - 0.5))")),
+        ("Mix", formula("mix(a, b, c)")),
+        ("DivideOrZero", formula("a / max(b - 0.5, 0)")),
+        ("Clamp", formula("clamp(a, 0.4, 0.6)")),
+    ] {
+        let program = assert_changes_nothing(&format!("= {compound}("), &nodes);
+        assert_paths_agree(&program, compound);
+    }
+}
+
+#[test]
+fn stamps_run_only_where_they_lie_and_that_changes_nothing() {
+    let stamp = r#""disc": Circle(), "bent": Warp(source: Link("disc"), by: Link("a")), "cells": Cellular(),
+        "marked": Mix(a: Link("bent"), b: Link("cells", "random"), factor: 0.3)"#;
+    for nodes in [
+        r#""it": Scatter(source: Link("marked"), count: 5, size: 1.4, density: 0.7)"#,
+        r#""it": Scatter(source: Link("marked"), count: 30, size: 0.4, reseed: true)"#,
+        r#""stamps": Scatter(source: Link("bent"), reseed: true), "it": Warp(source: Link("stamps"), by: Link("b"))"#,
+        r#""inner": Scatter(source: Link("bent"), count: 2), "it": Scatter(source: Link("inner"), count: 3)"#,
+        r##""color": Colorize(value: Link("marked"), stops: [(0, "#1230"), (1, "#fda")]), "it": Scatter(source: Link("color"))"##,
+        r#""it": TileSampler(source: Link("marked"))"#,
+    ] {
+        let program = assert_changes_nothing("= a branch, where ", &format!("{stamp}, {nodes}"));
+        assert_paths_agree(&program, nodes);
+    }
+}
+
+#[test]
+fn scattered_layers_give_the_bits_of_single_points_however_far_some_lie() {
+    let [mut xs, ys] =
+        [0.618_034, 0.414_213].map(|step| Vec::from_iter(steps(1500, 0.0, step).iter().map(|at| at % 1.0)));
+    xs[700..704].copy_from_slice(&[3e9, f32::NAN, -4e7, f32::INFINITY]);
+    for noise in
+        ["ValueNoise()", "ValueNoise(blend: Linear, dimensions: 3)", "Perlin()", "Simplex()", "HashNoise()"]
+    {
+        for settings in ["", "tile: true"] {
+            let program =
+                program(settings, &format!(r#""noise": {noise}, "it": Octaves(source: Link("noise"))"#));
+            let mut batch = vec![f32::NAN; xs.len()];
+            program.sample_batch(&[&xs, &ys], TIME, &mut batch);
+            let single =
+                Vec::from_iter(xs.iter().zip(&ys).map(|(&x, &y)| program.sample([x, y, 0.0], TIME)[0]));
+            assert!(bits(&batch) == bits(&single), "{noise} with {settings:?}");
+        }
+    }
+}
+
+#[test]
+fn rows_that_are_summed_together_give_the_bits_of_a_batch() {
+    let [columns, rows] = [steps(128, -0.1, 1.0 / 512.0), steps(45, -0.03, 1.0 / 512.0)];
+    let (xs, ys): (Vec<f32>, Vec<f32>) =
+        rows.iter().flat_map(|&y| columns.iter().map(move |&x| (x, y))).unzip();
+    for noise in ["ValueNoise()", "Perlin()", "Perlin(dimensions: 3)"] {
+        for layers in ["Octaves", "Turbulence"] {
+            let program = program("", &format!(r#""noise": {noise}, "it": {layers}(source: Link("noise"))"#));
+            let mut batch = vec![f32::NAN; xs.len()];
+            program.sample_batch(&[&xs, &ys], TIME, &mut batch);
+            for level in instruction_sets() {
+                let mut grid = vec![f32::NAN; xs.len()];
+                program.clone().on_instruction_set(level).fill_grid(&columns, &rows, 0.0, TIME, &mut grid);
+                assert!(bits(&grid) == bits(&batch), "{layers} of {noise} on {level:?}");
+            }
+        }
+    }
 }

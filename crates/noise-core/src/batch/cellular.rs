@@ -1,7 +1,7 @@
 //! Cellular noise: one point in each lattice cell, and what a sample sees of those around it.
 //!
 //! The adjacent cells nearly always settle the answer. Where a point two cells away could still
-//! change it, the search runs again over those too, so full jitter leaves no cuts in the picture.
+//! change it, the search takes in those too, so full jitter leaves no cuts in the picture.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
@@ -21,6 +21,21 @@ const SAME_POINT: f32 = 1e-8;
 
 /// The points along each axis of the first search, and of the wider one.
 const SIDES: [usize; 2] = [3, 5];
+
+/// For 2D and 3D, each axis and each end of it: a bit for each point of the wider search that lies in that face.
+const FACES: [[[u128; 2]; 3]; 2] = {
+    let (mut faces, mut index) = ([[[0; 2]; 3]; 2], 0);
+    while index < 3 * 125 {
+        let (axis, point) = (index / 125, index % 125);
+        let along = point / 5_usize.pow(axis as u32) % 5;
+        if along == 0 || along == 4 {
+            faces[1][axis][along / 4] |= 1 << point;
+            faces[0][axis][along / 4] |= if point < 25 && axis < 2 { 1 << point } else { 0 };
+        }
+        index += 1;
+    }
+    faces
+};
 
 /// Puts a feature of the points around each sample. `tables` are for the two searches.
 pub(super) fn search(
@@ -58,10 +73,9 @@ fn search_on<S: Simd, const D: usize>(
     let Pass { cells, sample_cells, fractions, len, term, values } = pass;
     let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
     let mut points = Points { cells, runs, tables, drawn_wide: 0 };
+    let horizon = 1.999 - 0.5 * cells.layer.controls[0];
     for start in vectors(simd, len) {
         let t: Vector<S, D> = per_axis!(D, |axis| fractions[axis].load(simd, start));
-        let off_center = Metric::Chebyshev.rank(simd, per_axis!(D, |axis| t[axis] - 0.5));
-        let horizon = -off_center + (1.999 - 0.5 * cells.layer.controls[0]);
         let mut around =
             Around { simd, metric, points: &mut points, window: runs.window(simd, start), t, horizon };
         macro_rules! scaled {
@@ -80,21 +94,24 @@ fn search_on<S: Simd, const D: usize>(
                 let own = around.own_point();
                 Outcome::Components(per_axis!(3, |axis| own[axis % D]))
             }
-            Feature::Edge | Feature::Offset | Feature::Cell => match (feature, around.nearest_point()) {
-                (Feature::Edge, (nearest, _)) => Outcome::Value(scaled!(around.edge(nearest))),
-                (Feature::Offset, (nearest, _)) => {
-                    Outcome::Components(per_axis!(3, |axis| nearest[axis % D]))
-                }
-                (_, (_, hop)) => {
-                    let cell = per_axis!(D, |axis| {
-                        let period = Period::new(simd, cells.layer.axes[axis].period);
-                        S::f32s::float_from(
-                            period.point(hop[axis] + sample_cells[axis].load::<S, S::f32s>(simd, start)),
-                        )
-                    });
-                    Outcome::Components(per_axis!(3, |axis| cell[axis % D]))
-                }
-            },
+            Feature::Edge => {
+                let (nearest, _) = around.nearest_point();
+                Outcome::Value(scaled!(around.edge(nearest)))
+            }
+            Feature::Offset => {
+                let (nearest, _) = around.nearest_point();
+                Outcome::Components(per_axis!(3, |axis| nearest[axis % D]))
+            }
+            Feature::Cell => {
+                let (_, hop) = around.nearest_point();
+                let cell = per_axis!(D, |axis| {
+                    let period = Period::new(simd, cells.layer.axes[axis].period);
+                    S::f32s::float_from(
+                        period.point(hop[axis] + sample_cells[axis].load::<S, S::f32s>(simd, start)),
+                    )
+                });
+                Outcome::Components(per_axis!(3, |axis| cell[axis % D]))
+            }
         };
         term.put(simd, outcome, values, start);
     }
@@ -116,8 +133,8 @@ struct Around<'a, 'b, S: Simd, const D: usize> {
     points: &'a mut Points<'b>,
     window: Window<S>,
     t: Vector<S, D>,
-    /// No point outside the adjacent cells is as near as this.
-    horizon: S::f32s,
+    /// No point outside the adjacent cells is as near as this to the middle of the lane's own.
+    horizon: f32,
 }
 
 /// Runs `$body` with the offset to each point of the first search or the wider one, as `$wide` is 0 or 1.
@@ -130,11 +147,26 @@ macro_rules! each_point {
     };
 }
 
+/// Runs `$body` with the offset to each point outside the first search that could be within `$distance` of some lane.
+macro_rules! each_outer_point {
+    ($around:expr, $distance:expr, |$offset:ident| $body:block) => {
+        let mut points = $around.outer_points($distance);
+        while points != 0 {
+            let point = &$around.points.tables[1].points::<D>(SIDES[1].pow(D as u32))
+                [points.trailing_zeros() as usize];
+            let $offset = per_axis!(D, |axis| $around.window.spread(&point[axis]) - $around.t[axis]);
+            points &= points - 1;
+            $body
+        }
+    };
+}
+
 impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
     /// Whether a search that depends on points up to `distance` away is final. If not, readies the wider one.
     #[inline(always)]
-    fn is_final(&mut self, wide: usize, distance: S::f32s) -> bool {
-        if wide == 1 || distance.simd_lt(self.horizon).all_true() {
+    fn is_final(&mut self, distance: S::f32s) -> bool {
+        let off_center = Metric::Chebyshev.rank(self.simd, per_axis!(D, |axis| self.t[axis] - 0.5));
+        if (distance + off_center).simd_lt(self.horizon).all_true() {
             return true;
         }
         let (points, first) = (&mut *self.points, self.window.first);
@@ -145,22 +177,40 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
         false
     }
 
+    /// A bit for each point of the wider search that lies in a face, and in none that is past `distance` from all lanes.
+    #[inline(always)]
+    fn outer_points(&mut self, distance: S::f32s) -> u128 {
+        if self.is_final(distance) {
+            return 0;
+        }
+        let (mut outer, mut beyond) = (0, 0);
+        for (&t, faces) in self.t.iter().zip(&FACES[D - 2]) {
+            for (&toward, face) in [-t + 0.5, t - 0.5].iter().zip(faces) {
+                outer |= face;
+                beyond |= if (distance + toward).simd_lt(self.horizon).all_true() { *face } else { 0 };
+            }
+        }
+        outer & !beyond
+    }
+
     /// F1 and F2, of which those up to the index `NEEDED` are right.
     #[inline(always)]
     fn two_nearest<const NEEDED: usize>(&mut self) -> [S::f32s; 2] {
-        let (simd, metric, mut wide) = (self.simd, self.metric, 0);
-        loop {
-            let [mut first, mut second] = [S::f32s::splat(simd, FAR); 2];
-            each_point!(self, wide, |offset| {
-                let rank = metric.rank(simd, offset);
-                (first, second) = (at_most(first, rank), at_most(second, at_least(first, rank)));
-            });
-            let distances = [metric.distance(simd, first), metric.distance(simd, second)];
-            if self.is_final(wide, distances[NEEDED]) {
-                return distances;
-            }
-            wide = 1;
+        let (simd, metric) = (self.simd, self.metric);
+        let mut ranks = [S::f32s::splat(simd, FAR); 2];
+        macro_rules! meet {
+            ($offset:expr) => {{
+                let ([first, second], rank) = (ranks, metric.rank(simd, $offset));
+                ranks = [at_most(first, rank), at_most(second, at_least(first, rank))];
+            }};
         }
+        each_point!(self, 0, |offset| { meet!(offset) });
+        let mut distances = per_axis!(2, |index| metric.distance(simd, ranks[index]));
+        each_outer_point!(self, distances[NEEDED], |offset| {
+            meet!(offset);
+            distances = per_axis!(2, |index| metric.distance(simd, ranks[index]));
+        });
+        distances
     }
 
     /// The offset to the point in the middle of the first search.
@@ -184,7 +234,7 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
                 nearest = per_axis!(D, |axis| is_nearer.select(offset[axis], nearest[axis]));
                 (least, winner, index) = (at_most(least, rank), is_nearer.select(index, winner), index + 1.0);
             });
-            if self.is_final(wide, metric.distance(simd, least)) {
+            if wide == 1 || self.is_final(metric.distance(simd, least)) {
                 // The index's digits in base `side`. The half keeps rounding away from whole numbers.
                 let side = SIDES[wide] as f32;
                 let mut hop = [winner; D];
@@ -201,23 +251,21 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
     /// Twice the distance to the nearest plane half way between the nearest point and another.
     #[inline(always)]
     fn edge(&mut self, nearest: Vector<S, D>) -> S::f32s {
-        let (simd, mut wide) = (self.simd, 0);
-        loop {
-            // Squares are compared, so that there is one root in place of one per point.
-            let mut least = S::f32s::splat(simd, FAR);
-            each_point!(self, wide, |offset| {
-                let apart = per_axis!(D, |axis| offset[axis] - nearest[axis]);
-                let (square, across) = (
-                    dot(simd, apart, apart),
-                    dot(simd, per_axis!(D, |axis| offset[axis] + nearest[axis]), apart),
-                );
+        // Squares are compared, so that there is one root in place of one per point.
+        let (simd, mut least) = (self.simd, S::f32s::splat(self.simd, FAR));
+        macro_rules! meet {
+            ($offset:expr) => {{
+                let apart = per_axis!(D, |axis| $offset[axis] - nearest[axis]);
+                let square = dot(simd, apart, apart);
+                let across = dot(simd, per_axis!(D, |axis| $offset[axis] + nearest[axis]), apart);
                 least = square.simd_gt(SAME_POINT).select(at_most(least, across * across / square), least);
-            });
-            if self.is_final(wide, least.sqrt() + dot(simd, nearest, nearest).sqrt()) {
-                return least.sqrt();
-            }
-            wide = 1;
+            }};
         }
+        each_point!(self, 0, |offset| { meet!(offset) });
+        each_outer_point!(self, least.sqrt() + dot(simd, nearest, nearest).sqrt(), |offset| {
+            meet!(offset)
+        });
+        least.sqrt()
     }
 
     /// The quadratic smooth minimum of the distances.

@@ -7,9 +7,9 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::block::{Block, vectors};
 use crate::field::{Draw, Field};
-use crate::formula::{Blended, Corners, Hashed};
+use crate::formula::{Blended, Corners, Hashed, Held};
 use crate::hash::Fast;
-use crate::lanes::{Vector, pick};
+use crate::lanes::pick;
 use crate::lattice::{Blend, LAST_CELL, Period, split};
 use crate::layer::Layer;
 use crate::sum::Term;
@@ -22,15 +22,6 @@ pub(super) fn follow(level: Level, layer: &Layer, term: Term, at: [&[f32]; 2], v
         false => {
             dispatch!(level, simd => follow_on(simd, layer, Term { is_split: false, ..term }, at, values))
         }
-    }
-}
-
-struct Held<S: Simd>([[S::f32s; 2]; 2]);
-
-impl<S: Simd> Corners<S, 2> for Held<S> {
-    #[inline(always)]
-    fn at(&self, [x, y, _]: [usize; 3]) -> Vector<S, 2> {
-        [self.0[y][x]; 2]
     }
 }
 

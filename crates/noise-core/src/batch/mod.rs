@@ -1,25 +1,29 @@
 //! Any noise at arbitrary points, a block at a time.
 //!
 //! Points that lie close together, as those of a warped image do, come in runs that share a cell. Each run
-//! is then hashed once, into a table. Otherwise the usual noises hash as they go.
+//! is then hashed once, into a table. Otherwise the usual noises hash as they go, in `direct`.
 
 mod cellular;
+mod direct;
 mod follow;
 mod pass;
+mod way;
 
 use std::cell::RefCell;
+use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use self::cellular::search;
+use self::direct::{Direct, Octave, PAIR, in_pairs};
 use self::follow::follow;
 use self::pass::Pass;
+use self::way::{Path, Way};
 use crate::block::{BLOCK, Block, vectors};
 use crate::hash::Hash;
 use crate::kernel::{Aspect, Pattern};
-use crate::lanes::{Input, WIDEST, store};
-use crate::lattice::Blend;
-use crate::layer::{Axis, Layer};
+use crate::lanes::{Input, store};
+use crate::layer::Layer;
 use crate::locate::{Reach, locate_within};
 use crate::points::{Perlin, PerlinSlope, Simplex};
 use crate::runs::Runs;
@@ -27,12 +31,8 @@ use crate::sum::{Sum, Term};
 use crate::table::{Cells, Table};
 use crate::value::{Flat, Value};
 
-/// Runs pay for finding them where fewer cells than this are crossed per sample.
-const RUNS_PAY: f32 = 0.4;
-/// A formula that can hash as it goes is quick, so runs beat it only below this many.
-const RUNS_BEAT_HASHING: f32 = 0.15;
-/// `follow` mispredicts a branch at each crossing, so it pays only below this many.
-const FOLLOWING_PAYS: f32 = 0.06;
+/// Room for these is made at once, so that later calls allocate nothing.
+const USUAL_OCTAVES: usize = 32;
 
 thread_local! {
     /// Kept between calls, because clearing it would cost more than a few points do.
@@ -45,6 +45,7 @@ thread_local! {
         tables: Default::default(),
         points: [[Block([0; _]); 2]; 2],
         values: [Block::ZERO; 3],
+        octaves: Vec::with_capacity(USUAL_OCTAVES),
     }));
 }
 
@@ -60,74 +61,137 @@ pub(crate) struct Scratch {
     /// For a grid: the lattice points on either side of some cells, along two axes.
     pub(crate) points: [[Block<i32>; 2]; 2],
     values: [Block<f32>; 3],
+    octaves: Vec<Octave>,
 }
 
+/// The x, y, z and time of some samples.
+type Points<'a> = [Input<'a>; 4];
+
 impl Sum<'_> {
-    /// `at` gives the x, y, z and time of the layer with an index.
-    pub fn sample<'a>(self, level: Level, at: impl Fn(usize) -> [Input<'a>; 4], out: &mut [f32]) {
-        let is_split = self.is_split();
+    /// Writes the sum at points that all layers share.
+    pub fn sample(self, level: Level, at: &Points, out: &mut [f32]) {
         SCRATCH.with_borrow_mut(|scratch| {
-            for (out, start) in out.chunks_mut(BLOCK).zip((0..).step_by(BLOCK)) {
-                scratch.values[0].0[..out.len()].fill(self.start());
-                scratch.values[1].0[..out.len()].fill(0.0);
-                scratch.reaches = Default::default();
-                for (index, layer) in self.layers.iter().enumerate() {
-                    let at = at(index).map(|input| input.skip(start));
-                    scratch.put(level, layer, Term::new(layer, is_split), &at, out.len());
-                }
-                finish(level, &scratch.values, self.scale, out);
+            // The direct loop keeps nothing for each sample, so it needs no blocks.
+            let (all, kernel) = (0..self.layers.len(), self.layers[0].kernel);
+            let is_direct = out.len() > BLOCK
+                && at[..kernel.dimensions].iter().all(|at| matches!(at, Input::Each(_)))
+                && self.layers.iter().all(|layer| layer.kernel == kernel)
+                && Path::new(level, at, BLOCK).way_of(&self.layers[0]) == Way::Direct;
+            let (long, rest) = out.split_at_mut(if is_direct { out.len() / PAIR * PAIR } else { 0 });
+            if is_direct {
+                scratch.add_directly(level, self, all.clone(), (at, None), long);
             }
+            for (out, start) in rest.chunks_mut(BLOCK).zip((long.len()..).step_by(BLOCK)) {
+                scratch.add(level, self, all.clone(), &at.map(|input| input.skip(start)), out);
+            }
+        });
+    }
+
+    /// For at most a block of samples. `at` gives the points of the layer with an index.
+    pub fn sample_apart<'a>(self, level: Level, at: impl Fn(usize) -> Points<'a>, out: &mut [f32]) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            (0..self.layers.len())
+                .for_each(|layer| scratch.add(level, self, layer..layer + 1, &at(layer), out));
         });
     }
 }
 
 impl Layer {
+    /// For a kernel that [has a direct loop](crate::kernel::Kernel::has_direct_loop), with the bits of a seed for each
+    /// of at most a block of samples in place of its own.
+    pub fn sample_seeded(&self, level: Level, at: &Points, seeds: &[f32], out: &mut [f32]) {
+        let layer = Self { seed: 0, ..*self };
+        SCRATCH.with_borrow_mut(|scratch| {
+            scratch.add_directly(level, Sum::of(&layer), 0..1, (at, Some(seeds)), out)
+        });
+    }
+
     /// Writes each component of a kernel that has several to a slice of `out`.
-    pub fn sample_components(&self, level: Level, at: &[Input; 4], out: &mut [&mut [f32]]) {
+    pub fn sample_components(&self, level: Level, at: &Points, out: &mut [&mut [f32]]) {
         let count = out[0].len();
         SCRATCH.with_borrow_mut(|scratch| {
             for start in (0..count).step_by(BLOCK) {
                 let len = BLOCK.min(count - start);
                 scratch.reaches = Default::default();
-                scratch.put(level, self, Term::new(self, false), &at.map(|input| input.skip(start)), len);
+                let at = at.map(|input| input.skip(start));
+                scratch.put(
+                    level,
+                    Path::new(level, &at, len).way_of(self),
+                    self,
+                    Term::new(self, false),
+                    &at,
+                    len,
+                );
                 for (out, values) in out.iter_mut().zip(&scratch.values) {
                     out[start..][..len].copy_from_slice(&values.0[..len]);
                 }
             }
         });
     }
-
-    /// A guess at how many cells are crossed from one sample to the next. It affects only speed.
-    fn crossings(&self, at: &[Input; 4], len: usize) -> f32 {
-        const APART: usize = 8;
-        if len <= 2 * APART || matches!(at[3], Input::Each(_)) {
-            return f32::MAX;
-        }
-        let along = |(axis, at): (&Axis, &Input)| {
-            let distance = |from: usize| (at.get(from + APART) - at.get(from)).abs();
-            (distance(0) + distance(len / 2)) * (axis.scale * axis.frequency).abs()
-        };
-        self.axes.iter().zip(&at[..self.kernel.dimensions]).map(along).sum::<f32>() / (2 * APART) as f32
-    }
 }
 
 impl Scratch {
-    fn put(&mut self, level: Level, layer: &Layer, term: Term, at: &[Input; 4], len: usize) {
+    /// Adds some layers over at most a block. If they are the last, it writes the finished sum.
+    fn add(&mut self, level: Level, sum: Sum, mut layers: Range<usize>, at: &Points, out: &mut [f32]) {
+        let (len, path, is_split) = (out.len(), Path::new(level, at, out.len()), sum.is_split());
+        self.reaches = Default::default();
+        while let Some(index) = layers.next() {
+            let (layer, way) = (&sum.layers[index], path.way_of(&sum.layers[index]));
+            if way == Way::Direct {
+                // Later layers are nearly always finer, and so belong here too.
+                layers.start += sum.layers[layers.clone()]
+                    .iter()
+                    .take_while(|later| later.kernel == layer.kernel)
+                    .count();
+                self.add_directly(level, sum, index..layers.start, (at, None), out);
+                continue;
+            }
+            if index == 0 {
+                self.values[0].0[..len].fill(sum.start());
+                self.values[1].0[..len].fill(0.0);
+            }
+            self.put(level, way, layer, Term::new(layer, is_split), at, len);
+            if index + 1 == sum.layers.len() {
+                finish(level, &self.values, sum.scale, out);
+            }
+        }
+    }
+
+    /// The same, through the direct loop, and perhaps with a seed for each sample.
+    fn add_directly(
+        &mut self,
+        level: Level,
+        sum: Sum,
+        layers: Range<usize>,
+        (at, seeds): (&Points, Option<&[f32]>),
+        out: &mut [f32],
+    ) {
+        let Self { cells: [xs, ys, zs], fractions: [spare, ..], values, octaves, .. } = self;
+        let (kernel, len, is_split) = (sum.layers[layers.start].kernel, out.len(), sum.is_split());
+        let (start, is_last) = ((layers.start == 0).then(|| sum.start()), layers.end == sum.layers.len());
+        octaves.clear();
+        octaves.extend(sum.layers[layers].iter().map(|layer| Octave::new(layer, is_split)));
+        let read = |axis: usize, spare| if kernel.reads(axis) { in_pairs(at[axis], len, spare) } else { &[] };
+        let (at, seeds) = (
+            [read(0, xs), read(1, ys), read(2, zs)],
+            seeds.map(|seeds| in_pairs(Input::Each(seeds), len, spare)),
+        );
+        let finishes = is_last && len.is_multiple_of(PAIR);
+        Direct { kernel, octaves, at, seeds, start, values, out: finishes.then_some((out, sum.scale)) }
+            .run(level);
+        if is_last && !finishes {
+            finish(level, values, sum.scale, out);
+        }
+    }
+
+    fn put(&mut self, level: Level, way: Way, layer: &Layer, term: Term, at: &Points, len: usize) {
         let Self { cells, fractions, reaches, runs, run_cells, tables: [table, wide], values, .. } = self;
-        let (kernel, is_plain) = (layer.kernel, layer.is_plain());
-        let time = if kernel.reads(3) { at[3] } else { Input::Same(0.0) };
-        let crossings = layer.crossings(&[at[0], at[1], at[2], time], len);
-        let is_default = (kernel.pattern, kernel.hash, kernel.dimensions)
-            == (Pattern::Value(Blend::Smooth), Hash::Fast, 2);
-        if let [Input::Each(xs), Input::Each(ys), ..] = *at
-            && is_default
-            && !kernel.reads(3)
-            && crossings < FOLLOWING_PAYS
-            && len.is_multiple_of(WIDEST)
-        {
+        if let (Way::Follow, [Input::Each(xs), Input::Each(ys), ..]) = (way, *at) {
             return follow(level, layer, term, [&xs[..len], &ys[..len]], values);
         }
 
+        let kernel = layer.kernel;
+        let time = if kernel.reads(3) { at[3] } else { Input::Same(0.0) };
         for axis in 0..kernel.dimensions {
             let reach = reaches[axis].of(level, at[axis], len);
             locate_within(level, layer, axis, at[axis], reach, len, [&mut cells[axis], &mut fractions[axis]]);
@@ -136,20 +200,14 @@ impl Scratch {
             Pass { cells: Cells { layer, cells, time }, sample_cells: cells, fractions, len, term, values };
 
         let is_usual = kernel.hash == Hash::Fast && kernel.dimensions > 1;
-        let is_spread_out = is_plain && crossings >= RUNS_BEAT_HASHING;
         match kernel.pattern {
-            Pattern::Cells if is_usual => return pass.hash::<_, false>(level, Flat),
-            Pattern::Value(_) if is_usual && is_spread_out => return pass.hash::<_, true>(level, Value),
-            Pattern::Perlin(Aspect::Value) if is_spread_out => return pass.hash::<_, true>(level, Perlin),
-            Pattern::Simplex(Aspect::Value) if is_plain => {
-                return pass.hash::<_, true>(level, Simplex::<false>);
-            }
-            Pattern::Simplex(Aspect::Value) => return pass.hash::<_, false>(level, Simplex::<false>),
-            Pattern::Simplex(Aspect::Slope) => return pass.hash::<_, false>(level, Simplex::<true>),
+            Pattern::Cells if is_usual => return pass.hash(level, Flat),
+            Pattern::Simplex(Aspect::Value) => return pass.hash(level, Simplex::<false>),
+            Pattern::Simplex(Aspect::Slope) => return pass.hash(level, Simplex::<true>),
             _ => {}
         }
 
-        if crossings < RUNS_PAY {
+        if way == (Way::Located { has_runs: true }) {
             runs.find(level, &cells[..kernel.dimensions], len, run_cells);
             pass.cells.cells = run_cells;
         } else {

@@ -25,7 +25,7 @@ pub(super) struct Pass<'a> {
 /// Puts the outcome for the start of each vector in `$values`.
 macro_rules! each_outcome {
     ($simd:ident, $formula:ident, $term:ident, $len:ident, $values:ident, |$start:ident| $outcome:block) => {
-        if $formula::CAN_SPLIT && $term.is_split {
+        if $formula::IS_EASED && $term.is_split {
             // Value noise is short enough to wait on its own multiplies, so two vectors go side by side.
             let (term, lanes) = (Term { is_split: true, ..$term }, S::f32s::LEN);
             for pair in 0..$len.min(BLOCK).div_ceil(2 * lanes) {
@@ -46,25 +46,19 @@ macro_rules! each_outcome {
 }
 
 impl Pass<'_> {
-    /// A `PLAIN` layer is still and does not wrap.
-    pub(super) fn hash<F: Formula, const PLAIN: bool>(self, level: Level, formula: F) {
+    pub(super) fn hash<F: Formula>(self, level: Level, formula: F) {
         match self.cells.layer.kernel.dimensions {
-            2 => dispatch!(level, simd => self.hash_on::<_, F, 2, PLAIN>(simd, formula)),
-            _ => dispatch!(level, simd => self.hash_on::<_, F, 3, PLAIN>(simd, formula)),
+            2 => dispatch!(level, simd => self.hash_on::<_, F, 2>(simd, formula)),
+            _ => dispatch!(level, simd => self.hash_on::<_, F, 3>(simd, formula)),
         }
     }
 
     #[inline(always)]
-    fn hash_on<S: Simd, F: Formula, const D: usize, const PLAIN: bool>(self, simd: S, formula: F) {
+    fn hash_on<S: Simd, F: Formula, const D: usize>(self, simd: S, formula: F) {
         let Self { cells: Cells { layer, cells, time }, fractions, len, term, values, .. } = self;
-        let hasher = Fast::new(layer.seed);
-        let mut field = if PLAIN {
-            Field::plain(simd, hasher)
-        } else {
-            Field::of(simd, hasher, layer, time.load(simd, 0))
-        };
+        let mut field = Field::of(simd, Fast::new(layer.seed), layer, time.load(simd, 0));
         each_outcome!(simd, F, term, len, values, |start| {
-            if !PLAIN && let Input::Each(_) = time {
+            if let Input::Each(_) = time {
                 field.set_time(layer, time.load(simd, start));
             }
             let cell = per_axis!(D, |axis| cells[axis].load(simd, start));

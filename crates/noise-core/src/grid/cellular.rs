@@ -1,8 +1,8 @@
 //! The distance to the nearest point, in 2D.
 //!
 //! A column's nine points stay the same down a whole cell, and over each half of it only some three can be
-//! the nearest. Those are picked once, and tried on several rows at a time. The square roots are left until a
-//! row is written, since that waits for memory anyway.
+//! the nearest. Those are picked once, and tried on several rows at a time. The square roots are taken in the same
+//! loop, since they have a unit of their own.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use crate::batch::{SCRATCH, Scratch};
 use crate::block::{BLOCK, Block, vectors};
 use crate::kernel::Metric;
-use crate::lanes::{Input, at_most, load, prefetch_below, store};
+use crate::lanes::{Input, WIDEST, at_most, load, prefetch_ahead, store};
 use crate::layer::Layer;
 use crate::locate::locate;
 use crate::runs::Runs;
@@ -24,6 +24,10 @@ const ROWS_TOGETHER: usize = 8;
 const SURE: f32 = 0.997;
 /// Far more than rounding can change a squared distance by.
 const MARGIN: f32 = 1e-4;
+/// In columns. The rows below would not do, since rows of a power of two all compete for one set of the cache.
+const PREFETCH_AHEAD: usize = 64;
+/// Of the two halves of a cell.
+const MIDDLES: [f32; 2] = [0.25, 0.75];
 /// With fewer rows to a half cell, picking points would cost more than it saves.
 const FEWEST_ROWS: usize = 3;
 
@@ -35,9 +39,9 @@ struct Row {
 }
 
 impl Row {
-    /// Its cell, and the middle of the half that it is in.
-    fn band(self) -> [f32; 2] {
-        [self.cell, if self.t < 0.5 { 0.25 } else { 0.75 }]
+    /// Its cell, and the half of that which it is in.
+    fn band(self) -> (f32, usize) {
+        (self.cell, usize::from(self.t >= 0.5))
     }
 }
 
@@ -53,33 +57,40 @@ pub(super) struct CellStrip {
     table: Table,
     rows: Vec<Row>,
     is_too_fine: bool,
-    band: Option<[f32; 2]>,
-    /// For each vector of columns, a bit for each point that may be nearest in the band.
-    picked: [u16; BLOCK / 4],
-    /// The rows whose least squared distances are in `squares`.
+    /// The row of cells whose points are in `table`.
+    cell: Option<f32>,
+    /// For each vector of columns and each half of those cells, a bit for each point that may be nearest.
+    picked: [[u16; 2]; BLOCK / 4],
+    /// The rows that are in `distances`, where they were not written straight to their place.
     ready: Range<usize>,
-    squares: Vec<Block<f32>>,
+    distances: Vec<f32>,
 }
 
-pub(super) fn sum_row(
+/// Writes the sum to `out`, whose rows start `stride` floats apart.
+pub(super) fn sum_rows(
     level: Level,
     strips: &mut [CellStrip],
-    row: usize,
+    rows: Range<usize>,
     scale: f32,
     out: &mut [f32],
     stride: usize,
 ) {
-    let out = &mut out[..strips[0].xs.len()];
-    if let ([strip @ CellStrip { term: Term { weight: 1.0, turbulent: false, .. }, .. }], 1.0) =
-        (&mut *strips, scale)
-    {
-        return strip.write_row(level, row, out, stride);
+    let width = strips[0].xs.len();
+    match strips {
+        [strip @ CellStrip { term: Term { weight: 1.0, turbulent: false, .. }, .. }] if scale == 1.0 => {
+            strip.write_rows(level, rows, out, stride)
+        }
+        _ => (rows.zip(out.chunks_mut(stride)))
+            .for_each(|(row, out)| sum_row(level, strips, row, scale, &mut out[..width])),
     }
+}
+
+fn sum_row(level: Level, strips: &mut [CellStrip], row: usize, scale: f32, out: &mut [f32]) {
     let mut values = Block::ZERO;
     out.fill(0.0);
     let last = strips.len() - 1;
     for (index, strip) in strips.iter_mut().enumerate() {
-        strip.write_row(level, row, &mut values.0[..out.len()], 0);
+        strip.write_row(level, row, &mut values.0[..out.len()]);
         dispatch!(level, simd => add(simd, strip.term, &values, if index == last { scale } else { 1.0 }, out));
     }
 }
@@ -104,10 +115,10 @@ impl CellStrip {
             table: Table::default(),
             rows: Vec::new(),
             is_too_fine: false,
-            band: None,
-            picked: [0; _],
+            cell: None,
+            picked: [[0; 2]; _],
             ready: 0..0,
-            squares: vec![Block::ZERO; ROWS_TOGETHER],
+            distances: Vec::new(),
         };
         let mut cells = [Block::ZERO];
         locate(level, layer, 0, x, width, [&mut cells[0], &mut strip.fractions]);
@@ -127,71 +138,96 @@ impl CellStrip {
         self.is_too_fine = self.rows.chunk_by(|a, b| a.band() == b.band()).count() * FEWEST_ROWS > count;
     }
 
-    fn write_row(&mut self, level: Level, row: usize, out: &mut [f32], stride: usize) {
+    fn write_rows(&mut self, level: Level, mut rows: Range<usize>, mut out: &mut [f32], stride: usize) {
+        let width = self.xs.len();
+        let is_in_place = rows.len() > 1 && !self.is_too_fine && width.is_multiple_of(WIDEST);
+        while !rows.is_empty() {
+            let count = match is_in_place {
+                true => self.measure_rows(level, rows.clone(), out, stride),
+                false => {
+                    self.write_row(level, rows.start, &mut out[..width]);
+                    1
+                }
+            };
+            (rows.start, out) = (rows.start + count, out.get_mut(count * stride..).unwrap_or_default());
+        }
+    }
+
+    fn write_row(&mut self, level: Level, row: usize, out: &mut [f32]) {
         if self.is_too_fine {
             return self.search(level, 0, self.rows[row].y, out);
         }
+        let stride = out.len().next_multiple_of(WIDEST);
         if row >= self.ready.end {
-            self.measure_from(level, row);
+            let mut distances = std::mem::take(&mut self.distances);
+            distances.resize(ROWS_TOGETHER * stride, 0.0);
+            self.ready = row..row + self.measure_rows(level, row..self.rows.len(), &mut distances, stride);
+            self.distances = distances;
         }
-        dispatch!(level, simd => self.write_roots(simd, row, out, stride));
+        out.copy_from_slice(&self.distances[(row - self.ready.start) * stride..][..out.len()]);
     }
 
-    fn measure_from(&mut self, level: Level, first: usize) {
-        let band @ [cell, middle] = self.rows[first].band();
-        let earlier = self.band.replace(band);
-        if earlier.is_none_or(|[earlier, _]| earlier != cell) {
+    /// Writes the first few of these rows, in whole vectors, and says how many.
+    fn measure_rows(&mut self, level: Level, rows: Range<usize>, out: &mut [f32], stride: usize) -> usize {
+        let first = rows.start;
+        let band @ (cell, _) = self.rows[first].band();
+        if self.cell.replace(cell) != Some(cell) {
             self.run_cells[1].0[..self.runs.count].fill(cell);
             let cells = Cells { layer: &self.layer, cells: &self.run_cells, time: Input::Same(self.time) };
             self.table.draw(level, cells, 0..self.runs.count, 3);
+            dispatch!(level, simd => self.pick_points(simd));
         }
-        if earlier != Some(band) {
-            dispatch!(level, simd => self.pick_points(simd, middle));
-        }
-        let count =
-            self.rows[first..].iter().take(ROWS_TOGETHER).take_while(|row| row.band() == band).count();
-        self.ready = first..first + count;
-        dispatch!(level, simd => self.measure(simd));
+        let count = self.rows[rows].iter().take(ROWS_TOGETHER).take_while(|row| row.band() == band).count();
+        dispatch!(level, simd => self.measure(simd, &self.rows[first..first + count], out, stride));
+        count
     }
 
     /// Leaves some columns to the general kernel.
     #[cold]
     fn search(&self, level: Level, first: usize, y: f32, out: &mut [f32]) {
         let at = [Input::Each(&self.xs[first..]), Input::Same(y), Input::Same(0.0), Input::Same(self.time)];
-        Sum::of(&self.layer).sample(level, |_| at, out);
+        Sum::of(&self.layer).sample(level, &at, out);
     }
 
-    /// Keeps the points that, in some lane, come level with the winner at `middle` within a quarter of a cell.
+    /// Keeps the points that, in some lane, come level with the winner at the middle of a half within a quarter of a cell.
     /// The difference of two squared distances is linear in y, so that takes one comparison.
     #[inline(always)]
-    fn pick_points<S: Simd>(&mut self, simd: S, middle: f32) {
+    fn pick_points<S: Simd>(&mut self, simd: S) {
         let (table, far) = (self.table.points::<2>(9), S::f32s::splat(simd, f32::MAX));
         for start in vectors(simd, self.xs.len()) {
             let (window, t): (_, S::f32s) = (self.runs.window(simd, start), self.fractions.load(simd, start));
-            let (mut squares, mut least, mut winner) = ([far; 9], far, far);
-            for (square, [x, y]) in squares.iter_mut().zip(table) {
+            let (mut points, mut least, mut winners) = ([([far; 2], far); 9], [far; 2], [far; 2]);
+            for (point, [x, y]) in points.iter_mut().zip(table) {
                 let (across, y) = (window.spread(x) - t, window.spread(y));
-                *square = (y - middle).mul_add(y - middle, across * across);
-                (least, winner) = (at_most(least, *square), square.simd_lt(least).select(y, winner));
+                let squares =
+                    per_axis!(2, |half| (y - MIDDLES[half]).mul_add(y - MIDDLES[half], across * across));
+                winners = per_axis!(2, |half| squares[half].simd_lt(least[half]).select(y, winners[half]));
+                (least, *point) = (per_axis!(2, |half| at_most(least[half], squares[half])), (squares, y));
             }
-            let mut picked = 0;
-            for (index, (square, [_, y])) in squares.iter().zip(table).enumerate() {
-                let can_win = square.simd_le((window.spread(y) - winner).abs().mul_add(0.5, least + MARGIN));
-                picked |= u16::from(can_win.any_true()) << index;
+            let mut picked = S::u32s::splat(simd, 0);
+            for (index, &(squares, y)) in points.iter().enumerate() {
+                for half in 0..2 {
+                    let can_win =
+                        squares[half].simd_le((y - winners[half]).abs().mul_add(0.5, least[half] + MARGIN));
+                    picked |= can_win
+                        .select(S::u32s::splat(simd, 1 << (16 * half + index)), S::u32s::splat(simd, 0));
+                }
             }
-            self.picked[start / S::f32s::LEN] = picked;
+            let bits = picked.as_slice().iter().fold(0, |any, lane| any | lane);
+            self.picked[start / S::f32s::LEN] = [bits as u16, (bits >> 16) as u16];
         }
     }
 
     /// Rounds as the general kernel does.
     #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S) {
-        let (table, rows, squares) =
-            (self.table.points::<2>(9), &self.rows[self.ready.clone()], &mut self.squares[..ROWS_TOGETHER]);
+    fn measure<S: Simd>(&self, simd: S, rows: &[Row], out: &mut [f32], stride: usize) {
+        let (table, lanes, scale) = (self.table.points::<2>(9), S::f32s::LEN, Metric::Euclidean.scale(2));
+        // A bit for each vector of columns in which a point outside the nine may be nearer.
+        let mut unsure = 0_u128;
         let downs = per_axis!(ROWS_TOGETHER, |row| S::f32s::splat(simd, rows[row.min(rows.len() - 1)].t));
         for start in vectors(simd, self.xs.len()) {
             let (window, t): (_, S::f32s) = (self.runs.window(simd, start), self.fractions.load(simd, start));
-            let mut picked = self.picked[start / S::f32s::LEN];
+            let mut picked = self.picked[start / lanes][rows[0].band().1];
             macro_rules! next_squares {
                 () => {{
                     let [x, y] = &table[(picked | 1 << 8).trailing_zeros() as usize];
@@ -210,36 +246,23 @@ impl CellStrip {
                     break;
                 }
             }
-            for (squares, &least) in squares.iter_mut().zip(&least) {
-                squares.store(start, least);
+            let mut most = least[0];
+            for (row, &least) in least.iter().enumerate() {
+                most = most.max(least);
+                if row < rows.len() {
+                    let out = &mut out[row * stride + start..][..lanes];
+                    prefetch_ahead(simd, out, PREFETCH_AHEAD);
+                    (least.sqrt() * scale).store_slice(out);
+                }
             }
+            unsure |= u128::from(!most.simd_lt(SURE).all_true()) << (start / lanes);
         }
-    }
-
-    #[inline(always)]
-    fn write_roots<S: Simd>(&self, simd: S, row: usize, out: &mut [f32], stride: usize) {
-        let (lanes, squares, scale) =
-            (S::f32s::LEN, &self.squares[row - self.ready.start], Metric::Euclidean.scale(2));
-        let (whole, rest) = out.split_at_mut(out.len() - out.len() % lanes);
-        let mut most = S::f32s::splat(simd, 0.0);
-        for (squares, out) in squares.0.chunks_exact(lanes).zip(whole.chunks_exact_mut(lanes)) {
-            let squares = S::f32s::from_slice(simd, squares);
-            most = most.max(squares);
-            prefetch_below(simd, out, stride);
-            (squares.sqrt() * scale).store_slice(out);
-        }
-        if !rest.is_empty() {
-            let squares: S::f32s = squares.load(simd, whole.len());
-            most = most.max(squares);
-            store(squares.sqrt() * scale, rest);
-        }
-        if most.simd_lt(SURE).all_true() {
-            return;
-        }
-        for (start, out) in vectors(simd, BLOCK).zip(out.chunks_mut(lanes)) {
-            if !squares.load::<S, S::f32s>(simd, start).simd_lt(SURE).all_true() {
-                self.search(simd.level(), start, self.rows[row].y, out);
+        while unsure != 0 {
+            let start = unsure.trailing_zeros() as usize * lanes;
+            for (row, out) in rows.iter().zip(out.chunks_mut(stride)) {
+                self.search(simd.level(), start, row.y, &mut out[start..self.xs.len().min(start + lanes)]);
             }
+            unsure &= unsure - 1;
         }
     }
 }

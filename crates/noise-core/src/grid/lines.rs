@@ -12,6 +12,9 @@ use crate::points::{perlin, simplex};
 use crate::sum::sum_products;
 
 pub(super) trait Lines {
+    /// Whether a pixel takes so few registers that many can go side by side.
+    const IS_SHORT: bool = true;
+
     /// Makes the strip's line at `index` the bottom one, and the bottom one the top.
     fn take<S: Simd>(simd: S, strip: &mut Strip, index: usize);
 
@@ -118,6 +121,8 @@ impl<const D: usize> Lines for PerlinLines<D> {
 pub(super) struct SimplexLines;
 
 impl Lines for SimplexLines {
+    const IS_SHORT: bool = false;
+
     #[inline(always)]
     fn take<S: Simd>(simd: S, strip: &mut Strip, index: usize) {
         let field = Field::<S, _, 2>::of(

@@ -79,11 +79,7 @@ impl Grid {
     pub fn sum_rows(&mut self, rows: Range<usize>, out: &mut [f32], stride: usize) {
         match &mut self.strips {
             Strips::Lines(layers) => layers.sum_rows(self.level, rows, out, stride),
-            Strips::Cellular(strips) => {
-                for (row, out) in rows.zip(out.chunks_mut(stride)) {
-                    cellular::sum_row(self.level, strips, row, self.scale, out, stride);
-                }
-            }
+            Strips::Cellular(strips) => cellular::sum_rows(self.level, strips, rows, self.scale, out, stride),
         }
     }
 }

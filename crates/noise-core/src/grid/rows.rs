@@ -9,7 +9,7 @@ use super::lines::{Lines, PerlinLines, SimplexLines, ValueLines};
 use super::strip::Strip;
 use crate::block::{BLOCK, Block};
 use crate::kernel::Pattern;
-use crate::lanes::{WIDEST, prefetch_below, store};
+use crate::lanes::{WIDEST, prefetch_ahead, store};
 
 /// The columns summed at once. Their sums fill half of AVX2's registers.
 const RUN: usize = 4 * WIDEST;
@@ -66,12 +66,13 @@ impl Layers {
     fn sum_rows_on<S: Simd, L: Lines, const WAY: u8>(
         &mut self,
         simd: S,
-        rows: Range<usize>,
-        out: &mut [f32],
+        mut rows: Range<usize>,
+        mut out: &mut [f32],
         stride: usize,
     ) {
         let width = self.strips[0].width.min(BLOCK);
-        for (row, out) in rows.zip(out.chunks_mut(stride)) {
+        while !rows.is_empty() {
+            let row = rows.start;
             let mut has_moved = false;
             for strip in &mut self.strips {
                 while strip.due <= row {
@@ -86,32 +87,55 @@ impl Layers {
                 self.sum_tops(simd, width);
             }
 
-            if WAY == ALONE {
-                write_alone::<S, L>(simd, &self.strips[0], row, self.start, &mut out[..width], stride);
-                continue;
-            }
-
-            let (runs, rest) = out[..width].as_chunks_mut::<RUN>();
-            for (run, out) in runs.iter_mut().enumerate() {
-                for line in out.chunks(WIDEST) {
-                    prefetch_below(simd, line, stride);
+            // Rows between the same lines share each load, as many as the registers have room for.
+            let alike = self.strips.iter().fold(rows.end, |end, strip| end.min(strip.due)) - row;
+            let can_share = L::IS_SHORT && width.is_multiple_of(RUN);
+            let count = match (S::f32s::LEN, alike) {
+                _ if WAY == ALONE => {
+                    write_alone::<S, L>(simd, &self.strips[0], row, self.start, &mut out[..width], stride)
                 }
-                self.write::<S, L, WAY, { RUN / WIDEST }>(simd, row, run * RUN, out);
-            }
-            for (run, out) in rest.chunks_mut(SHORT_RUN).enumerate() {
-                let (first, is_whole) = (runs.len() * RUN + run * SHORT_RUN, out.len() == SHORT_RUN);
-                let mut padded = [0.0; SHORT_RUN];
-                self.write::<S, L, WAY, { SHORT_RUN / WIDEST }>(
-                    simd,
-                    row,
-                    first,
-                    if is_whole { out } else { &mut padded },
-                );
-                if !is_whole {
-                    out.copy_from_slice(&padded[..out.len()]);
+                (WIDEST, 4..) if can_share => {
+                    self.write_rows::<S, L, WAY, 4, 4>(simd, row, width, out, stride)
+                }
+                (..WIDEST, 3..) if can_share => {
+                    self.write_rows::<S, L, WAY, 3, 2>(simd, row, width, out, stride)
+                }
+                _ => self.write_rows::<S, L, WAY, 1, { RUN / WIDEST }>(simd, row, width, out, stride),
+            };
+            (rows.start, out) = (row + count, out.get_mut(count * stride..).unwrap_or_default());
+        }
+    }
+
+    /// Writes `ROWS` rows in runs of `N` vectors, and says how many rows that is. Only one alone may end in part of a run.
+    #[inline(always)]
+    fn write_rows<S: Simd, L: Lines, const WAY: u8, const ROWS: usize, const N: usize>(
+        &self,
+        simd: S,
+        row: usize,
+        width: usize,
+        out: &mut [f32],
+        stride: usize,
+    ) -> usize {
+        let whole = width - width % (N * WIDEST);
+        for first in (0..whole).step_by(N * WIDEST) {
+            for (below, values) in self.run::<S, L, WAY, ROWS, N>(simd, row, first).iter().enumerate() {
+                for (value, out) in
+                    values.iter().zip(out[below * stride + first..][..N * WIDEST].as_chunks_mut().0)
+                {
+                    prefetch_ahead(simd, out, ROWS * stride);
+                    value.store_array(out);
                 }
             }
         }
+        if ROWS == 1 {
+            for first in (whole..width).step_by(SHORT_RUN) {
+                let [values] = self.run::<S, L, WAY, 1, { SHORT_RUN / WIDEST }>(simd, row, first);
+                for (&value, out) in values.iter().zip(out[first..width].chunks_mut(WIDEST)) {
+                    store(value, out);
+                }
+            }
+        }
+        ROWS
     }
 
     #[inline(always)]
@@ -133,44 +157,42 @@ impl Layers {
         }
     }
 
-    /// Writes `N` times 16 columns of a row, from the `first`.
+    /// `N` times 16 columns from the `first`, of some rows.
     #[inline(always)]
-    fn write<S: Simd, L: Lines, const WAY: u8, const N: usize>(
+    fn run<S: Simd, L: Lines, const WAY: u8, const ROWS: usize, const N: usize>(
         &self,
         simd: S,
         row: usize,
         first: usize,
-        out: &mut [f32],
-    ) {
-        let mut sums = [f32x16::splat(simd, if WAY == SPLIT { 0.0 } else { self.start }); N];
+    ) -> [[f32x16<S>; N]; ROWS] {
+        let mut sums = [[f32x16::splat(simd, if WAY == SPLIT { 0.0 } else { self.start }); N]; ROWS];
         for strip in &self.strips {
-            let (term, row) =
-                (strip.term, per_axis!(3, |index| f32x16::splat(simd, strip.rows[index].0[row % BLOCK])));
             // Hiding the sum of the address keeps an index out of every load, which Intel's cores take a fifth faster.
-            let kept = black_box(strip.kept.from(first));
-            for (index, sum) in sums.iter_mut().enumerate() {
-                let start = index * WIDEST;
-                *sum = match WAY {
-                    SPLIT => kept.load(simd, ValueLines::RISE, start).mul_add_precise(row[0], *sum),
-                    FOLDED => term.add_folded(L::pixel(simd, kept, start, row), *sum),
-                    ABSOLUTE => L::pixel(simd, kept, start, row).abs().mul_add_precise(term.weight, *sum),
-                    _ => L::add(simd, kept, start, row, term.weight, *sum),
-                };
+            let (term, kept) = (strip.term, black_box(strip.kept.from(first)));
+            for (below, sums) in sums.iter_mut().enumerate() {
+                let row = per_axis!(3, |index| f32x16::splat(simd, strip.rows[index].0[row % BLOCK + below]));
+                for (index, sum) in sums.iter_mut().enumerate() {
+                    let start = index * WIDEST;
+                    *sum = match WAY {
+                        SPLIT => kept.load(simd, ValueLines::RISE, start).mul_add_precise(row[0], *sum),
+                        FOLDED => term.add_folded(L::pixel(simd, kept, start, row), *sum),
+                        ABSOLUTE => L::pixel(simd, kept, start, row).abs().mul_add_precise(term.weight, *sum),
+                        _ => L::add(simd, kept, start, row, term.weight, *sum),
+                    };
+                }
             }
         }
         let tops = if WAY == SPLIT { &self.tops.0[first..first + N * WIDEST] } else { &[] };
-        for (index, (&sum, out)) in sums.iter().zip(out[..N * WIDEST].as_chunks_mut::<WIDEST>().0).enumerate()
-        {
-            let value = match WAY {
-                SPLIT => (f32x16::from_slice(simd, &tops[index * WIDEST..][..WIDEST]) + sum) * self.scale,
-                _ => sum * self.scale,
-            };
-            value.store_array(out);
-        }
+        per_axis!(ROWS, |below| per_axis!(N, |index| match WAY {
+            SPLIT =>
+                (f32x16::from_slice(simd, &tops[index * WIDEST..][..WIDEST]) + sums[below][index])
+                    * self.scale,
+            _ => sums[below][index] * self.scale,
+        }))
     }
 }
 
-/// A lone layer has no sums to keep, and so needs no runs.
+/// A lone layer has no sums to keep, and so needs no runs. It writes one row, and says so.
 #[inline(always)]
 fn write_alone<S: Simd, L: Lines>(
     simd: S,
@@ -179,12 +201,12 @@ fn write_alone<S: Simd, L: Lines>(
     start: f32,
     out: &mut [f32],
     stride: usize,
-) {
+) -> usize {
     let (weight, row) =
         (strip.term.weight, per_axis!(3, |index| f32x16::splat(simd, strip.rows[index].0[row % BLOCK])));
     let (whole, rest) = out.as_chunks_mut::<WIDEST>();
     for (index, out) in whole.iter_mut().enumerate().take(BLOCK / WIDEST) {
-        prefetch_below(simd, out, stride);
+        prefetch_ahead(simd, out, stride);
         L::pixel(simd, strip.kept.from(0), index * WIDEST, row)
             .mul_add_precise(weight, start)
             .store_array(out);
@@ -195,4 +217,5 @@ fn write_alone<S: Simd, L: Lines>(
             rest,
         );
     }
+    1
 }

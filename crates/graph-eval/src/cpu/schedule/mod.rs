@@ -1,9 +1,12 @@
 //! Sorts steps into stages by how often their values change, and gives them registers.
 //!
-//! `rates` says how often each step runs, `phases` which steps a grid kernel runs and when, and `allocate` where each
-//! value is kept. A [`Schedule`] is put together from the three.
+//! `rates` says how often each step runs. By that, `branches` sets aside the work that most samples do not need, and
+//! `fuse` joins runs of primitives. `phases` says which steps a grid kernel runs and when, and `allocate` where each value
+//! is kept.
 
 mod allocate;
+mod branches;
+mod fuse;
 mod phases;
 mod rates;
 
@@ -16,7 +19,10 @@ use self::allocate::Allocation;
 use self::phases::GridKernels;
 pub(super) use self::rates::{Arrangement, RATES, Rate};
 use self::rates::{Rates, Stage};
-use super::step::{COORDINATES, Id, Origin, Step, Steps, Work};
+use super::step::{Id, Origin, Step, Steps, Work};
+
+/// How deep branches may lie in each other.
+const MOST_NESTED_BRANCHES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Register {
@@ -30,9 +36,17 @@ pub(super) enum Operand {
     Register(Register),
 }
 
+impl Operand {
+    #[inline(always)]
+    pub(super) fn constant(self) -> Option<f32> {
+        if let Self::Constant(value) = self { Some(value) } else { None }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Task {
     pub(super) work: Work,
+    /// A sum whose layers all read the same point has that once.
     pub(super) operands: Box<[Operand]>,
     /// Never one of the operands.
     pub(super) to: Register,
@@ -64,9 +78,26 @@ pub(super) struct Schedule {
     pub(super) results: Vec<Vec<Operand>>,
     /// Whether grid kernels must start afresh for each slice of a volume.
     pub(super) columns_read_z: bool,
+    /// The body of each [`Work::Branch`].
+    pub(super) branches: Vec<Self>,
 }
 
 impl Schedule {
+    /// With branches and compounds, which change no bit.
+    pub(super) fn optimised(steps: &Steps, arrangement: Arrangement) -> Self {
+        Self::nested(steps, arrangement, 1)
+    }
+
+    fn nested(steps: &Steps, arrangement: Arrangement, depth: usize) -> Self {
+        let (mut rest, bodies) = match depth {
+            ..=MOST_NESTED_BRANCHES => branches::take_out(steps, arrangement),
+            _ => (steps.clone(), Vec::new()),
+        };
+        fuse::fuse(&mut rest, arrangement);
+        let branches = bodies.iter().map(|body| Self::nested(body, Arrangement::Scattered, depth + 1));
+        Self { branches: branches.collect(), ..Self::new(&rest, arrangement) }
+    }
+
     pub(super) fn new(steps: &Steps, arrangement: Arrangement) -> Self {
         let uses = steps.use_counts();
         let is_task = |&id: &Id| uses[id] > 0 && steps.constant(id).is_none();
@@ -92,7 +123,7 @@ impl Schedule {
             let (step, Operand::Register(to)) = (&steps.steps[id], placed[id]) else { continue };
             let task = Task {
                 work: step.work.clone(),
-                operands: place_all(&step.operands).into(),
+                operands: place_all(step.shared_point().unwrap_or(&step.operands)).into(),
                 to,
                 grid: kernels.indices.get(&id).copied(),
                 abreast: if arrangement == Arrangement::Scattered { abreast(step) } else { None },
@@ -121,14 +152,12 @@ impl Schedule {
         let Some(Task { work: Work::Sum(sum), to, .. }) = self.stages[Rate::Sample as usize].last() else {
             return false;
         };
-        let bound = 2.0 * sum.layers.iter().map(|layer| layer.weight.abs()).sum::<f32>() * sum.scale;
-        self.results == [[Operand::Register(*to)]] && bound.is_finite()
+        self.results == [[Operand::Register(*to)]] && sum.is_finite()
     }
 }
 
 /// A sum whose layers all read the same point can put them side by side.
-fn abreast(Step { work, operands }: &Step) -> Option<Box<Abreast>> {
-    let Work::Sum(sum) = work else { return None };
-    let shares_point = operands.chunks(COORDINATES).all(|at| at == &operands[..COORDINATES]);
-    shares_point.then(|| Abreast::new(sum.borrowed()).map(Box::new)).flatten()
+fn abreast(step: &Step) -> Option<Box<Abreast>> {
+    let Work::Sum(sum) = &step.work else { return None };
+    step.shared_point().and_then(|_| Abreast::new(sum.borrowed())).map(Box::new)
 }

@@ -59,7 +59,7 @@ impl GridKernels {
 }
 
 /// Whether it is a sum that has a grid kernel, in which x depends only on the column, and y and z only on the row.
-fn suits_grid(step: &Step, rates: &Rates) -> bool {
+pub(super) fn suits_grid(step: &Step, rates: &Rates) -> bool {
     use Rate::{Column, Once, Row};
     step.work.layers().first().is_some_and(|layer| layer.kernel.grid_kind().is_some())
         && coordinates(step)
