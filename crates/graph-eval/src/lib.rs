@@ -95,6 +95,7 @@ pub mod internal {
     pub use crate::files::Place;
     #[cfg(feature = "files")]
     pub use crate::files::Watcher;
+    pub use crate::filters::BareFilters;
     pub use crate::format::{DECIMAL_COMMA, Document, Link, Value};
     #[cfg(feature = "gpu")]
     pub use crate::gpu::Gpu;

@@ -1,7 +1,8 @@
 //! The squares that a bake is kept in.
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use hashbrown::HashMap;
 
 use super::Bake;
 use crate::ir::finite;
@@ -72,15 +73,16 @@ impl Bake {
 
     /// One tile of planes that cover it.
     pub(super) fn cut_tile(&self, planes: &[Plane], place: [i32; 2]) -> Tile {
-        let (rect, mut tile) = (self.pixels_of(single(place)), vec![0.0; planes.len() * TILE_PIXELS]);
-        for (plane, channel) in planes.iter().zip(tile.chunks_mut(TILE_PIXELS)) {
+        let mut tile = Tile::from_iter(std::iter::repeat_n(0.0, planes.len() * TILE_PIXELS));
+        let rect = self.pixels_of(single(place));
+        for (plane, channel) in planes.iter().zip(Arc::make_mut(&mut tile).chunks_mut(TILE_PIXELS)) {
             for (y, row) in rect.rows().zip(channel.chunks_mut(TILE_SIDE as usize)) {
                 let values = &plane.row_from(rect.start[0], y)[..rect.width()];
                 // With no infinity and no -0, a weight of 0 is the same as not reading a pixel.
                 row.iter_mut().zip(values).for_each(|(to, &value)| *to = finite(value) + 0.0);
             }
         }
-        tile.into()
+        tile
     }
 }
 

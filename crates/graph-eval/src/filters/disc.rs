@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use noise_core::internal::{at_least, at_most};
 
-use super::rows::{LANES, weighted_sum};
+use super::rows::LANES;
 use crate::plane::{Plane, Rect};
 
 /// So many that one tap's share is an 8-bit level, and a small dot leaves no pattern.
@@ -43,11 +43,9 @@ impl Disc {
             let distance = libm::powf((pair as f32 + 0.5) / (OCCLUSION_TAPS / 2) as f32, OCCLUSION_SPREAD);
             self.offset(distance, (pair as f32 * GOLDEN_SHARE).fract() * TAU)
         });
-        let taps = Vec::from_iter(pairs.flat_map(|[x, y]| [[[x, y]], [[-x, -y]]]));
-        mean_over(height, area, &taps, |&[[x, y]], here, there, sums| {
-            let steepness = self.depth / (x * x + y * y).sqrt();
-            dispatch!(Level::new(), simd => add_openness(simd, here, there, steepness, sums));
-        })
+        let taps = pairs.flat_map(|[x, y]| [[x, y], [-x, -y]]);
+        let steepness = |[x, y]: [f32; 2]| self.depth / (x * x + y * y).sqrt();
+        mean_over::<Openness>(height, area, taps.map(|tap| Group::new(height, &[tap], steepness(tap))))
     }
 
     /// 0 in a hollow and 1 on a ridge. It is the mean of many estimates, each of which is held to that range.
@@ -60,9 +58,7 @@ impl Disc {
             [[a, b], [-b, a], [-a, -b], [b, -a], [c, d], [-d, c], [-c, -d], [d, -c]]
         });
         let gain = -0.5 * self.depth / (self.radius * FULL_BEND);
-        mean_over(height, area, &Vec::from_iter(estimates), |_, here, there, sums| {
-            dispatch!(Level::new(), simd => add_bend(simd, here, there, gain, sums));
-        })
+        mean_over::<Bend>(height, area, estimates.map(|taps| Group::new(height, &taps, gain)))
     }
 
     /// `distance` is a share of the radius.
@@ -73,33 +69,85 @@ impl Disc {
     }
 }
 
-/// The mean of a term for each group of taps. `add` is given the group, a row's own heights and the mean height at the
-/// group's taps, and adds the term to the row's sums.
-fn mean_over<const TAPS: usize>(
-    height: &Plane,
-    area: Rect,
-    groups: &[[[f32; 2]; TAPS]],
-    add: impl Fn(&[[f32; 2]; TAPS], &[f32], &[f32], &mut [f32]) + Sync,
-) -> Plane {
-    let pixels = Vec::from_iter(
-        groups.iter().map(|group| Vec::from_iter(group.iter().flat_map(|&tap| pixels_around(tap)))),
-    );
-    Plane::from_rows(area, |y, out| {
-        let [mut sums, mut blended] = [(); 2].map(|()| vec![0.0; out.len().next_multiple_of(LANES)]);
-        let (row, mut terms) =
-            (|[right, down]: [i32; 2]| height.row_from(area.start[0] + right, y + down), Vec::new());
-        for (group, pixels) in groups.iter().zip(&pixels) {
-            if let [(offset, _)] = pixels[..] {
-                add(group, row([0; 2]), row(offset), &mut sums);
-                continue;
-            }
-            terms.clear();
-            terms.extend(pixels.iter().map(|&(offset, weight)| (row(offset), weight / TAPS as f32)));
-            weighted_sum(&terms, &mut blended);
-            add(group, row([0; 2]), &blended, &mut sums);
+/// Some taps whose mean height makes one term of a pixel's mean.
+struct Group {
+    /// Each is so many places on among the plane's values, and has a weight.
+    pixels: Vec<(isize, f32)>,
+    /// What makes an incline of the rise to that height.
+    gain: f32,
+}
+
+impl Group {
+    fn new(height: &Plane, taps: &[[f32; 2]], gain: f32) -> Self {
+        let place = |[right, down]: [i32; 2]| down as isize * height.rect.width() as isize + right as isize;
+        let pixels = taps.iter().flat_map(|&tap| pixels_around(tap));
+        Self {
+            pixels: pixels.map(|(offset, weight)| (place(offset), weight / taps.len() as f32)).collect(),
+            gain,
         }
-        out.iter_mut().zip(sums).for_each(|(out, sum)| *out = sum / groups.len() as f32);
+    }
+}
+
+/// What a group's incline counts for.
+trait Term {
+    fn of<S: Simd>(simd: S, incline: f32x16<S>) -> f32x16<S>;
+}
+
+fn mean_over<T: Term>(height: &Plane, area: Rect, groups: impl Iterator<Item = Group>) -> Plane {
+    let groups = Vec::from_iter(groups);
+    Plane::from_rows(area, |y, out| {
+        let first = height.rect.index_of(area.start[0], y);
+        dispatch!(Level::new(), simd => write_row::<_, T>(simd, &height.values, first, &groups, out));
     })
+}
+
+/// `first` is the place among the `heights` of the row's first pixel.
+#[inline(always)]
+fn write_row<S: Simd, T: Term>(simd: S, heights: &[f32], first: usize, groups: &[Group], out: &mut [f32]) {
+    let (mut done, len) = (0, out.len());
+    macro_rules! write_runs {
+        ($vectors:literal, $until:expr) => {
+            while done < $until {
+                let means = means::<S, T, $vectors>(simd, heights, first + done, groups);
+                out[done..].iter_mut().zip(means.as_flattened()).for_each(|(out, &mean)| *out = mean);
+                done += $vectors * LANES;
+            }
+        };
+    }
+    // As many vectors at once as the registers hold.
+    if S::f32s::LEN == LANES {
+        write_runs!(8, len - len % (8 * LANES));
+    }
+    write_runs!(2, len - len % (2 * LANES));
+    write_runs!(1, len);
+}
+
+#[inline(always)]
+fn means<S: Simd, T: Term, const N: usize>(
+    simd: S,
+    heights: &[f32],
+    first: usize,
+    groups: &[Group],
+) -> [[f32; LANES]; N] {
+    let run =
+        |offset: isize| heights[first.wrapping_add_signed(offset)..][..N * LANES].as_chunks::<LANES>().0;
+    let mut sums = [f32x16::splat(simd, 0.0); N];
+    for Group { pixels, gain } in groups {
+        let mut there = [f32x16::splat(simd, 0.0); N];
+        for &(offset, weight) in pixels {
+            for (there, heights) in there.iter_mut().zip(run(offset)) {
+                *there += f32x16::load_array(simd, *heights) * weight;
+            }
+        }
+        for ((sum, &there), here) in sums.iter_mut().zip(&there).zip(run(0)) {
+            *sum += T::of(simd, (there - f32x16::load_array(simd, *here)) * *gain);
+        }
+    }
+    let mut means = [[0.0; LANES]; N];
+    for (mean, &sum) in means.iter_mut().zip(&sums) {
+        (sum / groups.len() as f32).store_array(mean);
+    }
+    means
 }
 
 /// The pixels that blend into the value at an offset, each with its weight.
@@ -114,26 +162,22 @@ fn pixels_around(offset: [f32; 2]) -> impl Iterator<Item = ([i32; 2], f32)> {
 }
 
 /// The squared sine of a horizon is the share of the sky's light that it hides.
-#[inline(always)]
-fn add_openness<S: Simd>(simd: S, here: &[f32], there: &[f32], steepness: f32, sums: &mut [f32]) {
-    let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-    for (index, sum) in sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-        let incline = at_least(rise(simd, here, there, index) * steepness, zero);
-        *sum = (f32x16::load_array(simd, *sum) + one / (incline * incline + one)).to_array();
+struct Openness;
+
+impl Term for Openness {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, incline: f32x16<S>) -> f32x16<S> {
+        let (incline, one) = (at_least(incline, f32x16::splat(simd, 0.0)), f32x16::splat(simd, 1.0));
+        one / (incline * incline + one)
     }
 }
 
-#[inline(always)]
-fn add_bend<S: Simd>(simd: S, here: &[f32], there: &[f32], gain: f32, sums: &mut [f32]) {
-    let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-    for (index, sum) in sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-        let share = at_most(at_least(rise(simd, here, there, index) * gain + 0.5, zero), one);
-        *sum = (f32x16::load_array(simd, *sum) + share * share * (share * -2.0 + 3.0)).to_array();
-    }
-}
+struct Bend;
 
-#[inline(always)]
-fn rise<S: Simd>(simd: S, here: &[f32], there: &[f32], vector: usize) -> f32x16<S> {
-    let lanes = vector * LANES..(vector + 1) * LANES;
-    f32x16::from_slice(simd, &there[lanes.clone()]) - f32x16::from_slice(simd, &here[lanes])
+impl Term for Bend {
+    #[inline(always)]
+    fn of<S: Simd>(simd: S, incline: f32x16<S>) -> f32x16<S> {
+        let share = at_most(at_least(incline + 0.5, f32x16::splat(simd, 0.0)), f32x16::splat(simd, 1.0));
+        share * share * (share * -2.0 + 3.0)
+    }
 }

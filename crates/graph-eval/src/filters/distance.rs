@@ -5,96 +5,83 @@
 //! Crossings lie on rows or on columns, and each kind is searched in two sweeps (Meijster, Roerdink and Hesselink,
 //! 2000). The search is in integers, so that ties fall the same way in any region.
 
-use super::INSIDE;
+use std::hint::select_unpredictable;
+
+use super::envelope::{STEPS_A_PIXEL, nearest_of_lines};
+use super::mask::{INSIDE, find_changes};
 use crate::plane::{Plane, Rect};
 
-/// A crossing is placed to one part in this many of a pixel.
-const STEPS_A_PIXEL: i64 = 256;
-
-/// The x and y, in pixels, from each pixel of `area` to its nearest crossing. Both are infinite if `mask` has none.
-pub(crate) fn nearest_edges(mask: &Plane, area: Rect) -> [Plane; 2] {
-    let [x_to_row, y_to_row] = nearest_on_rows(mask, area).map(|plane| plane.transposed());
-    let [y_to_column, x_to_column] = nearest_on_rows(&mask.transposed(), area.transposed());
-    Plane::several_from_rows(area, |y, [xs, ys]| {
-        let on_rows = x_to_row.row(y).iter().zip(y_to_row.row(y));
-        let on_columns = x_to_column.row(y).iter().zip(y_to_column.row(y));
-        let squared = |(x, y): (&f32, &f32)| f64::from(*x) * f64::from(*x) + f64::from(*y) * f64::from(*y);
-        for ((x, y), (a, b)) in xs.iter_mut().zip(ys).zip(on_rows.zip(on_columns)) {
-            (*x, *y) = if squared(a) <= squared(b) { (*a.0, *a.1) } else { (*b.0, *b.1) };
-        }
-    })
+/// The distance to the edge, below 0 inside, and at most `limit` pixels. It is in units of so many pixels.
+pub(crate) fn signed_distances(mask: &Plane, area: Rect, limit: f32, unit: f32) -> Plane {
+    let mut planes = [(); 2].map(|()| Plane::zeros(area));
+    write_signed_distances(mask, limit, unit, &mut planes);
+    let [distances, _] = planes;
+    distances
 }
 
-/// The x and y to the nearest crossing on any row, as transposed planes.
-fn nearest_on_rows(mask: &Plane, area: Rect) -> [Plane; 2] {
-    let within_rows = Plane::from_rows(Rect::new(area.columns(), mask.rect.rows()), |y, out| {
-        nearest_in_row(mask.row(y), area.start[0] - mask.rect.start[0], out);
+/// The same, to the first of two planes. It works in both.
+pub(super) fn write_signed_distances(mask: &Plane, limit: f32, unit: f32, planes: &mut [Plane; 2]) {
+    let area = planes[0].rect;
+    nearest_edges(mask, limit, planes, |y, [xs, ys]| {
+        for ((x, y), &value) in xs.iter_mut().zip(ys).zip(mask.row_from(area.start[0], y)) {
+            let distance = (*x * *x + *y * *y).sqrt().min(limit) / unit;
+            *x = if value >= INSIDE { -distance } else { distance };
+        }
     });
-    let (columns, first) = (within_rows.transposed(), (area.start[1] - mask.rect.start[1]) as usize);
-    Plane::several_from_rows(area.transposed(), |x, [xs, ys]| {
-        let column = columns.row(x);
-        let mut envelope = lower_envelope(column).into_iter().peekable();
-        let mut nearest = None;
-        for (y, (to_x, to_y)) in (first..).zip(xs.iter_mut().zip(ys)) {
-            while let Some(next) = envelope.next_if(|parabola| parabola.nearest_from <= y as i64) {
-                nearest = Some(next.row);
-            }
-            (*to_x, *to_y) = match nearest {
-                Some(row) => (column[row as usize], (row - y as i64) as f32),
-                None => (f32::INFINITY, f32::INFINITY),
-            };
-        }
-    })
 }
 
-/// For the pixels of a row from `first` on, the way to the row's nearest crossing. Of two as near, the left one wins.
-fn nearest_in_row(row: &[f32], first: i32, out: &mut [f32]) {
-    let crossing = |(x, pair): (usize, &[f32])| {
-        let (left, right) = (f64::from(pair[0]), f64::from(pair[1]));
-        let steps = || ((f64::from(INSIDE) - left) / (right - left) * STEPS_A_PIXEL as f64).round() as i64;
-        ((pair[0] >= INSIDE) != (pair[1] >= INSIDE)).then(|| x as i64 * STEPS_A_PIXEL + steps())
+/// Writes the x and y, in pixels, from each pixel of two planes to its nearest crossing, and lets `finish` change each
+/// row. Where that crossing is further than `limit`, they may be those of any other, or infinite.
+pub(crate) fn nearest_edges(
+    mask: &Plane,
+    limit: f32,
+    nearest: &mut [Plane; 2],
+    finish: impl Fn(i32, [&mut [f32]; 2]) + Sync,
+) {
+    let area = nearest[0].rect;
+    let ([left, top], reach) = ([0, 1].map(|axis| area.start[axis] - mask.rect.start[axis]), limit + 1.0);
+    let in_rows = Plane::from_rows(Rect::new(area.columns(), mask.rect.rows()), |y, out| {
+        nearest_in_line(mask.row(y), left, out)
+    });
+    in_rows.map_columns(nearest, |column, [xs, ys]| nearest_of_lines(column, top, reach, [ys, xs]));
+
+    let mut in_columns = [in_rows.reused_for(Rect::new(mask.rect.columns(), area.rows()))];
+    mask.map_columns(&mut in_columns, |column, [out]| nearest_in_line(column, top, out));
+    Plane::edit_rows(nearest, |y, [xs, ys]| {
+        let [mut other_xs, mut other_ys] = [(); 2].map(|()| vec![0.0; area.width()]);
+        nearest_of_lines(in_columns[0].row(y), left, reach, [&mut other_xs, &mut other_ys]);
+        let squared = |x: f32, y: f32| f64::from(x) * f64::from(x) + f64::from(y) * f64::from(y);
+        for ((x, y), (&other_x, &other_y)) in xs.iter_mut().zip(&mut *ys).zip(other_xs.iter().zip(&other_ys))
+        {
+            let is_nearer = squared(other_x, other_y) < squared(*x, *y);
+            (*x, *y) =
+                (select_unpredictable(is_nearer, other_x, *x), select_unpredictable(is_nearer, other_y, *y));
+        }
+        finish(y, [xs, ys]);
+    });
+}
+
+/// For the pixels of a row or a column from `first` on, the way to its nearest crossing. Of two as near, the earlier wins.
+fn nearest_in_line(line: &[f32], first: i32, out: &mut [f32]) {
+    let mut changes = Vec::new();
+    find_changes(line, &mut changes);
+    let crossing = |after: usize| {
+        let (from, to) = (f64::from(line[after - 1]), f64::from(line[after]));
+        let steps = ((f64::from(INSIDE) - from) / (to - from) * f64::from(STEPS_A_PIXEL)).round() as i32;
+        (after as i32 - 1) * STEPS_A_PIXEL + steps
     };
-    let crossings: Vec<i64> = row.windows(2).enumerate().filter_map(crossing).collect();
-    if crossings.is_empty() {
+    let mut crossings =
+        changes.into_iter().filter(|&after| after > 0).map(|after| crossing(after as usize)).peekable();
+    if crossings.peek().is_none() {
         return out.fill(f32::INFINITY);
     }
-    let mut nearest = 0;
-    for (x, out) in (i64::from(first)..).zip(out) {
-        let here = x * STEPS_A_PIXEL;
-        while crossings.get(nearest + 1).is_some_and(|next| crossings[nearest] + next < 2 * here) {
-            nearest += 1;
+    let (mut start, len) = (0, out.len() as i32);
+    while let Some(crossing) = crossings.next() {
+        let past_half_way = |next: &i32| crossing.midpoint(*next) / STEPS_A_PIXEL + 1 - first;
+        let end = crossings.peek().map_or(len, past_half_way).clamp(start, len);
+        for (out, at) in out[start as usize..end as usize].iter_mut().zip(first + start..) {
+            *out = (crossing - at * STEPS_A_PIXEL) as f32 / STEPS_A_PIXEL as f32;
         }
-        *out = (crossings[nearest] - here) as f32 / STEPS_A_PIXEL as f32;
+        start = end;
     }
-}
-
-/// The squared distance from the pixels of a column to the crossing that one row offers.
-struct Parabola {
-    row: i64,
-    /// Its value at row 0, in squared steps.
-    height: i64,
-    /// The first row at which it is the lowest.
-    nearest_from: i64,
-}
-
-/// The parabolas that are lowest somewhere, in order. `column` has each row's way along x to its nearest crossing.
-fn lower_envelope(column: &[f32]) -> Vec<Parabola> {
-    const SQUARE: i64 = STEPS_A_PIXEL * STEPS_A_PIXEL;
-    let mut envelope: Vec<Parabola> = Vec::new();
-    for (row, across) in (0..).zip(column).filter(|(_, across)| across.is_finite()) {
-        let steps = (across * STEPS_A_PIXEL as f32) as i64;
-        let (height, mut nearest_from) = (steps * steps + row * row * SQUARE, 0);
-        while let Some(last) = envelope.last() {
-            let (rise, run) = (height - last.height, 2 * (row - last.row) * SQUARE);
-            if rise >= last.nearest_from * run {
-                nearest_from = rise / run + 1;
-                break;
-            }
-            envelope.pop();
-        }
-        if nearest_from < column.len() as i64 {
-            envelope.push(Parabola { row, height, nearest_from });
-        }
-    }
-    envelope
 }

@@ -2,19 +2,22 @@
 //!
 //! A wide blur down the columns is worked out only at *knots*, half a standard deviation apart, and a cubic B-spline
 //! fills in the rows between. Each pixel then meets about 18 weights. A turned blur is one such pass along a slanted
-//! line and one along x (Geusebroek, Smeulders and van de Weijer, 2003).
+//! line and one along x (Geusebroek, Smeulders and van de Weijer, 2003). The pass along x takes a band of rows at a time,
+//! transposed, while they are still in cache.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use super::Periods;
-use super::rows::weighted_sum;
-use crate::plane::{Plane, Rect};
+use super::rows::{COLUMN, Taps, weighted_columns, weighted_sum, weighted_sums};
+use crate::plane::{Plane, Rect, threads, transpose};
 
 /// In standard deviations. Less than 0.05% of the weight lies further out.
 const CUT_OFF: f64 = 3.5;
 /// A narrower blur needs few enough weights as it is.
 const NARROWEST_WITH_KNOTS: f64 = 3.0;
 const KNOTS_A_DEVIATION: f64 = 2.0;
+/// Neighbouring knots read nearly the same rows.
+const KNOTS_A_TASK: usize = 32;
 /// In knots. A cubic B-spline reaches this far, and has this variance.
 const SPLINE_REACH: f64 = 2.0;
 const SPLINE_VARIANCE: f64 = 1.0 / 3.0;
@@ -75,9 +78,51 @@ impl Gaussian {
             let upright = Self { is_transposed: false, ..*self };
             return upright.apply(&source.transposed(), area.transposed()).transposed();
         }
-        let wide = self.slanted.apply(source, area.grown([self.across.reach()[1] as i32, 0]));
-        self.across.apply(&wide.transposed(), area.transposed()).transposed()
+        let mut blurred = Plane::zeros(area);
+        self.write_upright(source, &mut blurred);
+        blurred
     }
+
+    /// For one that is not transposed.
+    pub(super) fn write_upright(&self, source: &Plane, blurred: &mut Plane) {
+        let area = blurred.rect;
+        let wide = area.grown([self.across.reach()[1] as i32, 0]);
+        let at_knots = self.slanted.at_knots(source, wide);
+        let across = self.across.stages(area.columns(), wide.start[0]);
+        let width = wide.width();
+        let scratch = || (vec![0.0; COLUMN * width], vec![[0.0; COLUMN]; width]);
+        threads::for_each_with(
+            Plane::bands(std::slice::from_mut(blurred), COLUMN),
+            scratch,
+            |(rows, columns), (top, mut band)| {
+                let height = band[0].len() / area.width();
+                for (y, row) in (top..).zip(rows.chunks_mut(width).take(height)) {
+                    let terms = match &at_knots {
+                        Some(at_knots) => {
+                            self.slanted.terms(at_knots, wide.start[0], self.slanted.spline_at(y))
+                        }
+                        None => self.slanted.terms(source, wide.start[0], self.slanted.bell_at(y)),
+                    };
+                    weighted_sum(&terms, row);
+                }
+                transpose(|y| &rows[y * width..], [width, COLUMN], columns.as_flattened_mut(), COLUMN);
+                let (mut from, mut to) = (&mut columns[..], rows.as_chunks_mut().0);
+                for taps in &across {
+                    weighted_columns(taps, from, to);
+                    (from, to) = (to, from);
+                }
+                transpose(|x| &from[x], [height, area.width()], band[0], area.width());
+            },
+        );
+    }
+}
+
+/// A row that counts towards another.
+struct Tap {
+    row: i32,
+    /// How many pixels it lies below the one being made.
+    below: f64,
+    weight: f64,
 }
 
 impl Pass {
@@ -117,47 +162,48 @@ impl Pass {
         [self.columns_in(bell) + self.columns_in(spline), bell + spline.ceil() + 1.0]
     }
 
-    fn apply(&self, source: &Plane, area: Rect) -> Plane {
-        let Some(spacing) = self.spacing else { return self.bells(source, area, 1.0) };
-        let knots_near = |y: i32| {
-            let before = (f64::from(y) / spacing).floor() as i32;
-            before - 1..=before + 2
-        };
-        let knots: Range<i32> = *knots_near(area.start[1]).start()..knots_near(area.end[1] - 1).end() + 1;
-        let margin = self.columns_in(self.spline_rows()) as i32;
-        let at_knots = self.bells(source, Rect::new(area.columns(), knots).grown([margin, 0]), spacing);
-        Plane::from_rows(area, |y, out| {
-            let below = |knot: i32| f64::from(knot) * spacing - f64::from(y);
-            let weight = |below: f64| spline(below / spacing);
-            weighted_sum(&self.terms(&at_knots, area.start[0], knots_near(y), below, weight), out);
-        })
+    /// The knots that the spline reads in these rows.
+    fn knots_under(&self, rows: Range<i32>, spacing: f64) -> Range<i32> {
+        let before = |y: i32| (f64::from(y) / spacing).floor() as i32;
+        before(rows.start) - 1..before(rows.end - 1) + 3
     }
 
-    /// Row k of the result is the bell curve's mean around y = k x `spacing`.
-    fn bells(&self, source: &Plane, area: Rect, spacing: f64) -> Plane {
+    /// The rows under the bell curve around a knot, or without knots around a row.
+    fn bell_at(&self, knot: i32) -> Vec<Tap> {
         let (rows, exponent) = (self.bell_rows(), -0.5 / self.bell().powi(2).max(f64::MIN_POSITIVE));
-        Plane::from_rows(area, |knot, out| {
-            let middle = f64::from(knot) * spacing;
-            let near = (middle - rows).ceil() as i32..=(middle + rows).floor() as i32;
-            let weight = |below: f64| libm::exp(exponent * below * below);
-            weighted_sum(&self.terms(source, area.start[0], near, |y| f64::from(y) - middle, weight), out);
-        })
+        let middle = f64::from(knot) * self.spacing.unwrap_or(1.0);
+        let near = (middle - rows).ceil() as i32..=(middle + rows).floor() as i32;
+        let tap = |(row, below): (i32, f64)| Tap { row, below, weight: libm::exp(exponent * below * below) };
+        near.map(|row| (row, f64::from(row) - middle)).map(tap).collect()
     }
 
-    /// Some rows from the column `left` on, moved along the slant, with weights that sum to 1. `below` gives how many
-    /// pixels a row lies below the one being made, and `weight` takes that.
-    fn terms<'p>(
-        &self,
-        plane: &'p Plane,
-        left: i32,
-        rows: RangeInclusive<i32>,
-        below: impl Fn(i32) -> f64,
-        weight: impl Fn(f64) -> f64,
-    ) -> Vec<(&'p [f32], f32)> {
-        let weights: Vec<f64> = rows.clone().map(|row| weight(below(row))).collect();
-        let (total, mut terms) = (weights.iter().sum::<f64>(), Vec::with_capacity(weights.len()));
-        for (row, weight) in rows.zip(weights) {
-            let shift = self.slant * below(row);
+    /// The knots under the spline around a row.
+    fn spline_at(&self, y: i32) -> Vec<Tap> {
+        let spacing = self.spacing.unwrap_or(1.0);
+        let tap = |(row, below): (i32, f64)| Tap { row, below, weight: spline(below / spacing) };
+        let knots = self.knots_under(y..y + 1, spacing);
+        knots.map(|knot| (knot, f64::from(knot) * spacing - f64::from(y))).map(tap).collect()
+    }
+
+    /// A row for each knot that `area` needs, if there are any.
+    fn at_knots(&self, source: &Plane, area: Rect) -> Option<Plane> {
+        let margin = self.columns_in(self.spline_rows()) as i32;
+        let rect = Rect::new(area.columns(), self.knots_under(area.rows(), self.spacing?)).grown([margin, 0]);
+        let mut at_knots = Plane::zeros(rect);
+        threads::map(Plane::bands(std::slice::from_mut(&mut at_knots), KNOTS_A_TASK), |(top, mut band)| {
+            let knots = (top..).take(band[0].len() / rect.width());
+            let terms =
+                Vec::from_iter(knots.map(|knot| self.terms(source, rect.start[0], self.bell_at(knot))));
+            weighted_sums(&terms, band[0]);
+        });
+        Some(at_knots)
+    }
+
+    /// The taps' rows from the column `left` on, moved along the slant, with weights that sum to 1.
+    fn terms<'p>(&self, plane: &'p Plane, left: i32, taps: Vec<Tap>) -> Vec<(&'p [f32], f32)> {
+        let (total, mut terms) = (total(&taps), Vec::with_capacity(taps.len()));
+        for Tap { row, below, weight } in taps {
+            let shift = self.slant * below;
             let (x, share) = (left + shift.floor() as i32, shift - shift.floor());
             for (x, share) in [(x, 1.0 - share), (x + 1, share)].into_iter().filter(|&(_, share)| share > 0.0)
             {
@@ -166,6 +212,29 @@ impl Pass {
         }
         terms
     }
+
+    /// For a pass with no slant: the sums that lead in turn from the source, which starts at `first`, to these rows.
+    fn stages(&self, rows: Range<i32>, first: i32) -> Vec<Taps> {
+        let stage = |made: Range<i32>, first: i32, taps_at: fn(&Self, i32) -> Vec<Tap>| {
+            let mut stage = Taps::default();
+            for taps in made.map(|row| taps_at(self, row)) {
+                let total = total(&taps);
+                stage
+                    .push((taps[0].row - first) as usize, taps.iter().map(|tap| (tap.weight / total) as f32));
+            }
+            stage
+        };
+        match self.spacing.map(|spacing| self.knots_under(rows.clone(), spacing)) {
+            Some(knots) => {
+                vec![stage(knots.clone(), first, Self::bell_at), stage(rows, knots.start, Self::spline_at)]
+            }
+            None => vec![stage(rows, first, Self::bell_at)],
+        }
+    }
+}
+
+fn total(taps: &[Tap]) -> f64 {
+    taps.iter().map(|tap| tap.weight).sum()
 }
 
 /// The cubic B-spline.

@@ -1,8 +1,8 @@
-//! The 4-connected areas of a mask, which may wrap round its edges.
+//! The 4-connected areas of a mask, which may wrap round its edges. They are found and kept as runs of a row.
 
 use std::ops::Range;
 
-use super::INSIDE;
+use super::mask::find_changes;
 use crate::plane::{Plane, Rect};
 
 const NO_ISLAND: u32 = u32::MAX;
@@ -14,9 +14,18 @@ const ROUND: f64 = 0.05;
 
 pub(crate) struct Islands {
     rect: Rect,
-    /// For each pixel, an index into `all`.
-    labels: Vec<u32>,
+    /// Row by row.
+    runs: Vec<Run>,
+    /// For each row and the one after the last, its first run.
+    rows: Vec<usize>,
     all: Vec<Island>,
+}
+
+/// Neighbours in a row that are all inside.
+struct Run {
+    columns: Range<i32>,
+    /// An index into [`Islands::all`].
+    island: u32,
 }
 
 pub(crate) struct Island {
@@ -57,69 +66,118 @@ impl Moments {
 impl Islands {
     /// `mask` starts at pixel (0, 0).
     pub(crate) fn new(mask: &Plane, wraps: [bool; 2]) -> Self {
-        let labels = vec![NO_ISLAND; mask.values.len()];
-        let (mut islands, mut pending) = (Self { rect: mask.rect, labels, all: Vec::new() }, Vec::new());
-        for (index, &value) in mask.values.iter().enumerate() {
-            if value >= INSIDE && islands.labels[index] == NO_ISLAND {
-                pending.push([index % mask.rect.width(), index / mask.rect.width()].map(|at| at as i32));
-                islands.flood(mask, wraps, &mut pending);
+        let (mut runs, mut rows, mut changes) = (Vec::new(), vec![0], Vec::new());
+        for row in mask.values.chunks(mask.rect.width()) {
+            changes.clear();
+            find_changes(row, &mut changes);
+            changes.push(row.len() as u32);
+            let run = |&[start, end]: &[u32; 2]| Run { columns: start as i32..end as i32, island: NO_ISLAND };
+            runs.extend(changes.as_chunks().0.iter().map(run));
+            rows.push(runs.len());
+        }
+        let (mut islands, mut pending) = (Self { rect: mask.rect, runs, rows, all: Vec::new() }, Vec::new());
+        for y in mask.rect.rows() {
+            for run in islands.runs_of(y) {
+                if islands.runs[run].island == NO_ISLAND {
+                    pending.push((run, [islands.runs[run].columns.start, y]));
+                    islands.flood(wraps, &mut pending);
+                }
             }
         }
         islands.identify();
         islands
     }
 
-    pub(crate) fn at(&self, x: i32, y: i32) -> Option<&Island> {
-        self.all.get(self.labels[self.rect.index_of(x, y)] as usize)
+    /// The columns of each run of a row, and its island.
+    pub(crate) fn in_row(&self, y: i32) -> impl Iterator<Item = (Range<i32>, &Island)> {
+        self.runs[self.runs_of(y)].iter().map(|run| (run.columns.clone(), &self.all[run.island as usize]))
+    }
+
+    fn runs_of(&self, y: i32) -> Range<usize> {
+        self.rows[y as usize]..self.rows[y as usize + 1]
+    }
+
+    /// Those of a row's runs that end after a column.
+    fn runs_from(&self, x: i32, y: i32) -> Range<usize> {
+        let all = self.runs_of(y);
+        all.start + self.runs[all.clone()].partition_point(|run| run.columns.end <= x)..all.end
     }
 
     /// Finds the least box round each island that lies along its angle, and shares the middle of its bounds.
     pub(crate) fn measure_extents(&mut self) {
         let turns = Vec::from_iter(self.all.iter().map(|island| libm::sincosf(island.angle.to_radians())));
-        for (index, &label) in self.labels.iter().enumerate().filter(|&(_, &label)| label != NO_ISLAND) {
-            let (island, (sin, cos)) = (&mut self.all[label as usize], turns[label as usize]);
-            let pixel = [index % self.rect.width(), index / self.rect.width()];
-            let [x, y] = [0, 1].map(|axis| {
-                let within = (pixel[axis] as i32 - island.bounds.start[axis]).rem_euclid(self.rect.end[axis]);
-                within as f32 + 0.5 - island.bounds.along(axis).len() as f32 / 2.0
-            });
-            for (extent, reach) in island.extent.iter_mut().zip([x * cos + y * sin, y * cos - x * sin]) {
-                *extent = extent.max(2.0 * reach.abs() + 1.0);
+        for row in self.rect.rows() {
+            for run in &self.runs[self.runs_of(row)] {
+                let (island, (sin, cos)) = (&mut self.all[run.island as usize], turns[run.island as usize]);
+                // What reaches furthest any way is an end.
+                for column in [run.columns.start, run.columns.end - 1] {
+                    let [x, y] = [(0, column), (1, row)].map(|(axis, pixel)| {
+                        let within = (pixel - island.bounds.start[axis]).rem_euclid(self.rect.end[axis]);
+                        within as f32 + 0.5 - island.bounds.along(axis).len() as f32 / 2.0
+                    });
+                    for (extent, reach) in
+                        island.extent.iter_mut().zip([x * cos + y * sin, y * cos - x * sin])
+                    {
+                        *extent = extent.max(2.0 * reach.abs() + 1.0);
+                    }
+                }
             }
         }
     }
 
-    /// Adds the island of the pending pixel, a run of a row at a time. Coordinates go on counting past an edge that
-    /// wraps, so that the bounds come out whole.
-    fn flood(&mut self, mask: &Plane, wraps: [bool; 2], pending: &mut Vec<[i32; 2]>) {
-        let (label, size, [x, y]) = (self.all.len() as u32, self.rect.end, pending[0]);
+    /// Gives a run to an island, with the one that it joins across an edge that `wraps`, and returns their columns.
+    /// Those go on counting past the edge, from the pixel of the run that is given.
+    fn claim(&mut self, run: usize, [x, y]: [i32; 2], island: u32, wraps: bool) -> Range<i32> {
+        let (width, row) = (self.rect.end[0], self.runs_of(y.rem_euclid(self.rect.end[1])));
+        let (Range { mut start, mut end }, [first, last]) =
+            (self.runs[run].columns.clone(), [row.start, row.end - 1]);
+        self.runs[run].island = island;
+        if wraps && self.runs[first].columns.start == 0 && self.runs[last].columns.end == width {
+            if first == last {
+                return x..x + width;
+            } else if run == first {
+                (self.runs[last].island, start) = (island, self.runs[last].columns.start - width);
+            } else if run == last {
+                (self.runs[first].island, end) = (island, self.runs[first].columns.end + width);
+            }
+        }
+        let lap = x - x.rem_euclid(width);
+        lap + start..lap + end
+    }
+
+    /// Adds to `pending` each free run of a row that touches these columns, with the first pixel that does.
+    fn find_free(&self, columns: Range<i32>, y: i32, pending: &mut Vec<(usize, [i32; 2])>) {
+        let ([width, height], mut last_end) = (self.rect.end, None);
+        for lap in (columns.start - columns.start.rem_euclid(width)..columns.end).step_by(width as usize) {
+            for index in self.runs_from(columns.start - lap, y.rem_euclid(height)) {
+                let Run { columns: Range { start, end }, island } = self.runs[index];
+                if lap + start >= columns.end {
+                    break;
+                }
+                // One that goes on from the last, across the edge, is claimed with it.
+                if island == NO_ISLAND && last_end.replace(lap + end) != Some(lap + start) {
+                    pending.push((index, [columns.start.max(lap + start), y]));
+                }
+            }
+        }
+    }
+
+    /// Adds the island of the pending run. Coordinates go on counting past an edge that wraps, so that the bounds come
+    /// out whole.
+    fn flood(&mut self, wraps: [bool; 2], pending: &mut Vec<(usize, [i32; 2])>) {
+        let (label, size, (_, [x, y])) = (self.all.len() as u32, self.rect.end, pending[0]);
         let (mut bounds, mut pixels) = (Rect::new(x..x + 1, y..y + 1), 0);
         let mut moments = Moments::default();
-        let wrapped = |at: i32, axis: usize| match (0..size[axis]).contains(&at) {
-            true => Some(at),
-            false => wraps[axis].then(|| at.rem_euclid(size[axis])),
-        };
-        let unclaimed = |labels: &[u32], x: i32, y: i32| {
-            let index = mask.rect.index_of(wrapped(x, 0)?, wrapped(y, 1)?);
-            (mask.values[index] >= INSIDE && labels[index] == NO_ISLAND).then_some(index)
-        };
-        while let Some([x, y]) = pending.pop() {
-            let mut claim =
-                |x: i32| unclaimed(&self.labels, x, y).map(|index| self.labels[index] = label).is_some();
-            let end = (x..).find(|&x| !claim(x)).unwrap_or(x);
-            if end == x {
+        while let Some((run, pixel @ [_, y])) = pending.pop() {
+            if self.runs[run].island != NO_ISLAND {
                 continue;
             }
-            let start = (i32::MIN..x).rfind(|&x| !claim(x)).map_or(x, |before| before + 1);
-            (bounds, pixels) = (bounds.union(Rect::new(start..end, y..y + 1)), pixels + (end - start) as u32);
-            moments.add_run(start..end, y);
-            for y in [y - 1, y + 1] {
-                let mut is_in_run = false;
-                for x in start..end {
-                    let was_in_run =
-                        std::mem::replace(&mut is_in_run, unclaimed(&self.labels, x, y).is_some());
-                    pending.extend((is_in_run && !was_in_run).then_some([x, y]));
-                }
+            let columns = self.claim(run, pixel, label, wraps[0]);
+            (bounds, pixels) =
+                (bounds.union(Rect::new(columns.clone(), y..y + 1)), pixels + columns.len() as u32);
+            moments.add_run(columns.clone(), y);
+            for y in [y - 1, y + 1].into_iter().filter(|y| wraps[1] || (0..size[1]).contains(y)) {
+                self.find_free(columns.clone(), y, pending);
             }
         }
         // An island that goes all the way round has no side to start at.
@@ -141,10 +199,11 @@ impl Islands {
     /// Names each island after the first of a fixed series of points that falls in it.
     fn identify(&mut self) {
         let mut unnamed = self.all.len();
-        for probe in 0..MOST_PROBES.min(4 * self.labels.len() as u32) {
+        for probe in 0..MOST_PROBES.min(4 * self.rect.pixels() as u32) {
             let share = |axis: usize| (f64::from(probe + 1) * PROBE_STEPS[axis]).fract();
             let [x, y] = [0, 1].map(|axis| (share(axis) * f64::from(self.rect.end[axis])) as i32);
-            let island = self.all.get_mut(self.labels[self.rect.index_of(x, y)] as usize);
+            let run = self.runs[self.runs_from(x, y)].first().filter(|run| run.columns.start <= x);
+            let island = run.map(|run| &mut self.all[run.island as usize]);
             if let Some(island) = island.filter(|island| island.identity >= MOST_PROBES) {
                 (island.identity, unnamed) = (probe, unnamed - 1);
             }

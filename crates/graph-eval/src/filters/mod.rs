@@ -3,22 +3,26 @@
 //! A pixel's bits depend on its neighbours and on where it lies, and never on the rectangle that was asked for. So any
 //! two regions fit together.
 
+mod bare;
 mod blue_noise;
 mod disc;
 mod distance;
+mod envelope;
 mod gaussian;
 mod integrate;
 mod islands;
 mod make_tile;
+mod mask;
 mod optical_flow;
 mod resize;
 mod rows;
 mod shadow;
 mod slide;
 
+pub use self::bare::BareFilters;
 pub(crate) use self::blue_noise::blue_noise;
 pub(crate) use self::disc::{BEND_TAPS, Disc, FULL_BEND, OCCLUSION_SPREAD};
-pub(crate) use self::distance::nearest_edges;
+pub(crate) use self::distance::{nearest_edges, signed_distances};
 pub(crate) use self::gaussian::{Gaussian, spline};
 pub(crate) use self::integrate::integrate_slopes;
 pub(crate) use self::islands::{Island, Islands};
@@ -31,6 +35,3 @@ pub(crate) use self::slide::{Kept, Slide};
 
 /// The pixels after which a picture repeats along x and y, where it does.
 pub(crate) type Periods = [Option<i32>; 2];
-
-/// From here up, a pixel of a mask is inside.
-pub(crate) const INSIDE: f32 = 0.5;

@@ -2,11 +2,15 @@
 
 mod rect;
 pub(crate) mod threads;
+mod transpose;
 
 pub(crate) use self::rect::Rect;
+pub(crate) use self::transpose::transpose;
 
 /// The rows that a thread takes at a time.
 pub(crate) const ROWS_A_TASK: usize = 16;
+/// Two cache lines of each row.
+const COLUMNS_A_TASK: usize = 32;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plane {
@@ -32,13 +36,22 @@ impl Plane {
         fill: impl Fn(i32, [&mut [f32]; N]) + Sync,
     ) -> [Self; N] {
         let mut planes = [(); N].map(|()| Self::zeros(rect));
-        threads::map(Self::bands(&mut planes, ROWS_A_TASK), |(top, mut band)| {
+        Self::edit_rows(&mut planes, fill);
+        planes
+    }
+
+    /// Gives `fill` each row of some planes of one rectangle, on all threads.
+    pub(crate) fn edit_rows<const N: usize>(
+        planes: &mut [Self; N],
+        fill: impl Fn(i32, [&mut [f32]; N]) + Sync,
+    ) {
+        let rect = planes[0].rect;
+        threads::map(Self::bands(planes, ROWS_A_TASK), |(top, mut band)| {
             for (y, start) in (top..).zip((0..band[0].len()).step_by(rect.width())) {
                 let mut rows = band.iter_mut().map(|values| &mut values[start..][..rect.width()]);
                 fill(y, std::array::from_fn(|_| rows.next().unwrap_or_default()));
             }
         });
-        planes
     }
 
     pub(crate) fn from_pixels(rect: Rect, value: impl Fn(i32, i32) -> f32 + Sync) -> Self {
@@ -116,6 +129,51 @@ impl Plane {
         Self::from_rows(rect, |y, row| row.copy_from_slice(&self.row_from(rect.start[0], y)[..row.len()]))
     }
 
+    /// Its memory as another plane, whose values are any. Fresh memory is slow to touch for the first time.
+    pub(crate) fn reused_for(mut self, rect: Rect) -> Self {
+        self.values.resize(rect.pixels(), 0.0);
+        Self { rect, ..self }
+    }
+
+    /// Writes planes that have the same columns. `fill` is given a column of this one, and writes theirs.
+    pub(crate) fn map_columns<const N: usize>(
+        &self,
+        mapped: &mut [Self; N],
+        fill: impl Fn(&[f32], [&mut [f32]; N]) + Sync,
+    ) {
+        let (width, height, new_height) = (self.rect.width(), self.rect.height(), mapped[0].rect.height());
+        // Each strip has its part of every row, of one plane after another.
+        let mut strips = Vec::from_iter((0..width).step_by(COLUMNS_A_TASK).map(|left| (left, Vec::new())));
+        for row in mapped.iter_mut().flat_map(|plane| plane.values.chunks_mut(width)) {
+            strips
+                .iter_mut()
+                .zip(row.chunks_mut(COLUMNS_A_TASK))
+                .for_each(|((_, strip), part)| strip.push(part));
+        }
+        let scratch = || (vec![0.0; COLUMNS_A_TASK * height], vec![0.0; COLUMNS_A_TASK * N * new_height]);
+        threads::for_each_with(strips, scratch, |(columns, filled), (left, mut strip)| {
+            let count = strip[0].len();
+            transpose(|y| &self.values[y * width + left..], [count, height], columns, height);
+            for (column, filled) in columns.chunks(height).zip(filled.chunks_mut(N * new_height)).take(count)
+            {
+                let mut parts = filled.chunks_mut(new_height);
+                fill(column, std::array::from_fn(|_| parts.next().unwrap_or_default()));
+            }
+            let mut rows = [[0.0; COLUMNS_A_TASK]; COLUMNS_A_TASK];
+            for (parts, top) in strip.chunks_mut(COLUMNS_A_TASK).zip((0..).step_by(COLUMNS_A_TASK)) {
+                let from = |x: usize| &filled[x * N * new_height + top..];
+                transpose(from, [parts.len(), count], rows.as_flattened_mut(), COLUMNS_A_TASK);
+                for (part, row) in parts.iter_mut().zip(&rows) {
+                    // A copy of a known length is no call.
+                    match part.first_chunk_mut() {
+                        Some(whole) => *whole = *row,
+                        None => part.copy_from_slice(&row[..count]),
+                    }
+                }
+            }
+        });
+    }
+
     /// With x and y changed over.
     pub(crate) fn transposed(&self) -> Self {
         let mut turned = [Self::zeros(self.rect.transposed())];
@@ -123,12 +181,7 @@ impl Plane {
         // A band takes a cache line from each row.
         threads::map(Self::bands(&mut turned, ROWS_A_TASK), |(first, mut band)| {
             let (out, first) = (&mut band[0], (first - left) as usize);
-            let count = out.len() / height;
-            for (y, row) in self.values.chunks(width).enumerate() {
-                for (x, &value) in row[first..first + count].iter().enumerate() {
-                    out[x * height + y] = value;
-                }
-            }
+            transpose(|y| &self.values[y * width + first..], [out.len() / height, height], out, height);
         });
         let [turned] = turned;
         turned

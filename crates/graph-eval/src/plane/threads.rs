@@ -11,6 +11,21 @@ pub(crate) fn map<T: Send, U: Send>(items: Vec<T>, work: impl Fn(T) -> U + Sync 
     return items.into_iter().map(work).collect();
 }
 
+/// Runs `work` on each item, with scratch space that several of them use in turn.
+pub(crate) fn for_each_with<T: Send, S>(
+    items: Vec<T>,
+    scratch: impl Fn() -> S + Sync + Send,
+    work: impl Fn(&mut S, T) + Sync + Send,
+) {
+    #[cfg(feature = "files")]
+    items.into_par_iter().for_each_init(scratch, work);
+    #[cfg(not(feature = "files"))]
+    items.into_iter().fold(scratch(), |mut scratch, item| {
+        work(&mut scratch, item);
+        scratch
+    });
+}
+
 /// Such a thread takes up other tasks while it waits for its own, so it must hold no lock then.
 pub(crate) fn is_in_pool() -> bool {
     #[cfg(feature = "files")]

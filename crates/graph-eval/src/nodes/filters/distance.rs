@@ -2,7 +2,7 @@
 
 use super::{LOCAL, LOCAL_FILTER, grey, read, setting};
 use crate::Type;
-use crate::filters::{Gaussian, INSIDE, nearest_edges};
+use crate::filters::{Gaussian, nearest_edges, signed_distances};
 use crate::node_api::{Baking, Descriptor, Field, Filter, Interpolation, Port};
 use crate::plane::{Plane, Rect};
 
@@ -45,31 +45,19 @@ fn reach(baking: &Baking, limit: f32) -> [f32; 2] {
     baking.periods.map(|period| period.map_or(limit, |period| limit.min(period as f32 / 2.0)) + 2.0)
 }
 
-fn length(x: f32, y: f32) -> f32 {
-    (x * x + y * y).sqrt()
-}
-
 fn distance(baking: &Baking, mask: Vec<Plane>, area: Rect) -> Vec<Plane> {
+    let (limit, density) = (limit(baking), baking.density);
     if baking.port != OFFSET_PORT {
-        return vec![signed_distances(baking, &mask[0], area, limit(baking))];
+        return vec![signed_distances(&mask[0], area, limit, density)];
     }
-    let ([xs, ys], limit) = (nearest_edges(&mask[0], area), limit(baking));
-    let within_limit = |offsets: &Plane| {
-        Plane::from_pixels(area, |x, y| match length(xs.at(x, y), ys.at(x, y)) <= limit {
-            true => offsets.at(x, y) / baking.density,
-            false => 0.0,
-        })
-    };
-    vec![within_limit(&xs), within_limit(&ys)]
-}
-
-/// In units of space. `limit` is in pixels.
-fn signed_distances(baking: &Baking, mask: &Plane, area: Rect, limit: f32) -> Plane {
-    let [xs, ys] = nearest_edges(mask, area);
-    Plane::from_pixels(area, |x, y| {
-        let distance = length(xs.at(x, y), ys.at(x, y)).min(limit) / baking.density;
-        if mask.at(x, y) >= INSIDE { -distance } else { distance }
-    })
+    let mut offsets = [(); 2].map(|()| Plane::zeros(area));
+    nearest_edges(&mask[0], limit, &mut offsets, |_, [xs, ys]| {
+        for (x, y) in xs.iter_mut().zip(ys) {
+            (*x, *y) =
+                if (*x * *x + *y * *y).sqrt() <= limit { (*x / density, *y / density) } else { (0.0, 0.0) };
+        }
+    });
+    offsets.into()
 }
 
 /// Bakes a smooth distance that is true as far as the node's `distance`.
@@ -81,7 +69,7 @@ const SMOOTH_DISTANCE: Filter = Filter {
     run: |baking, mask, area| {
         let (blur, limit) = smoothing(baking);
         let padded = area.grown(blur.reach().map(|pixels| pixels as i32));
-        vec![blur.apply(&signed_distances(baking, &mask[0], padded, limit), area)]
+        vec![blur.apply(&signed_distances(&mask[0], padded, limit, baking.density), area)]
     },
     ..LOCAL_FILTER
 };

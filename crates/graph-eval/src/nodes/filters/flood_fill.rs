@@ -71,8 +71,15 @@ fn flood_fill(baking: &Baking, mask: Vec<Plane>, area: Rect) -> Vec<Plane> {
     }
     let seed = baking.seed.wrapping_add(baking.node.whole("seed"));
     let plane = |component| {
-        Plane::from_pixels(area, |x, y| {
-            islands.at(x, y).map_or(0.0, |island| fact(baking, seed, island, component, [x, y]))
+        Plane::from_rows(area, |y, row| {
+            for (columns, island) in islands.in_row(y) {
+                let (value, out) =
+                    (|x| fact(baking, seed, island, component, [x, y]), &mut row[columns.start as usize..]);
+                match FACTS[baking.port] {
+                    Fact::Local => columns.zip(out).for_each(|(x, out)| *out = value(x)),
+                    _ => out[..columns.len()].fill(value(columns.start)),
+                }
+            }
         })
     };
     (0..baking.node.outgoing[baking.port].ty.components()).map(plane).collect()
