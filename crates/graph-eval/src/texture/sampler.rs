@@ -107,7 +107,10 @@ impl Sampler {
                 ends.into_iter().flatten().for_each(|offset| self.survey(&block, offset, pixels));
             }
         };
-        supply.prepare(survey, progress)
+        let tiles = supply.prepare(survey, progress)?;
+        // A band's own survey is too small to find all that a warp reads, and a miss would draw the band again.
+        supply.keep_at_hand(&tiles);
+        Ok(tiles)
     }
 
     fn survey(
@@ -117,8 +120,12 @@ impl Sampler {
         pixels: &dyn cpu::Pixels,
     ) {
         let program = self.program();
-        for row in sparse(&Vec::from_iter(rows.clone())) {
-            match self.pixels.points(columns.clone(), row..row + 1, *layer, offset) {
+        let parts = match self.pixels.projection {
+            Projection::Flat => vec![rows.clone()],
+            _ => sparse(&Vec::from_iter(rows.clone())).into_iter().map(|row| row..row + 1).collect(),
+        };
+        for rows in parts {
+            match self.pixels.points(columns.clone(), rows, *layer, offset) {
                 Points::Grid { columns, rows, z } => program.survey([&columns, &rows, &[z]], *time, pixels),
                 Points::Scattered(axes) => {
                     program.survey_points(axes.each_ref().map(Vec::as_slice), *time, pixels)
