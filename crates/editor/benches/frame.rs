@@ -182,15 +182,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }));
         }
         let ([editor, bare], zoom) = (times.map(median), area.width() / view.scene_rect.width());
-        println!("{name} zoom={zoom:.2} editor={editor:.2}ms bare={bare:.2}ms ratio={:.2}", editor / bare);
+        println!("{name} zoom={zoom:.2} editor={editor:.2}ms bare={bare:.2}ms ratio={:.2}", bare / editor);
 
         let slider = ours.find("Frequency").ok_or("the slider is not shown")?;
         let (times, graphs) = ours.drag(slider);
         assert!(graphs > FRAMES / 4, "the drag made only {graphs} graphs");
-        let (of_means, [idle, dragging]) = (mean(&times[1]) / mean(&times[0]), times.map(median));
+        let (of_means, [idle, dragging]) = (mean(&times[0]) / mean(&times[1]), times.map(median));
         println!(
             "{name} idle={idle:.2}ms dragging={dragging:.2}ms ratio={:.2} of_means={of_means:.2} graphs={graphs}",
-            dragging / idle
+            idle / dragging
         );
     }
     Ok(())

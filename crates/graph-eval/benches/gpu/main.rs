@@ -50,8 +50,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
         let [exported, careful] = bench.seconds([&exported, &careful]).map(|seconds| seconds * 1e3);
         println!(
-            "gpu {name}: exported={exported:.3}ms careful={careful:.3}ms times_as_long={:.2}",
-            exported / careful
+            "gpu {name}: exported={exported:.3}ms careful={careful:.3}ms ratio={:.2}",
+            careful / exported
         );
     }
     if is_wanted("filtered") { filtered::run(&bench) } else { Ok(()) }

@@ -1,7 +1,11 @@
-//! Whole jobs: files, threads, memory, growth, outputs, filters and the gallery. Arguments such as `growth` pick.
+//! Whole jobs: files, threads, memory, growth, outputs, filters and materials. Arguments such as `growth` pick.
+//!
+//! Every `ratio` is of speeds. Where a job is held against a smaller one, that is for the same amount of work.
 
 mod erosion;
 mod filters;
+mod materials;
+mod opencv;
 mod outputs;
 mod peer;
 #[path = "../timing.rs"]
@@ -11,11 +15,11 @@ use std::error::Error;
 use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
 use graph_eval::texture::{Options, Plan};
 use graph_eval::{Graph, examples};
-use image::codecs::png::FilterType;
 use rayon::ThreadPoolBuilder;
 
 use crate::timing::{best_seconds, is_wanted};
@@ -24,6 +28,7 @@ type Outcome = Result<(), Box<dyn Error>>;
 /// It is given a file to write.
 type Job = fn(&Path) -> Outcome;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_noiseloom");
 const SIDE: u32 = 4096;
 /// Of a square with a tenth of the pixels.
 const TENTH_SIDE: u32 = 1295;
@@ -32,7 +37,7 @@ fn main() -> Outcome {
     let folder = tempfile::tempdir()?;
     let file = folder.path().join("out.png");
     // Memory is first, while the peak is still its own.
-    let jobs: [(&str, Job); 10] = [
+    let jobs: [(&str, Job); 11] = [
         ("memory", memory),
         ("job", whole_job),
         ("threads", threads),
@@ -40,7 +45,8 @@ fn main() -> Outcome {
         ("shared", outputs::shared_noise),
         ("outputs", outputs::growth),
         ("chain", filters::chain),
-        ("blur", filters::blur),
+        ("opencv", opencv::run),
+        ("materials", materials::run),
         ("erosion", erosion::run),
         ("gallery", gallery),
     ];
@@ -49,6 +55,14 @@ fn main() -> Outcome {
 
 fn graph_file(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/graphs").join(name).with_extension("ron")
+}
+
+/// Runs a build of `noiseloom` in the folder of `file`.
+fn run_program(program: &Path, file: &Path, graph: &Path, verb: &str, flags: &str) {
+    let mut command = Command::new(program);
+    command.current_dir(file.with_file_name("")).arg(verb).arg(graph).args(flags.split_whitespace());
+    let run = command.output().expect("it starts");
+    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
 }
 
 /// From a graph's file to an image's, as `noiseloom render` does it.
@@ -78,27 +92,23 @@ fn report_peak(name: &str, job: impl FnOnce()) {
     }
 }
 
-/// W2 as a PNG. The peer tries its encoder's default filter and ours, and the faster counts.
+/// W2 as a PNG. The peer tries its encoder's default filter and ours on each instruction set, and the fastest counts.
 fn whole_job(file: &Path) -> Outcome {
-    let files = [file.to_owned(), file.with_file_name("adaptive.png"), file.with_file_name("paeth.png")];
+    let set_ups = peer::set_ups();
+    let peer_file = |index: usize| file.with_file_name(format!("peer-{index}.png"));
     for depth in [8, 16] {
-        let seconds = best_seconds(3, |runner| match runner {
-            0 => render("layers", SIDE, depth, file),
-            _ => peer::render(
-                SIDE,
-                depth,
-                [FilterType::Adaptive, FilterType::Paeth][runner - 1],
-                &files[runner],
-            )
-            .expect("it renders"),
+        let seconds = best_seconds(1 + set_ups.len(), |runner| match runner.checked_sub(1) {
+            None => render("layers", SIDE, depth, file),
+            Some(index) => set_ups[index].render(SIDE, depth, &peer_file(index)).expect("it renders"),
         });
-        let peer = if seconds[1] < seconds[2] { 1 } else { 2 };
+        let (best, peer) =
+            seconds[1..].iter().enumerate().min_by(|a, b| a.1.total_cmp(b.1)).ok_or("no peer ran")?;
         println!(
-            "job {depth}-bit: ours={:.0}ms peer={:.0}ms times_as_long={:.2} times_as_large={:.2}",
+            "job {depth}-bit: ours={:.0}ms peer={:.0}ms ratio={:.2} times_as_small={:.2}",
             seconds[0] * 1e3,
-            seconds[peer] * 1e3,
-            seconds[0] / seconds[peer],
-            file.metadata()?.len() as f64 / files[peer].metadata()?.len() as f64,
+            peer * 1e3,
+            peer / seconds[0],
+            peer_file(best).metadata()?.len() as f64 / file.metadata()?.len() as f64,
         );
     }
     Ok(())
@@ -140,11 +150,7 @@ fn chain(nodes: usize) -> String {
 
 fn growth(file: &Path) -> Outcome {
     let report = |what: &str, seconds: Vec<f64>| {
-        println!(
-            "growth {what}: small={:.1}ms times_as_long={:.1}",
-            seconds[0] * 1e3,
-            seconds[1] / seconds[0]
-        )
+        println!("growth {what}: small={:.1}ms ratio={:.2}", seconds[0] * 1e3, 10.0 * seconds[0] / seconds[1])
     };
     report("pixels", best_seconds(2, |runner| render("warp", [TENTH_SIDE, SIDE][runner], 16, file)));
     for fewer in [90, 900] {

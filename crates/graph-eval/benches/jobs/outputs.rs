@@ -1,17 +1,12 @@
 //! What more outputs cost, in whole runs of the `noiseloom` program.
 
 use std::path::Path;
-use std::process::Command;
 
 use crate::timing::best_seconds;
-use crate::{Outcome, graph_file};
+use crate::{Outcome, PROGRAM, graph_file, run_program};
 
-/// Runs it in the folder of `file`.
 fn noiseloom(file: &Path, graph: &Path, verb: &str, flags: &str) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_noiseloom"));
-    command.current_dir(file.with_file_name("")).arg(verb).arg(graph).args(flags.split_whitespace());
-    let run = command.output().expect("it starts");
-    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stderr));
+    run_program(Path::new(PROGRAM), file, graph, verb, flags);
 }
 
 /// Settings of `six.ron`, lightest first.
@@ -29,8 +24,8 @@ pub fn shared_noise(file: &Path) -> Outcome {
                 .map(|outputs| format!("--size 1024 {settings} --backend {backend} {outputs}"));
             let seconds =
                 best_seconds(2, |runner| noiseloom(file, &graph_file("six"), "render", &flags[runner]));
-            let (one, six) = (seconds[0] * 1e3, seconds[1] / seconds[0]);
-            println!("shared {backend}, {weight}: one={one:.0}ms six_times_as_long={six:.2}");
+            let (one, six) = (seconds[0] * 1e3, 6.0 * seconds[0] / seconds[1]);
+            println!("shared {backend}, {weight}: one={one:.0}ms ratio={six:.2}");
         }
     }
     Ok(())
@@ -54,8 +49,8 @@ pub fn growth(file: &Path) -> Outcome {
     std::fs::write(&graphs[1], tapped_chain(1000))?;
     for verb in ["check", "render"] {
         let seconds = best_seconds(2, |runner| noiseloom(file, &graphs[runner], verb, "--size 256"));
-        let (few, many) = (seconds[0] * 1e3, seconds[1] / seconds[0]);
-        println!("outputs from 100, {verb}: small={few:.0}ms times_as_long={many:.1}");
+        let (few, many) = (seconds[0] * 1e3, 10.0 * seconds[0] / seconds[1]);
+        println!("outputs from 100, {verb}: small={few:.0}ms ratio={many:.2}");
     }
     Ok(())
 }

@@ -43,7 +43,7 @@ fn main() -> Result<(), Error> {
     race("W3", volume(&perlin, VOLUME_SIDE), Workload::Perlin);
     race("W4", image(&compile(include_str!("../graphs/simplex.ron"))?), Workload::Simplex);
     race("W5", image(&compile(include_str!("../graphs/cellular.ron"))?), Workload::Cellular);
-    race("W6", image(&compile(include_str!("../graphs/warp.ron"))?), Workload::Warp);
+    race("W6", image(&compile(include_str!("../graphs/warp.ron"))?), Workload::Warp { by_builder: false });
     race("W7", Box::new(|out| layers.sample_batch(&[&xs, &ys], 0.0, out)), scattered);
 
     let turbulence = compile(include_str!("../graphs/turbulence.ron"))?;
@@ -107,18 +107,18 @@ fn race(name: &str, ours: Fill, workload: Workload) {
     println!("beside {name}: noise={noise:.1} fastnoise-lite={fastnoise_lite:.1} fill={fill:.0}");
 }
 
-/// Prints two rates, and how many times as long the first takes for a sample.
+/// Prints two rates, and how many times as fast the first is.
 fn compare(name: &str, [first, second]: [(&str, Fill, usize); 2]) {
     if is_wanted(name) {
         let mut out = vec![0.0; first.2.max(second.2)];
         let rates = rates(&[(first.1, first.2), (second.1, second.2)], &mut out);
         println!(
-            "{name}: {}={:.1} {}={:.1} times_as_long={:.2}",
+            "{name}: {}={:.1} {}={:.1} ratio={:.2}",
             first.0,
             rates[0],
             second.0,
             rates[1],
-            rates[1] / rates[0]
+            rates[0] / rates[1]
         );
     }
 }

@@ -33,7 +33,7 @@ pub fn noise(workload: Workload<'_>) -> Fill<'_> {
             workload,
             flat(Worley::new(0).set_frequency(LONE_CELLS.into()).set_return_type(ReturnType::Distance)),
         ),
-        Workload::Warp => each(workload, warped([0, 10, 20].map(|seed| flat(layers::<Value>(seed))))),
+        Workload::Warp { .. } => each(workload, warped([0, 10, 20].map(|seed| flat(layers::<Value>(seed))))),
     }
 }
 
@@ -57,7 +57,7 @@ pub fn fastnoise_lite(workload: Workload<'_>) -> Fill<'_> {
         }
         Workload::Simplex => each(workload, flat(noise(NoiseType::OpenSimplex2, 0, true))),
         Workload::Cellular => each(workload, flat(noise(NoiseType::Cellular, 0, false))),
-        Workload::Warp => {
+        Workload::Warp { .. } => {
             each(workload, warped([0, 10, 20].map(|seed| flat(noise(NoiseType::Value, seed, true)))))
         }
     }

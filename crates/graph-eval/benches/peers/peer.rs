@@ -15,13 +15,25 @@ pub enum Workload<'a> {
     Perlin,
     Simplex,
     Cellular,
-    Warp,
+    /// The peer has a `warp_builder`, and may also be handed coordinates that are already pushed.
+    Warp {
+        by_builder: bool,
+    },
     Scattered([&'a [f32]; 2]),
 }
 
 impl<'a> Workload<'a> {
     /// The workload in tiles of several sizes, on each instruction set that could be the fastest.
     pub fn set_ups(self) -> Vec<Fill<'a>> {
+        match self {
+            Self::Warp { .. } => {
+                [false, true].into_iter().flat_map(|by_builder| Self::Warp { by_builder }.runs()).collect()
+            }
+            _ => self.runs(),
+        }
+    }
+
+    fn runs(self) -> Vec<Fill<'a>> {
         let tiles: &[usize] = match self {
             Self::Scattered(_) | Self::Simplex => &[SIDE],
             Self::Perlin => &[4, 8, 16, 32, VOLUME_SIDE],
@@ -69,7 +81,8 @@ impl<'a> Workload<'a> {
                     .fill(out);
             }
             Self::Cellular => grid::<A, Cellular>(LONE_CELLS, 1, tile, out),
-            Self::Warp => warp::<A>(tile, out),
+            Self::Warp { by_builder: false } => warp::<A>(tile, out),
+            Self::Warp { by_builder: true } => warp_by_builder::<A>(tile, out),
             Self::Scattered([xs, ys]) => {
                 BatchNoise::<2, Fbm, Value>::builder(xs.simd_iter::<A>(), ys.simd_iter::<A>())
                     .octaves(OCTAVES)
@@ -142,14 +155,7 @@ fn warp<A: Arch>(tile: usize, out: &mut [f32]) {
     let [xs, ys, values] = buffers.each_mut().map(|buffer| aligned(buffer));
     for (x, y) in corners(tile) {
         let grid = Grid::<2, A>::new(tile, tile).sample_position(x as f64, y as f64);
-        for (seed, pushes) in [(1, &mut *xs), (2, &mut *ys)] {
-            grid.builder::<Fbm, Value>()
-                .seed(seed)
-                .octaves(OCTAVES)
-                .frequency(BASE_CELLS / SIDE as f32)
-                .amplitude(WARP_PIXELS)
-                .fill(pushes);
-        }
+        fill_pushes(&grid, [xs, ys]);
         for (row, (xs, ys)) in xs.chunks_mut(tile).zip(ys.chunks_mut(tile)).enumerate() {
             for (column, (pushed_x, pushed_y)) in (x as i32..).zip(xs.iter_mut().zip(ys)) {
                 *pushed_x += column as f32;
@@ -161,5 +167,36 @@ fn warp<A: Arch>(tile: usize, out: &mut [f32]) {
             .frequency(BASE_CELLS / SIDE as f32)
             .fill(values);
         copy_into_place(values, tile, (x, y), out);
+    }
+}
+
+/// The same through `warp_builder`, which adds the pushes to the pixels' places as it goes.
+#[inline(always)]
+fn warp_by_builder<A: Arch>(tile: usize, out: &mut [f32]) {
+    let mut buffers = [0, 1, 2].map(|_| scratch(tile * tile));
+    let [xs, ys, values] = buffers.each_mut().map(|buffer| aligned(buffer));
+    for (x, y) in corners(tile) {
+        let grid = Grid::<2, A>::new(tile, tile).sample_position(x as f64, y as f64);
+        fill_pushes(&grid, [xs, ys]);
+        grid.warp_builder::<Fbm, Value>(1.0, xs.simd_iter::<A>(), ys.simd_iter::<A>())
+            .octaves(OCTAVES)
+            .frequency(BASE_CELLS / SIDE as f32)
+            .fill(if tile == SIDE { &mut *out } else { &mut *values });
+        if tile != SIDE {
+            copy_into_place(values, tile, (x, y), out);
+        }
+    }
+}
+
+/// In pixels, along x and y.
+#[inline(always)]
+fn fill_pushes<A: Arch>(grid: &Grid<2, A>, pushes: [&mut [f32]; 2]) {
+    for (seed, pushes) in (1..).zip(pushes) {
+        grid.builder::<Fbm, Value>()
+            .seed(seed)
+            .octaves(OCTAVES)
+            .frequency(BASE_CELLS / SIDE as f32)
+            .amplitude(WARP_PIXELS)
+            .fill(pushes);
     }
 }
