@@ -39,7 +39,11 @@ pub(crate) trait Formula: Copy {
         cells: [Vector<S, D>; 2],
         ts: [Vector<S, D>; 2],
     ) -> [Outcome<S>; 2] {
-        per_axis!(2, |half| self.at(&fields[half], cells[half], ts[half]))
+        let simd = fields[0].simd;
+        [
+            own_frame!(simd, self.at(&fields[0], cells[0], ts[0])),
+            own_frame!(simd, self.at(&fields[1], cells[1], ts[1])),
+        ]
     }
 }
 
@@ -85,16 +89,20 @@ impl<F: Blended> Formula for F {
         cells: [Vector<S, D>; 2],
         ts: [Vector<S, D>; 2],
     ) -> [Outcome<S>; 2] {
+        let simd = fields[0].simd;
         let hashed = per_axis!(2, |half| Hashed::new(&fields[half], cells[half], F::draw(D)));
-        if !(F::IS_RAMP && D == 2) {
-            return per_axis!(2, |half| self.blend(fields[0].simd, &hashed[half], ts[half]));
+        if const { !F::IS_RAMP || D != 2 } {
+            return [
+                own_frame!(simd, self.blend(simd, &hashed[0], ts[0])),
+                own_frame!(simd, self.blend(simd, &hashed[1], ts[1])),
+            ];
         }
         // Value noise is short enough to wait on its own multiplies.
         let corners =
             per_axis!(4, |corner| per_axis!(2, |half| hashed[half].at([corner % 2, corner / 2, 0])[0]));
         per_axis!(2, |half| {
             let held = Held(per_axis!(2, |y| per_axis!(2, |x| corners[2 * y + x][half])));
-            self.blend(fields[0].simd, &held, ts[half])
+            self.blend(simd, &held, ts[half])
         })
     }
 }

@@ -16,6 +16,21 @@ macro_rules! per_axis {
     }};
 }
 
+/// In a debug build, a function of its own. Unoptimised code gives every inlined value its own place on the stack, and a
+/// few copies of a noise would overflow that.
+macro_rules! own_frame {
+    ($simd:expr, $value:expr) => {
+        if cfg!(debug_assertions) {
+            $simd.vectorize(
+                #[inline(always)]
+                || $value,
+            )
+        } else {
+            $value
+        }
+    };
+}
+
 /// A vector of floats for each axis.
 pub(crate) type Vector<S, const D: usize> = [<S as Simd>::f32s; D];
 /// A lattice point in each lane.

@@ -46,21 +46,24 @@ const fn emulates_fusing<S: Simd>() -> bool {
 }
 
 /// Every mix of shared and varying operands gets a loop of its own, with nothing in it but the arithmetic. Where that
-/// would gain nothing, one loop spares minutes of compiling.
+/// would gain nothing, one loop spares minutes of compiling. Each operation is a function too, since one for all would
+/// overflow the stack of an unoptimised build.
 macro_rules! each_vector {
-    ($simd:ident, $operation:ident, [$($operand:ident)+] [$($constant:ident)*] $result:expr) => {{
-        let &[$($operand,)+ $($constant,)* ..] = &$operation.task.operands[..] else { unreachable!("it has these") };
-        $(let $constant = f32x16::splat($simd, $constant.constant().unwrap_or_default());)*
-        let out = $operation.register($operation.layout.offset($operation.task.to));
-        if const { emulates_fusing::<S>() } {
-            for (index, out) in out.iter().enumerate() {
-                $(let $operand = f32x16::load_array($simd, $operation.lanes($operand, index));)+
-                out.set($result.to_array());
+    ($simd:ident, $operation:ident, [$($operand:ident)+] [$($constant:ident)*] $result:expr) => {
+        $simd.vectorize(#[inline(always)] || {
+            let &[$($operand,)+ $($constant,)* ..] = &$operation.task.operands[..] else { unreachable!("it has these") };
+            $(let $constant = f32x16::splat($simd, $constant.constant().unwrap_or_default());)*
+            let out = $operation.register($operation.layout.offset($operation.task.to));
+            if const { emulates_fusing::<S>() } {
+                for (index, out) in out.iter().enumerate() {
+                    $(let $operand = f32x16::load_array($simd, $operation.lanes($operand, index));)+
+                    out.set($result.to_array());
+                }
+            } else {
+                each_vector!(settle $simd $operation out [$($operand)+] [] $result)
             }
-        } else {
-            each_vector!(settle $simd $operation out [$($operand)+] [] $result)
-        }
-    }};
+        })
+    };
     (settle $simd:ident $operation:ident $out:ident [$next:ident $($rest:ident)*] [$($varying:ident)*] $result:expr) => {
         match $operation.layout.place($next, $operation.row, |offset| $operation.float(offset)) {
             Place::Same(value) => {
@@ -87,18 +90,14 @@ impl Operation<'_> {
         macro_rules! each {
             (|$($operand:ident),+| $result:expr) => { each_vector!(simd, self, [$($operand)+] [] $result) };
         }
-        with_meaning!(simd, primitive, each);
+        with_meaning!(primitive, each);
     }
 
     #[inline(always)]
     pub(super) fn run_compound<S: Simd>(self, simd: S, compound: Compound) {
         macro_rules! each {
             (|$($operand:ident),+ $(; $($constant:ident),+)?| $result:expr) => {
-                // A function for each compiles far sooner than one for all.
-                simd.vectorize(
-                    #[inline(always)]
-                    || each_vector!(simd, self, [$($operand)+] [$($($constant)+)?] $result),
-                )
+                each_vector!(simd, self, [$($operand)+] [$($($constant)+)?] $result)
             };
         }
         with_compound!(compound, each);

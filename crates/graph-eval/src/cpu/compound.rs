@@ -5,46 +5,68 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use crate::ir::{Primitive, SINE, apply_lanes};
+use crate::ir::{Primitive, SINE, arithmetic};
 
 /// The most operands that any compound takes.
 pub(super) const MOST_OPERANDS: usize = 6;
 
-macro_rules! primitives {
-    ($($method:ident($($operand:ident),*) = $primitive:ident;)+) => {$(
-        #[inline(always)]
-        fn $method(self, $($operand: impl Argument<Self>),*) -> Self {
-            let given = [self, $($operand.beside(self)),*];
-            let last = given.len() - 1;
-            Self::of(Primitive::$primitive, [self, given[last.min(1)], given[last.min(2)], given[last.min(3)]])
-        }
-    )+};
+/// Writes down the primitives that it is asked for.
+pub(super) trait Recorder: Copy {
+    fn primitive(primitive: Primitive, operands: &[Self]) -> Self;
+
+    fn literal(self, value: f32) -> Self;
 }
 
-/// What a compound is written in.
-pub(super) trait Number: Copy {
-    /// Operands past the primitive's arity hold anything.
-    fn of(primitive: Primitive, operands: [Self; 4]) -> Self;
+/// Defines [`Number`], with a method for each of these primitives.
+macro_rules! number {
+    ($($method:ident($($operand:ident),*) = $primitive:ident by $function:ident;)+) => {
+        /// What a compound is written in.
+        pub(super) trait Number: Copy {
+            fn constant(self, value: f32) -> Self;
 
-    fn constant(self, value: f32) -> Self;
+            $(fn $method(self, $($operand: impl Argument<Self>),*) -> Self;)+
+        }
 
-    primitives! {
-        plus(other) = Add;
-        minus(other) = Subtract;
-        times(other) = Multiply;
-        over(other) = Divide;
-        times_plus(factor, term) = MultiplyAdd;
-        at_most(bound) = Min;
-        at_least(bound) = Max;
-        magnitude() = Abs;
-        floored() = Floor;
-        saturated() = Saturate;
-        root() = Sqrt;
-        power_of_two() = Exp2;
-        logarithm() = Log2;
-        if_less(other, then, otherwise) = IfLess;
-        if_equal(other, then, otherwise) = IfEqual;
-    }
+        impl<R: Recorder> Number for R {
+            fn constant(self, value: f32) -> Self {
+                self.literal(value)
+            }
+
+            $(fn $method(self, $($operand: impl Argument<Self>),*) -> Self {
+                Self::primitive(Primitive::$primitive, &[self, $($operand.beside(self)),*])
+            })+
+        }
+
+        impl<S: Simd> Number for f32x16<S> {
+            #[inline(always)]
+            fn constant(self, value: f32) -> Self {
+                Self::splat(self.simd, value)
+            }
+
+            $(#[inline(always)]
+            fn $method(self, $($operand: impl Argument<Self>),*) -> Self {
+                arithmetic::$function(self, $($operand.beside(self)),*)
+            })+
+        }
+    };
+}
+
+number! {
+    plus(other) = Add by add;
+    minus(other) = Subtract by subtract;
+    times(other) = Multiply by multiply;
+    over(other) = Divide by divide;
+    times_plus(factor, term) = MultiplyAdd by multiply_add;
+    at_most(bound) = Min by min;
+    at_least(bound) = Max by max;
+    magnitude() = Abs by abs;
+    floored() = Floor by floor;
+    saturated() = Saturate by saturate;
+    root() = Sqrt by sqrt;
+    power_of_two() = Exp2 by exp2;
+    logarithm() = Log2 by log2;
+    if_less(other, then, otherwise) = IfLess by if_less;
+    if_equal(other, then, otherwise) = IfEqual by if_equal;
 }
 
 /// A number or a literal.
@@ -63,18 +85,6 @@ impl<N: Number> Argument<N> for f32 {
     #[inline(always)]
     fn beside(self, other: N) -> N {
         other.constant(self)
-    }
-}
-
-impl<S: Simd> Number for f32x16<S> {
-    #[inline(always)]
-    fn of(primitive: Primitive, operands: [Self; 4]) -> Self {
-        apply_lanes(operands[0].simd, primitive, operands)
-    }
-
-    #[inline(always)]
-    fn constant(self, value: f32) -> Self {
-        Self::splat(self.simd, value)
     }
 }
 

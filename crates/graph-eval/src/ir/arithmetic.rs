@@ -2,8 +2,8 @@
 
 use std::f32::consts::FRAC_1_SQRT_2;
 
-use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*};
-use noise_core::internal::{at_least, at_most};
+use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*, u32x16};
+use noise_core::internal::{at_least, at_most, mix_seeds};
 
 use super::Primitive;
 
@@ -20,43 +20,59 @@ pub(crate) fn finite(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(f32::MIN, f32::MAX) }
 }
 
-/// Calls the macro `$each` with the primitive's meaning, as a closure of vectors.
-macro_rules! with_meaning {
-    ($simd:ident, $primitive:expr, $each:ident) => {{
-        use fearless_simd::{f32x16, i32x16, u32x16};
-        use noise_core::internal::{at_least, at_most, mix_seeds};
-        use $crate::ir::arithmetic::{exp2, log2};
+/// Defines a function of vectors for each primitive, and `with_meaning!`.
+macro_rules! meanings {
+    ($($primitive:ident: $function:ident($($operand:ident),+) = $result:expr;)+) => {
+        $(#[inline(always)]
+        pub(crate) fn $function<S: Simd>($($operand: f32x16<S>),+) -> f32x16<S> {
+            $result
+        })+
 
-        let (zero, one) = (f32x16::splat($simd, 0.0), f32x16::splat($simd, 1.0));
-        match $primitive {
-            Primitive::Add => $each!(|a, b| a + b),
-            Primitive::Subtract => $each!(|a, b| a - b),
-            Primitive::Multiply => $each!(|a, b| a * b),
-            Primitive::Divide => $each!(|a, b| a / b),
-            Primitive::MultiplyAdd | Primitive::AddLayer => $each!(|a, b, c| a.mul_add_precise(b, c)),
-            Primitive::Mix => $each!(|a, b, weight| weight.mul_add_precise(b - a, a)),
-            Primitive::Min => $each!(|a, b| at_most(a, b)),
-            Primitive::Max => $each!(|a, b| at_least(a, b)),
-            Primitive::Negate => $each!(|a| -a),
-            Primitive::Abs => $each!(|a| a.abs()),
-            Primitive::Sign => $each!(|a| a.simd_gt(zero).select(one, a.simd_lt(zero).select(-one, zero))),
-            Primitive::Floor => $each!(|a| a.floor()),
-            Primitive::Fract => $each!(|a| a - a.floor()),
-            Primitive::Saturate => $each!(|a| at_most(at_least(a, zero), one)),
-            Primitive::Sqrt => $each!(|a| a.sqrt()),
-            Primitive::Exp2 => $each!(|a| exp2($simd, a)),
-            Primitive::Log2 => $each!(|a| log2($simd, a)),
-            Primitive::IfLess => $each!(|a, b, then, otherwise| a.simd_lt(b).select(then, otherwise)),
-            Primitive::IfEqual => $each!(|a, b, then, otherwise| a.simd_eq(b).select(then, otherwise)),
-            Primitive::AddUint => $each!(|a, b| f32x16::from_bits(a.to_bits() + b.to_bits())),
-            Primitive::MultiplyUint => $each!(|a, b| f32x16::from_bits(a.to_bits() * b.to_bits())),
-            Primitive::MixSeed => $each!(|a| f32x16::from_bits(mix_seeds(a.to_bits()))),
-            Primitive::FloatToUint => $each!(|a| a.to_int::<i32x16<S>>().bitcast::<f32x16<S>>()),
-            Primitive::UintToFloat => $each!(|a| f32x16::float_from(a.bitcast::<u32x16<S>>())),
+        /// Calls the macro `each` with the primitive's meaning, as a closure of vectors.
+        macro_rules! with_meaning {
+            ($chosen:expr, $each:ident) => {
+                match $chosen {
+                    $(Primitive::$primitive => $each!(|$($operand),+| $crate::ir::arithmetic::$function($($operand),+)),)+
+                }
+            };
         }
-    }};
+        pub(crate) use with_meaning;
+    };
 }
-pub(crate) use with_meaning;
+
+meanings! {
+    Add: add(a, b) = a + b;
+    Subtract: subtract(a, b) = a - b;
+    Multiply: multiply(a, b) = a * b;
+    Divide: divide(a, b) = a / b;
+    MultiplyAdd: multiply_add(a, b, c) = a.mul_add_precise(b, c);
+    AddLayer: add_layer(weight, layer, sum) = multiply_add(weight, layer, sum);
+    Mix: mix(a, b, weight) = multiply_add(weight, b - a, a);
+    Min: min(a, b) = at_most(a, b);
+    Max: max(a, b) = at_least(a, b);
+    Negate: negate(a) = -a;
+    Abs: abs(a) = a.abs();
+    Sign: sign(a) = if_less(like(a, 0.0), a, like(a, 1.0), if_less(a, like(a, 0.0), like(a, -1.0), like(a, 0.0)));
+    Floor: floor(a) = a.floor();
+    Fract: fract(a) = a - a.floor();
+    Saturate: saturate(a) = min(max(a, like(a, 0.0)), like(a, 1.0));
+    Sqrt: sqrt(a) = a.sqrt();
+    Exp2: exp2(a) = exp2_by_polynomial(a.simd, a);
+    Log2: log2(a) = log2_by_polynomial(a.simd, a);
+    IfLess: if_less(a, b, then, otherwise) = a.simd_lt(b).select(then, otherwise);
+    IfEqual: if_equal(a, b, then, otherwise) = a.simd_eq(b).select(then, otherwise);
+    AddUint: add_uint(a, b) = f32x16::from_bits(a.to_bits() + b.to_bits());
+    MultiplyUint: multiply_uint(a, b) = f32x16::from_bits(a.to_bits() * b.to_bits());
+    MixSeed: mix_seed(a) = f32x16::from_bits(mix_seeds(a.to_bits()));
+    FloatToUint: float_to_uint(a) = a.to_int::<i32x16<S>>().bitcast();
+    UintToFloat: uint_to_float(a) = f32x16::float_from(a.bitcast::<u32x16<S>>());
+}
+
+/// A number in every lane, on the instruction set of `other`.
+#[inline(always)]
+fn like<S: Simd>(other: f32x16<S>, value: f32) -> f32x16<S> {
+    f32x16::splat(other.simd, value)
+}
 
 /// A primitive of constants, as a constant.
 ///
@@ -74,21 +90,14 @@ pub(crate) fn evaluate(primitive: Primitive, operands: [u32; 4]) -> u32 {
 
 #[inline(always)]
 pub(crate) fn apply_once<S: Simd>(simd: S, primitive: Primitive, operands: [f32; 4]) -> f32 {
-    let [a, b, c, d] = operands;
-    let splats =
-        [f32x16::splat(simd, a), f32x16::splat(simd, b), f32x16::splat(simd, c), f32x16::splat(simd, d)];
-    apply_lanes(simd, primitive, splats)[0]
-}
-
-#[inline(always)]
-pub(crate) fn apply_lanes<S: Simd>(simd: S, primitive: Primitive, operands: [f32x16<S>; 4]) -> f32x16<S> {
     macro_rules! once {
         (|$($operand:ident),+| $result:expr) => {{
             let [$($operand,)+ ..] = operands;
-            $result
+            $(let $operand = f32x16::splat(simd, $operand);)+
+            ($result)[0]
         }};
     }
-    with_meaning!(simd, primitive, once)
+    with_meaning!(primitive, once)
 }
 
 #[inline(always)]
@@ -101,7 +110,7 @@ fn polynomial<S: Simd, const N: usize>(simd: S, x: f32x16<S>, lowest_first: [f32
 }
 
 #[inline(always)]
-pub(crate) fn exp2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
+fn exp2_by_polynomial<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     let x = at_most(at_least(x, f32x16::splat(simd, -126.0)), f32x16::splat(simd, 127.0));
     let whole = (x + 0.5).floor();
     let fraction = x - whole;
@@ -110,7 +119,7 @@ pub(crate) fn exp2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
 }
 
 #[inline(always)]
-pub(crate) fn log2<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
+fn log2_by_polynomial<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     // Splits x into 2^exponent times a mantissa between the roots of a half and of two.
     let bits: i32x16<S> = x.bitcast();
     let exponent = (bits - FRAC_1_SQRT_2.to_bits() as i32) >> MANTISSA_BITS;

@@ -17,7 +17,7 @@ mod validate;
 
 use noise_core::internal::Kernel;
 
-pub(crate) use self::arithmetic::{apply_lanes, apply_once, evaluate, finite, fold, with_meaning};
+pub(crate) use self::arithmetic::{apply_once, evaluate, finite, fold, with_meaning};
 pub(crate) use self::builder::{Builder, SharedModule};
 pub use self::cost::Cost;
 pub(crate) use self::cost::Overrun;

@@ -84,26 +84,26 @@ fn search_on<S: Simd, const D: usize>(
             };
         }
         let outcome = match feature {
-            Feature::Nearest => Outcome::Value(scaled!(around.two_nearest::<0>()[0])),
+            Feature::Nearest => Outcome::Value(scaled!(own_frame!(simd, around.two_nearest::<0>())[0])),
             Feature::TwoNearest => {
-                let [first, second] = around.two_nearest::<1>();
+                let [first, second] = own_frame!(simd, around.two_nearest::<1>());
                 Outcome::Components([scaled!(first), scaled!(second), zero])
             }
-            Feature::Smooth => Outcome::Value(scaled!(around.smooth())),
+            Feature::Smooth => Outcome::Value(scaled!(own_frame!(simd, around.smooth()))),
             Feature::Point => {
                 let own = around.own_point();
                 Outcome::Components(per_axis!(3, |axis| own[axis % D]))
             }
             Feature::Edge => {
-                let (nearest, _) = around.nearest_point();
-                Outcome::Value(scaled!(around.edge(nearest)))
+                let (nearest, _) = own_frame!(simd, around.nearest_point());
+                Outcome::Value(scaled!(own_frame!(simd, around.edge(nearest))))
             }
             Feature::Offset => {
-                let (nearest, _) = around.nearest_point();
+                let (nearest, _) = own_frame!(simd, around.nearest_point());
                 Outcome::Components(per_axis!(3, |axis| nearest[axis % D]))
             }
             Feature::Cell => {
-                let (_, hop) = around.nearest_point();
+                let (_, hop) = own_frame!(simd, around.nearest_point());
                 let cell = per_axis!(D, |axis| {
                     let period = Period::new(simd, cells.layer.axes[axis].period);
                     S::f32s::float_from(

@@ -199,9 +199,9 @@ impl Direct<'_> {
             }
             // The usual sum of value noise has a loop with no choice in it.
             match (F::IS_EASED, pattern.blend(), is_split) {
-                (true, Blend::Smooth, true) => add_octaves!(Blend::Smooth, true),
-                (true, blend, is_split) => add_octaves!(blend, is_split),
-                (false, ..) => add_octaves!(Blend::Linear, false),
+                (true, Blend::Smooth, true) => own_frame!(simd, add_octaves!(Blend::Smooth, true)),
+                (true, blend, is_split) => own_frame!(simd, add_octaves!(blend, is_split)),
+                (false, ..) => own_frame!(simd, add_octaves!(Blend::Linear, false)),
             }
 
             for half in 0..2 {

@@ -95,12 +95,15 @@ impl Layers {
                     write_alone::<S, L>(simd, &self.strips[0], row, self.start, &mut out[..width], stride)
                 }
                 (WIDEST, 4..) if can_share => {
-                    self.write_rows::<S, L, WAY, 4, 4>(simd, row, width, out, stride)
+                    own_frame!(simd, self.write_rows::<S, L, WAY, 4, 4>(simd, row, width, out, stride))
                 }
                 (..WIDEST, 3..) if can_share => {
-                    self.write_rows::<S, L, WAY, 3, 2>(simd, row, width, out, stride)
+                    own_frame!(simd, self.write_rows::<S, L, WAY, 3, 2>(simd, row, width, out, stride))
                 }
-                _ => self.write_rows::<S, L, WAY, 1, { RUN / WIDEST }>(simd, row, width, out, stride),
+                _ => own_frame!(
+                    simd,
+                    self.write_rows::<S, L, WAY, 1, { RUN / WIDEST }>(simd, row, width, out, stride)
+                ),
             };
             (rows.start, out) = (row + count, out.get_mut(count * stride..).unwrap_or_default());
         }

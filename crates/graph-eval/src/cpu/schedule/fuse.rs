@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use smallvec::{SmallVec, smallvec};
 
 use super::rates::{Arrangement, Rates};
-use crate::cpu::compound::{Compound, Number, with_compound};
+use crate::cpu::compound::{Compound, Recorder, with_compound};
 use crate::cpu::step::{Id, Step, Steps, Work};
 use crate::ir::Primitive;
 
@@ -56,12 +56,13 @@ impl<'t> Recorded<'t> {
     }
 }
 
-impl Number for Recorded<'_> {
-    fn of(primitive: Primitive, operands: [Self; 4]) -> Self {
-        Self::new(operands[0].terms, Term::Primitive(primitive, operands.map(|operand| operand.index)))
+impl Recorder for Recorded<'_> {
+    fn primitive(primitive: Primitive, operands: &[Self]) -> Self {
+        let terms = std::array::from_fn(|place| operands.get(place).map_or(0, |operand| operand.index));
+        Self::new(operands[0].terms, Term::Primitive(primitive, terms))
     }
 
-    fn constant(self, value: f32) -> Self {
+    fn literal(self, value: f32) -> Self {
         Self::new(self.terms, Term::Literal(value))
     }
 }
