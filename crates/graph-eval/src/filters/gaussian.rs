@@ -2,8 +2,8 @@
 //!
 //! A wide blur down the columns is worked out only at *knots*, half a standard deviation apart, and a cubic B-spline
 //! fills in the rows between. Each pixel then meets about 18 weights. A turned blur is one such pass along a slanted
-//! line and one along x (Geusebroek, Smeulders and van de Weijer, 2003). The pass along x takes a band of rows at a time,
-//! transposed, while they are still in cache.
+//! line and one along x (Geusebroek, Smeulders and van de Weijer, 2003). The pass along x takes rows while they are still
+//! in cache, and if it has knots, a band of them at a time, transposed.
 
 use std::ops::Range;
 
@@ -88,32 +88,17 @@ impl Gaussian {
         let area = blurred.rect;
         let wide = area.grown([self.across.reach()[1] as i32, 0]);
         let at_knots = self.slanted.at_knots(source, wide);
-        let across = self.across.stages(area.columns(), wide.start[0]);
-        let width = wide.width();
-        let scratch = || (vec![0.0; COLUMN * width], vec![[0.0; COLUMN]; width]);
-        threads::for_each_with(
-            Plane::bands(std::slice::from_mut(blurred), COLUMN),
-            scratch,
-            |(rows, columns), (top, mut band)| {
-                let height = band[0].len() / area.width();
-                for (y, row) in (top..).zip(rows.chunks_mut(width).take(height)) {
-                    let terms = match &at_knots {
-                        Some(at_knots) => {
-                            self.slanted.terms(at_knots, wide.start[0], self.slanted.spline_at(y))
-                        }
-                        None => self.slanted.terms(source, wide.start[0], self.slanted.bell_at(y)),
-                    };
-                    weighted_sum(&terms, row);
-                }
-                transpose(|y| &rows[y * width..], [width, COLUMN], columns.as_flattened_mut(), COLUMN);
-                let (mut from, mut to) = (&mut columns[..], rows.as_chunks_mut().0);
-                for taps in &across {
-                    weighted_columns(taps, from, to);
-                    (from, to) = (to, from);
-                }
-                transpose(|x| &from[x], [height, area.width()], band[0], area.width());
-            },
-        );
+        let write_slanted = |y: i32, row: &mut [f32]| {
+            let terms = match &at_knots {
+                Some(at_knots) => self.slanted.terms(at_knots, wide.start[0], self.slanted.spline_at(y)),
+                None => self.slanted.terms(source, wide.start[0], self.slanted.bell_at(y)),
+            };
+            weighted_sum(&terms, row);
+        };
+        match self.across.spacing {
+            Some(spacing) => self.across.along_bands(spacing, wide, write_slanted, blurred),
+            None => self.across.along_rows(wide, write_slanted, blurred),
+        }
     }
 }
 
@@ -213,24 +198,58 @@ impl Pass {
         terms
     }
 
-    /// For a pass with no slant: the sums that lead in turn from the source, which starts at `first`, to these rows.
-    fn stages(&self, rows: Range<i32>, first: i32) -> Vec<Taps> {
+    /// Blurs along x with no knots, where every pixel has the same weights. `write_row` gives the rows of `wide`.
+    fn along_rows(&self, wide: Rect, write_row: impl Fn(i32, &mut [f32]) + Sync, blurred: &mut Plane) {
+        let (taps, width) = (self.bell_at(blurred.rect.start[0]), blurred.rect.width());
+        let bands = Plane::bands(std::slice::from_mut(blurred), COLUMN);
+        threads::for_each_with(
+            bands,
+            || vec![0.0; wide.width()],
+            |row, (top, mut band)| {
+                for (y, out) in (top..).zip(band[0].chunks_mut(width)) {
+                    write_row(y, row);
+                    let shifted = row[(taps[0].row - wide.start[0]) as usize..].windows(width);
+                    weighted_sum(&Vec::from_iter(shifted.zip(weights(&taps))), out);
+                }
+            },
+        );
+    }
+
+    /// The same with knots.
+    fn along_bands(
+        &self,
+        spacing: f64,
+        wide: Rect,
+        write_row: impl Fn(i32, &mut [f32]) + Sync,
+        blurred: &mut Plane,
+    ) {
         let stage = |made: Range<i32>, first: i32, taps_at: fn(&Self, i32) -> Vec<Tap>| {
             let mut stage = Taps::default();
-            for taps in made.map(|row| taps_at(self, row)) {
-                let total = total(&taps);
-                stage
-                    .push((taps[0].row - first) as usize, taps.iter().map(|tap| (tap.weight / total) as f32));
+            for taps in made.map(|column| taps_at(self, column)) {
+                stage.push((taps[0].row - first) as usize, weights(&taps));
             }
             stage
         };
-        match self.spacing.map(|spacing| self.knots_under(rows.clone(), spacing)) {
-            Some(knots) => {
-                vec![stage(knots.clone(), first, Self::bell_at), stage(rows, knots.start, Self::spline_at)]
-            }
-            None => vec![stage(rows, first, Self::bell_at)],
-        }
+        let (area, knots) = (blurred.rect, self.knots_under(blurred.rect.columns(), spacing));
+        let to_knots = stage(knots.clone(), wide.start[0], Self::bell_at);
+        let to_pixels = stage(area.columns(), knots.start, Self::spline_at);
+        let (width, bands) = (wide.width(), Plane::bands(std::slice::from_mut(blurred), COLUMN));
+        let scratch = || (vec![0.0; COLUMN * width], vec![[0.0; COLUMN]; width]);
+        threads::for_each_with(bands, scratch, |(rows, columns), (top, mut band)| {
+            let height = band[0].len() / area.width();
+            (top..).zip(rows.chunks_mut(width).take(height)).for_each(|(y, row)| write_row(y, row));
+            transpose((rows, width), [width, COLUMN], (columns.as_flattened_mut(), COLUMN));
+            weighted_columns(&to_knots, columns, rows.as_chunks_mut().0);
+            weighted_columns(&to_pixels, rows.as_chunks().0, columns);
+            transpose((columns.as_flattened(), COLUMN), [height, area.width()], (band[0], area.width()));
+        });
     }
+}
+
+/// They sum to 1.
+fn weights(taps: &[Tap]) -> impl Iterator<Item = f32> {
+    let total = total(taps);
+    taps.iter().map(move |tap| (tap.weight / total) as f32)
 }
 
 fn total(taps: &[Tap]) -> f64 {

@@ -153,7 +153,7 @@ impl Plane {
         let scratch = || (vec![0.0; COLUMNS_A_TASK * height], vec![0.0; COLUMNS_A_TASK * N * new_height]);
         threads::for_each_with(strips, scratch, |(columns, filled), (left, mut strip)| {
             let count = strip[0].len();
-            transpose(|y| &self.values[y * width + left..], [count, height], columns, height);
+            transpose((&self.values[left..], width), [count, height], (columns, height));
             for (column, filled) in columns.chunks(height).zip(filled.chunks_mut(N * new_height)).take(count)
             {
                 let mut parts = filled.chunks_mut(new_height);
@@ -161,8 +161,8 @@ impl Plane {
             }
             let mut rows = [[0.0; COLUMNS_A_TASK]; COLUMNS_A_TASK];
             for (parts, top) in strip.chunks_mut(COLUMNS_A_TASK).zip((0..).step_by(COLUMNS_A_TASK)) {
-                let from = |x: usize| &filled[x * N * new_height + top..];
-                transpose(from, [parts.len(), count], rows.as_flattened_mut(), COLUMNS_A_TASK);
+                let from = (&filled[top..], N * new_height);
+                transpose(from, [parts.len(), count], (rows.as_flattened_mut(), COLUMNS_A_TASK));
                 for (part, row) in parts.iter_mut().zip(&rows) {
                     // A copy of a known length is no call.
                     match part.first_chunk_mut() {
@@ -181,7 +181,7 @@ impl Plane {
         // A band takes a cache line from each row.
         threads::map(Self::bands(&mut turned, ROWS_A_TASK), |(first, mut band)| {
             let (out, first) = (&mut band[0], (first - left) as usize);
-            transpose(|y| &self.values[y * width + first..], [out.len() / height, height], out, height);
+            transpose((&self.values[first..], width), [out.len() / height, height], (out, height));
         });
         let [turned] = turned;
         turned

@@ -4,38 +4,40 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
 const SIDE: usize = 16;
 
-/// Writes the first `width` columns of `height` rows as rows. `from` gives a row, and those of `to` start `stride` apart.
-pub(crate) fn transpose<'a>(
-    from: impl Fn(usize) -> &'a [f32],
+/// Writes the first `width` columns of `height` rows as rows. Each side comes with how far apart its rows start.
+pub(crate) fn transpose(
+    (from, from_stride): (&[f32], usize),
     [width, height]: [usize; 2],
-    to: &mut [f32],
-    stride: usize,
+    (to, to_stride): (&mut [f32], usize),
 ) {
-    for top in (0..height).step_by(SIDE) {
-        let rows: [&[f32]; SIDE] = std::array::from_fn(|y| &from((top + y).min(height - 1))[..width]);
-        let (count, to) = (SIDE.min(height - top), &mut to[top..]);
-        let done =
-            if count == SIDE { dispatch!(Level::new(), simd => squares(simd, &rows, to, stride)) } else { 0 };
-        for (y, row) in rows[..count].iter().enumerate() {
-            row.iter().enumerate().skip(done).for_each(|(x, &value)| to[x * stride + y] = value);
+    let whole = [width, height].map(|length| length - length % SIDE);
+    dispatch!(Level::new(), simd => squares(simd, (from, from_stride), whole, (&mut *to, to_stride)));
+    for (columns, rows) in [(whole[0]..width, 0..whole[1]), (0..width, whole[1]..height)] {
+        for x in columns {
+            rows.clone().for_each(|y| to[x * to_stride + y] = from[y * from_stride + x]);
         }
     }
 }
 
-/// Does the columns that make whole squares, and says how many those are.
+/// The same for a size that is made of whole squares.
 #[inline(always)]
-fn squares<S: Simd>(simd: S, rows: &[&[f32]; SIDE], to: &mut [f32], stride: usize) -> usize {
-    let whole = rows[0].len() / SIDE * SIDE;
-    for left in (0..whole).step_by(SIDE) {
-        let mut square = [f32x16::splat(simd, 0.0); SIDE];
-        for (vector, row) in square.iter_mut().zip(rows) {
-            *vector = f32x16::from_slice(simd, &row[left..left + SIDE]);
-        }
-        for (x, column) in shuffled(shuffled(shuffled(shuffled(square)))).iter().enumerate() {
-            column.store_slice(&mut to[(left + x) * stride..][..SIDE]);
+fn squares<S: Simd>(
+    simd: S,
+    (from, from_stride): (&[f32], usize),
+    [width, height]: [usize; 2],
+    (to, to_stride): (&mut [f32], usize),
+) {
+    for top in (0..height).step_by(SIDE) {
+        for left in (0..width).step_by(SIDE) {
+            let mut square = [f32x16::splat(simd, 0.0); SIDE];
+            for (y, vector) in (top..).zip(&mut square) {
+                *vector = f32x16::from_slice(simd, &from[y * from_stride + left..][..SIDE]);
+            }
+            for (x, column) in (left..).zip(&shuffled(shuffled(shuffled(shuffled(square))))) {
+                column.store_slice(&mut to[x * to_stride + top..][..SIDE]);
+            }
         }
     }
-    whole
 }
 
 /// A perfect shuffle moves one bit of each value's row into its column, so four of them transpose.
