@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use crate::hash::Hasher;
+use crate::hash::{Fast, Hasher};
 use crate::kernel::{Animation, Pattern};
 use crate::lanes::{Point, Vector, at_least, lerp};
 use crate::lattice::{Blend, LAST_CELL, Period, split};
@@ -177,5 +177,34 @@ impl<S: Simd, H: Hasher, const D: usize> Field<S, H, D> {
             vector[1] -= fold.copysign(vector[1]);
         }
         vector
+    }
+}
+
+/// A cell's first lattice point, with each coordinate times the `Fast` hash's stride for its axis.
+pub(crate) type Strides<S, const D: usize> = [<S as Simd>::u32s; D];
+
+// The corners of a cell can share all of the `Fast` hash before its rounds.
+impl<S: Simd, const D: usize> Field<S, Fast, D> {
+    #[inline(always)]
+    pub(crate) fn strides(&self, cell: Vector<S, D>) -> Strides<S, D> {
+        per_axis!(D, |axis| self.point(cell[axis], axis).cast_unsigned() * Fast::STRIDES[axis])
+    }
+
+    /// `sides` is 0 or 1 along each axis.
+    #[inline(always)]
+    pub(crate) fn corner(&self, strides: Strides<S, D>, sides: [usize; 3], draw: Draw) -> Vector<S, D> {
+        let strides = per_axis!(D, |axis| match sides[axis] {
+            0 => strides[axis],
+            _ => self.periods[axis].step(self.simd, strides[axis], Fast::STRIDES[axis]),
+        });
+        if self.clocks.is_none() {
+            return self.decode(Fast::of_strides(self.simd, self.key, strides), draw);
+        }
+        // Strides are odd, so their sum is odd where that of the coordinates is.
+        let mut sum = strides[0];
+        for &stride in &strides[1..] {
+            sum += stride;
+        }
+        self.finish(Partial(Fast::state_of_strides::<S, D>(self.key, strides), sum.cast_signed()), draw)
     }
 }

@@ -2,9 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use crate::field::{Draw, Field};
+use crate::field::{Draw, Field, Strides};
 use crate::hash::Fast;
-use crate::lanes::{Point, Vector};
+use crate::lanes::Vector;
 
 /// What a formula gives for each lane.
 #[derive(Clone, Copy)]
@@ -23,27 +23,31 @@ pub(crate) trait Formula: Copy {
     /// Whether it takes a `t` that its blend has eased, and gives a ramp.
     const IS_EASED: bool = false;
 
+    /// The first part of its work on a cell, which a loop may do a turn ahead of the rest.
+    type Begun<S: Simd, const D: usize>: Copy;
+
+    fn begin<S: Simd, const D: usize>(
+        self,
+        field: &Field<S, Fast, D>,
+        cell: Vector<S, D>,
+    ) -> Self::Begun<S, D>;
+
     /// `t` is how far each lane is into its cell.
+    fn finish<S: Simd, const D: usize>(
+        self,
+        field: &Field<S, Fast, D>,
+        begun: Self::Begun<S, D>,
+        t: Vector<S, D>,
+    ) -> Outcome<S>;
+
+    #[inline(always)]
     fn at<S: Simd, const D: usize>(
         self,
         field: &Field<S, Fast, D>,
         cell: Vector<S, D>,
         t: Vector<S, D>,
-    ) -> Outcome<S>;
-
-    /// The same for two vectors, whose work may be interleaved.
-    #[inline(always)]
-    fn at_both<S: Simd, const D: usize>(
-        self,
-        fields: &[Field<S, Fast, D>; 2],
-        cells: [Vector<S, D>; 2],
-        ts: [Vector<S, D>; 2],
-    ) -> [Outcome<S>; 2] {
-        let simd = fields[0].simd;
-        [
-            own_frame!(simd, self.at(&fields[0], cells[0], ts[0])),
-            own_frame!(simd, self.at(&fields[1], cells[1], ts[1])),
-        ]
+    ) -> Outcome<S> {
+        self.finish(field, self.begin(field, cell), t)
     }
 }
 
@@ -72,70 +76,35 @@ pub(crate) trait Corners<S: Simd, const D: usize> {
 impl<F: Blended> Formula for F {
     const IS_EASED: bool = F::IS_RAMP;
 
+    type Begun<S: Simd, const D: usize> = Strides<S, D>;
+
     #[inline(always)]
-    fn at<S: Simd, const D: usize>(
+    fn begin<S: Simd, const D: usize>(self, field: &Field<S, Fast, D>, cell: Vector<S, D>) -> Strides<S, D> {
+        field.strides(cell)
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd, const D: usize>(
         self,
         field: &Field<S, Fast, D>,
-        cell: Vector<S, D>,
+        strides: Strides<S, D>,
         t: Vector<S, D>,
     ) -> Outcome<S> {
-        self.blend(field.simd, &Hashed::new(field, cell, F::draw(D)), t)
-    }
-
-    #[inline(always)]
-    fn at_both<S: Simd, const D: usize>(
-        self,
-        fields: &[Field<S, Fast, D>; 2],
-        cells: [Vector<S, D>; 2],
-        ts: [Vector<S, D>; 2],
-    ) -> [Outcome<S>; 2] {
-        let simd = fields[0].simd;
-        let hashed = per_axis!(2, |half| Hashed::new(&fields[half], cells[half], F::draw(D)));
-        if const { !F::IS_RAMP || D != 2 } {
-            return [
-                own_frame!(simd, self.blend(simd, &hashed[0], ts[0])),
-                own_frame!(simd, self.blend(simd, &hashed[1], ts[1])),
-            ];
-        }
-        // Value noise is short enough to wait on its own multiplies.
-        let corners =
-            per_axis!(4, |corner| per_axis!(2, |half| hashed[half].at([corner % 2, corner / 2, 0])[0]));
-        per_axis!(2, |half| {
-            let held = Held(per_axis!(2, |y| per_axis!(2, |x| corners[2 * y + x][half])));
-            self.blend(simd, &held, ts[half])
-        })
-    }
-}
-
-/// The values at the corners of a flat cell, row by row.
-pub(crate) struct Held<S: Simd>(pub(crate) [[S::f32s; 2]; 2]);
-
-impl<S: Simd, const D: usize> Corners<S, D> for Held<S> {
-    #[inline(always)]
-    fn at(&self, [x, y, _]: [usize; 3]) -> Vector<S, D> {
-        [self.0[y][x]; D]
+        self.blend(field.simd, &Hashed { field, strides, draw: F::draw(D) }, t)
     }
 }
 
 /// Corners that are hashed as they are read.
 #[derive(Clone, Copy)]
 pub(crate) struct Hashed<'a, S: Simd, const D: usize> {
-    field: &'a Field<S, Fast, D>,
-    points: [Point<S, D>; 2],
-    draw: Draw,
-}
-
-impl<'a, S: Simd, const D: usize> Hashed<'a, S, D> {
-    #[inline(always)]
-    pub(crate) fn new(field: &'a Field<S, Fast, D>, cell: Vector<S, D>, draw: Draw) -> Self {
-        let low = per_axis!(D, |axis| field.point(cell[axis], axis));
-        Self { field, points: [low, per_axis!(D, |axis| field.next(low[axis], axis))], draw }
-    }
+    pub(crate) field: &'a Field<S, Fast, D>,
+    pub(crate) strides: Strides<S, D>,
+    pub(crate) draw: Draw,
 }
 
 impl<S: Simd, const D: usize> Corners<S, D> for Hashed<'_, S, D> {
     #[inline(always)]
     fn at(&self, sides: [usize; 3]) -> Vector<S, D> {
-        self.field.vector(per_axis!(D, |axis| self.points[sides[axis]][axis]), self.draw)
+        self.field.corner(self.strides, sides, self.draw)
     }
 }

@@ -118,25 +118,66 @@ pub(crate) fn prefetch_ahead<S: Simd>(simd: S, pixels: &[f32], ahead: usize) {
 /// For each lane, the lane of `values` that `picks` names.
 #[inline(always)]
 pub(crate) fn pick<S: Simd>(simd: S, values: S::f32s, picks: S::u32s) -> S::f32s {
-    // AVX2 does this in one instruction, but takes five to move bytes.
+    // AVX2 and AVX-512 do this in one instruction, but take several to move bytes.
     #[cfg(target_arch = "x86_64")]
-    if let Level::Avx2(avx2) = simd.level() {
-        use std::arch::x86_64::{__m256, __m256i, _mm256_permutevar8x32_ps};
+    {
+        use std::arch::x86_64::{
+            __m256, __m256i, __m512, __m512i, _mm256_permutevar8x32_ps, _mm512_permutexvar_ps,
+        };
 
-        use fearless_simd::{f32x8, u32x8};
-        fearless_simd::kernel!(
+        use fearless_simd::{f32x8, f32x16, kernel, u32x8, u32x16};
+        kernel!(
             #[inline(always)]
-            fn permute(avx2: Avx2, values: __m256, picks: __m256i) -> __m256 {
+            fn permute_8(avx2: Avx2, values: __m256, picks: __m256i) -> __m256 {
                 _mm256_permutevar8x32_ps(values, picks)
             }
         );
-        let (values, picks) =
-            (f32x8::from_slice(avx2, values.as_slice()), u32x8::from_slice(avx2, picks.as_slice()));
-        let picked: f32x8<_> = permute(avx2, values.into(), picks.into()).simd_into(avx2);
-        return S::f32s::from_slice(simd, picked.as_slice());
+        kernel!(
+            #[inline(always)]
+            fn permute_16(avx512: Avx512, values: __m512, picks: __m512i) -> __m512 {
+                _mm512_permutexvar_ps(picks, values)
+            }
+        );
+        macro_rules! permute {
+            ($permute:ident, $token:ident, $floats:ident, $uints:ident) => {{
+                let (values, picks) = (
+                    $floats::from_slice($token, values.as_slice()),
+                    $uints::from_slice($token, picks.as_slice()),
+                );
+                let picked: $floats<_> = $permute($token, values.into(), picks.into()).simd_into($token);
+                return S::f32s::from_slice(simd, picked.as_slice());
+            }};
+        }
+        match simd.level() {
+            Level::Avx2(avx2) => permute!(permute_8, avx2, f32x8, u32x8),
+            Level::Avx512(avx512) => permute!(permute_16, avx512, f32x16, u32x16),
+            _ => {}
+        }
     }
     let bytes = picks * u32::from_ne_bytes([4; 4]) + S::u32s::splat(simd, u32::from_ne_bytes([0, 1, 2, 3]));
     values.swizzle_dyn(bytes.bitcast::<S::u8s>())
+}
+
+/// `a ^ b ^ c`. AVX-512 does this in one instruction, but the compiler would first share out the pairs.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(crate) fn xor3<S: Simd>(simd: S, a: S::u32s, b: S::u32s, c: S::u32s) -> S::u32s {
+    #[cfg(target_arch = "x86_64")]
+    if let Level::Avx512(avx512) = simd.level() {
+        use std::arch::x86_64::{__m512i, _mm512_ternarylogic_epi32};
+
+        use fearless_simd::u32x16;
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn odd_bits(avx512: Avx512, a: __m512i, b: __m512i, c: __m512i) -> __m512i {
+                _mm512_ternarylogic_epi32::<0b1001_0110>(a, b, c)
+            }
+        );
+        let [a, b, c] = per_axis!(3, |index| u32x16::from_slice(avx512, [a, b, c][index].as_slice()));
+        let bits: u32x16<_> = odd_bits(avx512, a.into(), b.into(), c.into()).simd_into(avx512);
+        return S::u32s::from_slice(simd, bits.as_slice());
+    }
+    a ^ b ^ c
 }
 
 const IS_X86: bool = cfg!(any(target_arch = "x86", target_arch = "x86_64"));
@@ -171,6 +212,15 @@ pub(crate) fn dot<S: Simd, const D: usize>(_: S, a: Vector<S, D>, b: Vector<S, D
 #[inline(always)]
 pub(crate) fn modulo<S: Simd, V: SimdFloat<S>>(value: V, divisor: V) -> V {
     (value / divisor).floor().mul_add_precise(-divisor, value)
+}
+
+/// How many values have the `bits` of the first. Whole vectors of them are compared at once.
+pub fn run_length<T: Copy>(values: &[T], bits: impl Fn(T) -> u32) -> usize {
+    let is_same = |value: &T| bits(*value) == bits(values[0]);
+    let vectors = values.as_chunks::<WIDEST>().0.iter();
+    let whole = WIDEST
+        * vectors.take_while(|vector| vector.iter().fold(true, |all, value| all & is_same(value))).count();
+    whole + values[whole..].iter().take_while(|value| is_same(value)).count()
 }
 
 /// Every instruction set that this processor can run, best first.

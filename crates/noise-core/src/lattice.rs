@@ -54,10 +54,14 @@ pub(crate) fn split<S: Simd>(simd: S, position: S::f32s, farthest: f32) -> [S::f
 
 /// The cells after which each lane's lattice wraps, or 0 for never.
 #[derive(Clone, Copy)]
-pub(crate) struct Period<S: Simd>(Option<S::f32s>);
+pub(crate) struct Period<S: Simd> {
+    cells: Option<S::f32s>,
+    /// Only a [`NearPeriod`] gives one.
+    reciprocal: Option<S::f32s>,
+}
 
 impl<S: Simd> Period<S> {
-    pub(crate) const NEVER: Self = Self(None);
+    pub(crate) const NEVER: Self = Self { cells: None, reciprocal: None };
 
     #[inline(always)]
     pub(crate) fn new(simd: S, cells: f32) -> Self {
@@ -67,26 +71,64 @@ impl<S: Simd> Period<S> {
     #[inline(always)]
     pub(crate) fn each(simd: S, cells: S::f32s) -> Self {
         let longest = at_most(cells, S::f32s::splat(simd, LONGEST_PERIOD));
-        Self(Some(cells.simd_ge(1.0).select(longest, S::f32s::splat(simd, 0.0))))
+        Self { cells: Some(cells.simd_ge(1.0).select(longest, S::f32s::splat(simd, 0.0))), reciprocal: None }
     }
 
     /// The lattice point at a whole number.
     #[inline(always)]
     pub(crate) fn point(self, whole: S::f32s) -> S::i32s {
-        match self.0 {
-            Some(cells) => cells.simd_gt(0.0).select(modulo(whole, cells), whole).to_int(),
-            None => whole.to_int(),
+        match (self.cells, self.reciprocal) {
+            // Half a cell keeps the product clear of the whole numbers that its rounding could cross.
+            (Some(cells), Some(reciprocal)) => {
+                ((whole + 0.5) * reciprocal).floor().mul_add_precise(-cells, whole).to_int()
+            }
+            (Some(cells), None) => cells.simd_gt(0.0).select(modulo(whole, cells), whole).to_int(),
+            (None, _) => whole.to_int(),
         }
     }
 
     /// The lattice point after one that is already wrapped.
     #[inline(always)]
     pub(crate) fn next(self, simd: S, point: S::i32s) -> S::i32s {
-        match self.0 {
-            Some(cells) => {
-                (point + 1).simd_eq(cells.to_int::<S::i32s>()).select(S::i32s::splat(simd, 0), point + 1)
-            }
-            None => point + 1,
+        self.step(simd, point.cast_unsigned(), 1).cast_signed()
+    }
+
+    /// The same for points times an odd `stride`.
+    #[inline(always)]
+    pub(crate) fn step(self, simd: S, point: S::u32s, stride: u32) -> S::u32s {
+        let next = point + stride;
+        match self.cells {
+            Some(cells) => next
+                .simd_eq(cells.to_int::<S::i32s>().cast_unsigned() * stride)
+                .select(S::u32s::splat(simd, 0), next),
+            None => next,
+        }
+    }
+}
+
+/// A period that wraps points near 0 with no division, and with no choice even if it is 0.
+#[derive(Clone, Copy)]
+pub(crate) struct NearPeriod {
+    cells: f32,
+    reciprocal: f32,
+}
+
+impl NearPeriod {
+    /// Within this many cells, the two roundings of a product move it by less than half a cell.
+    pub(crate) const REACH: f32 = (1 << 21) as f32;
+
+    pub(crate) fn new(cells: f32) -> Self {
+        match cells >= 1.0 {
+            true => Self { cells: cells.min(LONGEST_PERIOD), reciprocal: cells.min(LONGEST_PERIOD).recip() },
+            false => Self { cells: 0.0, reciprocal: 0.0 },
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn splat<S: Simd>(self, simd: S) -> Period<S> {
+        Period {
+            cells: Some(S::f32s::splat(simd, self.cells)),
+            reciprocal: Some(S::f32s::splat(simd, self.reciprocal)),
         }
     }
 }

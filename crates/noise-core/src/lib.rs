@@ -70,7 +70,7 @@ pub mod internal {
     pub use crate::grid::Grid;
     pub use crate::hash::{mix_seed, mix_seeds};
     pub use crate::kernel::{Animation, Aspect, Feature, GridKind, Kernel, Metric, Pattern};
-    pub use crate::lanes::{Input, at_least, at_most, instruction_sets};
+    pub use crate::lanes::{Input, at_least, at_most, instruction_sets, run_length};
     pub use crate::layer::{Axis, Layer};
     pub use crate::library::WgslLibrary;
     pub use crate::sum::Sum;

@@ -1,7 +1,7 @@
 //! Hands a task's noise to its kernel. `read` gives the values of an operand.
 
 use fearless_simd::Level;
-use noise_core::internal::{Input, Kernel, Layer, Sum};
+use noise_core::internal::{Input, Kernel, Layer, Sum, run_length};
 
 use super::schedule::{Operand, Task};
 use super::step::{COORDINATES, NoiseScalars};
@@ -48,7 +48,7 @@ pub(super) fn run_noise<'a>(
     while start < len {
         let end = periods.iter().chain([&seed]).chain(&controls).fold(len, |end, number| match number {
             Input::Same(_) => end,
-            Input::Each(values) => start + run_length(&values[start..end]),
+            Input::Each(values) => start + run_length(&values[start..end], f32::to_bits),
         });
         let controls = controls.map(|control| control.get(start));
         let mut layer = Layer { controls, ..Layer::new(kernel, seed.get(start).to_bits()) };
@@ -62,14 +62,4 @@ pub(super) fn run_noise<'a>(
         }
         start = end;
     }
-}
-
-/// How many values have the bits of the first. Whole vectors of them are compared at once.
-fn run_length(values: &[f32]) -> usize {
-    const VECTOR: usize = 16;
-    let is_same = |value: &f32| value.to_bits() == values[0].to_bits();
-    let vectors = values.as_chunks::<VECTOR>().0.iter();
-    let whole = VECTOR
-        * vectors.take_while(|vector| vector.iter().fold(true, |all, value| all & is_same(value))).count();
-    whole + values[whole..].iter().take_while(|value| is_same(value)).count()
 }

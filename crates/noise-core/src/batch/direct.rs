@@ -1,18 +1,18 @@
 //! Layers of one still noise at the same points, from coordinates to their sum in one loop.
 //!
-//! Nothing but the result leaves the registers, and nothing is shared between samples. Two vectors go side by side,
-//! since one alone would wait on its own multiplies.
+//! Nothing but the result leaves the registers, and nothing is shared between samples. An octave is one long chain of
+//! multiplies, more than a processor looks ahead. So two vectors go side by side, and the next octave's cells are found
+//! while this one's are hashed.
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::octave::{Octave, Samples};
 use crate::block::Block;
-use crate::field::Field;
-use crate::formula::{Formula, Outcome};
-use crate::hash::{Fast, Hash, Hasher, mix_seeds};
+use crate::formula::Formula;
+use crate::hash::{Hash, mix_seeds};
 use crate::kernel::{Aspect, Kernel, Pattern};
-use crate::lanes::{Input, Vector, WIDEST};
-use crate::lattice::{Blend, Period, split};
-use crate::layer::{Axis, Layer};
+use crate::lanes::{Input, WIDEST};
+use crate::lattice::{Blend, NearPeriod};
 use crate::points::{Perlin, Simplex};
 use crate::sum::Term;
 use crate::value::{Flat, Value};
@@ -31,52 +31,6 @@ impl Kernel {
             _ => false,
         };
         is_known && self.hash == Hash::Fast && !self.reads(3)
-    }
-}
-
-/// A layer's numbers, as the loop wants them.
-#[derive(Clone, Copy)]
-pub(super) struct Octave {
-    axes: [Axis; 3],
-    key: u32,
-    term: Term,
-}
-
-impl Octave {
-    pub(super) fn new(layer: &Layer, is_split: bool) -> Self {
-        Self {
-            axes: per_axis!(3, |axis| layer.lattice_axis(axis)),
-            key: Fast::new(layer.seed).start(),
-            term: Term::new(layer, is_split),
-        }
-    }
-
-    #[inline(always)]
-    fn outcomes<S: Simd, F: Formula, const D: usize, const PLAIN: bool>(
-        &self,
-        simd: S,
-        formula: F,
-        (blend, farthest): (Blend, f32),
-        points: [Vector<S, D>; 2],
-        keys: [S::u32s; 2],
-    ) -> [Outcome<S>; 2] {
-        let located = per_axis!(D, |axis| per_axis!(2, |half| {
-            let position = self.axes[axis].place(simd, points[half][axis]);
-            if PLAIN {
-                [position.floor(), position - position.floor()]
-            } else {
-                split(simd, position, farthest)
-            }
-        }));
-        let mut field = Field::<S, Fast, D>::plain(simd, Fast::new(0));
-        if !PLAIN {
-            field.periods = per_axis!(D, |axis| Period::new(simd, self.axes[axis].period));
-        }
-        formula.at_both(
-            &per_axis!(2, |half| Field { key: keys[half] ^ self.key, ..field }),
-            per_axis!(2, |half| per_axis!(D, |axis| located[axis][half][0])),
-            per_axis!(2, |half| per_axis!(D, |axis| blend.weight(simd, located[axis][half][1]))),
-        )
     }
 }
 
@@ -109,119 +63,162 @@ pub(super) fn in_pairs<'a>(values: Input<'a>, len: usize, spare: &'a mut Block<f
 
 impl Direct<'_> {
     pub(super) fn run(mut self, level: Level) {
+        if self.at[0].is_empty() {
+            return;
+        }
         let wraps = self.octaves.iter().flat_map(|octave| &octave.axes).any(|axis| axis.period != 0.0);
-        let is_plain = !wraps && self.seeds.is_none();
         macro_rules! run {
-            ($formula:expr, $dimensions:literal) => {
-                run!($formula, $dimensions, from 0)
-            };
-            ($formula:expr, $dimensions:literal, or plain) => {{
-                let done = match is_plain {
-                    true => dispatch!(level, simd => self.run_on::<_, _, $dimensions, true>(simd, $formula, 0)),
-                    false => 0,
+            ($formula:expr, $dimensions:literal) => {{
+                let done = match wraps || self.seeds.is_some() {
+                    true => dispatch!(level, simd => self.run_near::<_, _, $dimensions, true>(simd, $formula)),
+                    false => dispatch!(level, simd => self.run_near::<_, _, $dimensions, false>(simd, $formula)),
                 };
-                run!($formula, $dimensions, from done)
+                if done < self.at[0].len() {
+                    dispatch!(level, simd => self.run_far::<_, _, $dimensions>(simd, $formula, done));
+                }
             }};
-            ($formula:expr, $dimensions:literal, from $first:expr) => {
-                dispatch!(level, simd => self.run_on::<_, _, $dimensions, false>(simd, $formula, $first))
-            };
         }
         match (self.kernel.pattern, self.kernel.dimensions) {
             (Pattern::Cells, 1) => run!(Flat, 1),
             (Pattern::Cells, 2) => run!(Flat, 2),
             (Pattern::Cells, _) => run!(Flat, 3),
-            (Pattern::Value(_), 2) => run!(Value, 2, or plain),
-            (Pattern::Value(_), _) => run!(Value, 3, or plain),
-            (Pattern::Perlin(_), 2) => run!(Perlin, 2, or plain),
-            (Pattern::Perlin(_), _) => run!(Perlin, 3, or plain),
-            (_, 2) => run!(Simplex::<false>, 2, or plain),
-            _ => run!(Simplex::<false>, 3, or plain),
-        };
+            (Pattern::Value(_), 2) => run!(Value, 2),
+            (Pattern::Value(_), _) => run!(Value, 3),
+            (Pattern::Perlin(_), 2) => run!(Perlin, 2),
+            (Pattern::Perlin(_), _) => run!(Perlin, 3),
+            (_, 2) => run!(Simplex::<false>, 2),
+            _ => run!(Simplex::<false>, 3),
+        }
     }
 
-    /// Coordinates within this of 0 stay clear of the farthest cell in every octave.
-    fn safe_reach(&self) -> f32 {
+    /// Coordinates within this of 0 stay within half as many `cells` in every octave.
+    fn reach(&self, cells: f32) -> f32 {
         let axes = self.octaves.iter().flat_map(|octave| &octave.axes[..self.kernel.dimensions]);
         // A sum is more than any of its terms, and quicker to find than the largest.
         let [scale, shift] = axes.fold([0.0; 2], |[scale, shift], axis| {
             let frequency = axis.frequency.abs() + 1.0;
             [scale + axis.scale.abs() * frequency, shift + axis.shift.abs() * frequency]
         });
-        (0.5 * self.kernel.pattern.farthest_cell() - shift) / scale
+        (0.5 * cells - shift) / scale
     }
 
-    /// Runs from the sample `first`, and says where it stopped. The `PLAIN` loop knows no periods and no seeds, and
-    /// stops at a coordinate that it would have to clamp.
+    /// Runs until a sample lies so far out that it needs more care, and says where that is. Only the loop that `WRAPS`
+    /// reads seeds.
     #[inline(always)]
-    fn run_on<S: Simd, F: Formula, const D: usize, const PLAIN: bool>(
+    fn run_near<S: Simd, F: Formula, const D: usize, const WRAPS: bool>(
         &mut self,
         simd: S,
         formula: F,
-        first: usize,
     ) -> usize {
-        let (lanes, pattern, len) = (S::f32s::LEN, self.kernel.pattern, self.at[0].len());
-        let (farthest, reach) = (pattern.farthest_cell(), if PLAIN { self.safe_reach() } else { 0.0 });
-        let (at, octaves, is_split) =
-            (per_axis!(D, |axis| &self.at[axis][..len]), self.octaves, self.octaves[0].term.is_split);
-        for start in (first..len).step_by(2 * lanes) {
-            let starts = [start, start + lanes];
-            let points = per_axis!(2, |half| per_axis!(D, |axis| S::f32s::from_slice(
-                simd,
-                &at[axis][starts[half]..][..lanes]
-            )));
-            if PLAIN && !are_within(simd, points.as_flattened(), reach) {
+        let (lanes, pattern, len, octaves) =
+            (S::f32s::LEN, self.kernel.pattern, self.at[0].len(), self.octaves);
+        let reach = self.reach(pattern.farthest_cell().min(if WRAPS { NearPeriod::REACH } else { f32::MAX }));
+        let (at, seeds) = (per_axis!(D, |axis| &self.at[axis][..len]), self.seeds.filter(|_| WRAPS));
+        macro_rules! begin {
+            ($octave:expr, $start:expr) => {{
+                let pair = load::<S, D, 2>(simd, at, seeds, $start);
+                per_axis!(2, |half| $octave.begin::<S, F, D, WRAPS>(simd, formula, pair[half]))
+            }};
+        }
+
+        let mut ahead = begin!(octaves[0], 0);
+        for start in (0..len).step_by(2 * lanes) {
+            if !are_within(simd, load(simd, at, None, start), reach) {
                 return start;
             }
-            let keys = per_axis!(2, |half| match self.seeds {
-                Some(seeds) if !PLAIN =>
-                    mix_seeds(S::f32s::from_slice(simd, &seeds[starts[half]..][..lanes]).to_bits()),
-                _ => S::u32s::splat(simd, 0),
-            });
-            let mut sums = per_axis!(2, |half| match self.start {
-                Some(start) => [S::f32s::splat(simd, start), S::f32s::splat(simd, 0.0)],
-                None => per_axis!(2, |part| self.values[part].load(simd, starts[half])),
-            });
-
+            let next_start = (start + 2 * lanes).min(len - 2 * lanes);
+            let mut sums = per_axis!(2, |half| self.sums(simd, start + half * lanes));
             macro_rules! add_octaves {
                 ($blend:expr, $is_split:expr) => {
-                    for octave in octaves {
-                        let term = Term { is_split: $is_split, ..octave.term };
-                        let outcomes = octave.outcomes::<S, F, D, PLAIN>(
+                    for (index, octave) in octaves.iter().enumerate() {
+                        let (next, from) = match octaves.get(index + 1) {
+                            Some(next) => (next, start),
+                            None => (&octaves[0], next_start),
+                        };
+                        let begun = std::mem::replace(&mut ahead, begin!(next, from));
+                        let outcomes = per_axis!(2, |half| own_frame!(
                             simd,
-                            formula,
-                            ($blend, farthest),
-                            points,
-                            keys,
-                        );
+                            octave.finish::<S, F, D, WRAPS>(simd, formula, $blend, begun[half])
+                        ));
+                        let term = Term { is_split: $is_split, ..octave.term };
                         sums = per_axis!(2, |half| term.add_outcome(outcomes[half], sums[half]));
                     }
                 };
             }
             // The usual sum of value noise has a loop with no choice in it.
-            match (F::IS_EASED, pattern.blend(), is_split) {
+            match (F::IS_EASED, pattern.blend(), octaves[0].term.is_split) {
                 (true, Blend::Smooth, true) => own_frame!(simd, add_octaves!(Blend::Smooth, true)),
                 (true, blend, is_split) => own_frame!(simd, add_octaves!(blend, is_split)),
                 (false, ..) => own_frame!(simd, add_octaves!(Blend::Linear, false)),
             }
-
-            for half in 0..2 {
-                let ([sum, rises], start) = (sums[half], starts[half]);
-                match &mut self.out {
-                    Some((out, scale)) => ((sum + rises) * *scale).store_slice(&mut out[start..][..lanes]),
-                    None => _ = per_axis!(2, |part| self.values[part].store(start, [sum, rises][part])),
-                }
-            }
+            per_axis!(2, |half| self.put::<S>(start + half * lanes, sums[half]));
         }
         len
     }
+
+    #[inline(always)]
+    fn run_far<S: Simd, F: Formula, const D: usize>(&mut self, simd: S, formula: F, first: usize) {
+        let (pattern, at) = (self.kernel.pattern, per_axis!(D, |axis| self.at[axis]));
+        for start in (first..at[0].len()).step_by(S::f32s::LEN) {
+            let ([samples], mut sums) = (load(simd, at, self.seeds, start), self.sums(simd, start));
+            for octave in self.octaves {
+                let outcome =
+                    octave.far_outcome(simd, formula, (pattern.blend(), pattern.farthest_cell()), samples);
+                sums = octave.term.add_outcome(outcome, sums);
+            }
+            self.put::<S>(start, sums);
+        }
+    }
+
+    /// What the octaves are added to, for the vector from `start` on.
+    #[inline(always)]
+    fn sums<S: Simd>(&self, simd: S, start: usize) -> [S::f32s; 2] {
+        match self.start {
+            Some(sum) => [S::f32s::splat(simd, sum), S::f32s::splat(simd, 0.0)],
+            None => per_axis!(2, |part| self.values[part].load(simd, start)),
+        }
+    }
+
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, start: usize, sums @ [sum, rises]: [S::f32s; 2]) {
+        match &mut self.out {
+            Some((out, scale)) => ((sum + rises) * *scale).store_slice(&mut out[start..][..S::f32s::LEN]),
+            None => _ = per_axis!(2, |part| self.values[part].store(start, sums[part])),
+        }
+    }
 }
 
-/// NaN is not.
+/// `N` vectors from `start` on.
 #[inline(always)]
-fn are_within<S: Simd>(simd: S, vectors: &[S::f32s], reach: f32) -> bool {
-    let mut is_within = S::mask32s::splat(simd, true);
-    for vector in vectors {
-        is_within &= vector.abs().simd_lt(reach);
+fn load<S: Simd, const D: usize, const N: usize>(
+    simd: S,
+    at: [&[f32]; D],
+    seeds: Option<&[f32]>,
+    start: usize,
+) -> [Samples<S, D>; N] {
+    let lanes = S::f32s::LEN;
+    macro_rules! vector {
+        ($values:expr, $index:expr) => {
+            S::f32s::from_slice(simd, &$values[start..][..N * lanes][$index * lanes..][..lanes])
+        };
     }
-    is_within.all_true()
+    per_axis!(N, |index| Samples {
+        point: per_axis!(D, |axis| vector!(at[axis], index)),
+        keys: match seeds {
+            Some(seeds) => mix_seeds(vector!(seeds, index).to_bits()),
+            None => S::u32s::splat(simd, 0),
+        },
+    })
+}
+
+/// NaN is not. One sum of squares takes fewer instructions than a test of each coordinate.
+#[inline(always)]
+fn are_within<S: Simd, const D: usize>(simd: S, pair: [Samples<S, D>; 2], reach: f32) -> bool {
+    let mut squares = S::f32s::splat(simd, 0.0);
+    for samples in &pair {
+        for coordinate in &samples.point {
+            squares = coordinate.mul_add_precise(*coordinate, squares);
+        }
+    }
+    squares.simd_lt(reach * reach.abs()).all_true()
 }

@@ -7,13 +7,23 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::block::{Block, vectors};
 use crate::field::{Draw, Field};
-use crate::formula::{Blended, Corners, Hashed, Held};
+use crate::formula::{Blended, Corners, Hashed};
 use crate::hash::Fast;
-use crate::lanes::pick;
+use crate::lanes::{Vector, pick};
 use crate::lattice::{Blend, LAST_CELL, Period, split};
 use crate::layer::Layer;
 use crate::sum::Term;
 use crate::value::Value;
+
+/// The values at the corners of a cell, row by row.
+struct Held<S: Simd>([[S::f32s; 2]; 2]);
+
+impl<S: Simd> Corners<S, 2> for Held<S> {
+    #[inline(always)]
+    fn at(&self, [x, y, _]: [usize; 3]) -> Vector<S, 2> {
+        [self.0[y][x]; 2]
+    }
+}
 
 /// Adds a layer to `values`. The number of coordinates must be a multiple of the lanes.
 pub(super) fn follow(level: Level, layer: &Layer, term: Term, at: [&[f32]; 2], values: &mut [Block<f32>; 3]) {
@@ -55,7 +65,7 @@ fn follow_on<S: Simd>(
             continue;
         }
         let [[x, across], [y, down]] = per_axis!(2, |axis| split(simd, position[axis], LAST_CELL));
-        let hashed = Hashed::new(&field, [x, y], Draw::Magnitude);
+        let hashed = Hashed { field: &field, strides: field.strides([x, y]), draw: Draw::Magnitude };
         let own = Held::<S>(per_axis!(2, |y| per_axis!(2, |x| hashed.at([x, y, 0])[0])));
         put!(own, [across, down]);
         cell = [pick(simd, x, last), pick(simd, y, last)];

@@ -6,6 +6,7 @@
 mod cellular;
 mod direct;
 mod follow;
+mod octave;
 mod pass;
 mod way;
 
@@ -15,8 +16,9 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use self::cellular::search;
-use self::direct::{Direct, Octave, PAIR, in_pairs};
+use self::direct::{Direct, PAIR, in_pairs};
 use self::follow::follow;
+use self::octave::Octave;
 use self::pass::Pass;
 use self::way::{Path, Way};
 use crate::block::{BLOCK, Block, vectors};

@@ -31,8 +31,8 @@ pub(super) enum Way {
 pub(super) struct Path {
     /// How far x, y and z move from one sample to the next, at a guess.
     pace: [f32; 3],
-    /// The lanes of a vector, if `follow` can take these points.
-    following_lanes: Option<f32>,
+    lanes: usize,
+    can_follow: bool,
     time_varies: bool,
 }
 
@@ -46,10 +46,10 @@ impl Path {
                 (from(0) + from(len / 2)) / (2 * APART) as f32
             }
         };
-        let can_follow = matches!(at, [Input::Each(_), Input::Each(_), ..]) && len.is_multiple_of(WIDEST);
         Self {
             pace: [pace(at[0]), pace(at[1]), pace(at[2])],
-            following_lanes: can_follow.then(|| dispatch!(level, simd => lanes(simd)) as f32),
+            lanes: dispatch!(level, simd => lanes(simd)),
+            can_follow: matches!(at, [Input::Each(_), Input::Each(_), ..]) && len.is_multiple_of(WIDEST),
             time_varies: matches!(at[3], Input::Each(_)),
         }
     }
@@ -61,11 +61,15 @@ impl Path {
         if !kernel.has_direct_loop() {
             return Way::Located { has_runs: crossings < RUNS_PAY && !(kernel.reads(3) && self.time_varies) };
         }
-        match (kernel.pattern, kernel.dimensions, self.following_lanes) {
-            (Pattern::Value(Blend::Smooth), 2, Some(lanes)) if crossings * lanes < FOLLOWING_PAYS => {
+        match (kernel.pattern, kernel.dimensions) {
+            // With so many lanes, hashing four corners is quicker than any way of sharing them.
+            (_, 2) if self.lanes == WIDEST => Way::Direct,
+            (Pattern::Value(Blend::Smooth), 2)
+                if self.can_follow && crossings * (self.lanes as f32) < FOLLOWING_PAYS =>
+            {
                 Way::Follow
             }
-            (Pattern::Value(_), 3, _) | (Pattern::Perlin(_), ..) if crossings < RUNS_BEAT_HASHING => {
+            (Pattern::Value(_), 3) | (Pattern::Perlin(_), _) if crossings < RUNS_BEAT_HASHING => {
                 Way::Located { has_runs: true }
             }
             _ => Way::Direct,

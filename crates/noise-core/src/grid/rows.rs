@@ -91,9 +91,7 @@ impl Layers {
             let alike = self.strips.iter().fold(rows.end, |end, strip| end.min(strip.due)) - row;
             let can_share = L::IS_SHORT && width.is_multiple_of(RUN);
             let count = match (S::f32s::LEN, alike) {
-                _ if WAY == ALONE => {
-                    write_alone::<S, L>(simd, &self.strips[0], row, self.start, &mut out[..width], stride)
-                }
+                _ if WAY == ALONE => self.write_alone::<S, L>(simd, row..row + alike, width, out, stride),
                 (WIDEST, 4..) if can_share => {
                     own_frame!(simd, self.write_rows::<S, L, WAY, 4, 4>(simd, row, width, out, stride))
                 }
@@ -139,6 +137,32 @@ impl Layers {
             }
         }
         ROWS
+    }
+
+    /// The same for a lone layer, which has no sums to keep. It waits only on its stores, which are quickest in order.
+    #[inline(always)]
+    fn write_alone<S: Simd, L: Lines>(
+        &self,
+        simd: S,
+        rows: Range<usize>,
+        width: usize,
+        out: &mut [f32],
+        stride: usize,
+    ) -> usize {
+        let strip = &*self.strips[0];
+        let (kept, weight, start) = (strip.kept.from(0), strip.term.weight, f32x16::splat(simd, self.start));
+        for (below, row) in rows.clone().enumerate() {
+            let row = per_axis!(3, |index| f32x16::splat(simd, strip.rows[index].0[row % BLOCK]));
+            let (whole, rest) = out[below * stride..][..width].as_chunks_mut::<WIDEST>();
+            for (index, out) in whole.iter_mut().enumerate() {
+                prefetch_ahead(simd, out, stride);
+                L::add(simd, kept, index * WIDEST % BLOCK, row, weight, start).store_array(out);
+            }
+            if !rest.is_empty() {
+                store(L::add(simd, kept, whole.len() * WIDEST % BLOCK, row, weight, start), rest);
+            }
+        }
+        rows.len()
     }
 
     #[inline(always)]
@@ -193,32 +217,4 @@ impl Layers {
             _ => sums[below][index] * self.scale,
         }))
     }
-}
-
-/// A lone layer has no sums to keep, and so needs no runs. It writes one row, and says so.
-#[inline(always)]
-fn write_alone<S: Simd, L: Lines>(
-    simd: S,
-    strip: &Strip,
-    row: usize,
-    start: f32,
-    out: &mut [f32],
-    stride: usize,
-) -> usize {
-    let (weight, row) =
-        (strip.term.weight, per_axis!(3, |index| f32x16::splat(simd, strip.rows[index].0[row % BLOCK])));
-    let (whole, rest) = out.as_chunks_mut::<WIDEST>();
-    for (index, out) in whole.iter_mut().enumerate().take(BLOCK / WIDEST) {
-        prefetch_ahead(simd, out, stride);
-        L::pixel(simd, strip.kept.from(0), index * WIDEST, row)
-            .mul_add_precise(weight, start)
-            .store_array(out);
-    }
-    if !rest.is_empty() {
-        store(
-            L::pixel(simd, strip.kept.from(whole.len() * WIDEST), 0, row).mul_add_precise(weight, start),
-            rest,
-        );
-    }
-    1
 }

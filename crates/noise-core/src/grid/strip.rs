@@ -9,7 +9,7 @@ use super::kept::Kept;
 use crate::batch::{SCRATCH, Scratch};
 use crate::block::{Block, vectors};
 use crate::kernel::Pattern;
-use crate::lanes::Input;
+use crate::lanes::{Input, run_length};
 use crate::lattice::{Blend, wrap};
 use crate::layer::Layer;
 use crate::locate::locate;
@@ -126,10 +126,13 @@ impl Strip {
                     self.lines.push(top);
                 }
                 self.lines.push(Line { y: ys[1].0[row], ..top });
-                let is_level = |row: usize| {
-                    depth_rows == 1 || (zs[0].0[row] == z[0] && depths.0[row] == depths.0[top.row])
+                let is_level = |row: usize| zs[0].0[row] == z[0] && depths.0[row] == depths.0[top.row];
+                let in_cell = run_length(&tops[row..], i32::cast_unsigned);
+                row += if depth_rows == 1 {
+                    in_cell
+                } else {
+                    (row..row + in_cell).take_while(|&row| is_level(row)).count()
                 };
-                row += (row..count).take_while(|&row| tops[row] == top.y && is_level(row)).count();
             }
         });
         (self.taken, self.due) = (0, 0);

@@ -70,8 +70,15 @@ pub(crate) fn add_bump<S: Simd, V: SimdFloat<S>>(fade: V, height: V, total: V) -
 pub(crate) struct Simplex<const SLOPE: bool>;
 
 impl<const SLOPE: bool> Formula for Simplex<SLOPE> {
+    type Begun<S: Simd, const D: usize> = Vector<S, D>;
+
     #[inline(always)]
-    fn at<S: Simd, const D: usize>(
+    fn begin<S: Simd, const D: usize>(self, _: &Field<S, Fast, D>, cell: Vector<S, D>) -> Vector<S, D> {
+        cell
+    }
+
+    #[inline(always)]
+    fn finish<S: Simd, const D: usize>(
         self,
         field: &Field<S, Fast, D>,
         cell: Vector<S, D>,

@@ -119,3 +119,21 @@ fn a_large_grid_gives_the_bits_of_a_batch() {
         }
     }
 }
+
+#[test]
+fn scattered_points_wrap_as_a_grid_does_at_any_distance() {
+    // A batch wraps by a reciprocal until that could round to the wrong cell, and a grid always divides.
+    for base in [Noise::hashed(), Noise::value(Blend::Smooth), Noise::perlin(), Noise::simplex()] {
+        for period in [1, 3, 41, 49, 1001, 65_535, 1_000_003] {
+            for distance in (4..26).flat_map(|power| [1 << power, -3 << power]) {
+                let seam = distance / period as i32 * period as i32;
+                let columns =
+                    Vec::from_iter((-40..40).map(|step| (seam + step * period as i32 / 2) as f32 + 0.25));
+                let (noise, mut grid, mut batch) = (base.tile([period; 3]), vec![9.0; 80], vec![8.0; 80]);
+                noise.fill_grid(&columns, &[0.4], 0.0, 0.0, &mut grid);
+                noise.sample_batch(&[&columns, &[0.4; 80]], 0.0, &mut batch);
+                assert!(grid == batch, "{noise:?} near {distance}");
+            }
+        }
+    }
+}
