@@ -155,7 +155,7 @@ impl CellStrip {
 
     fn write_row(&mut self, level: Level, row: usize, out: &mut [f32]) {
         if self.is_too_fine {
-            return self.search(level, 0, self.rows[row].y, out);
+            return self.search(level, &self.xs, Input::Same(self.rows[row].y), out);
         }
         let stride = out.len().next_multiple_of(WIDEST);
         if row >= self.ready.end {
@@ -182,11 +182,29 @@ impl CellStrip {
         count
     }
 
-    /// Leaves some columns to the general kernel.
+    /// Leaves some points to the general kernel.
+    fn search(&self, level: Level, xs: &[f32], ys: Input, out: &mut [f32]) {
+        Sum::of(&self.layer).sample(
+            level,
+            &[Input::Each(xs), ys, Input::Same(0.0), Input::Same(self.time)],
+            out,
+        );
+    }
+
+    /// The same for a vector of columns in a few rows. They go in one batch, since starting one costs the most.
     #[cold]
-    fn search(&self, level: Level, first: usize, y: f32, out: &mut [f32]) {
-        let at = [Input::Each(&self.xs[first..]), Input::Same(y), Input::Same(0.0), Input::Same(self.time)];
-        Sum::of(&self.layer).sample(level, &at, out);
+    fn search_rows(&self, level: Level, columns: Range<usize>, rows: &[Row], out: &mut [f32], stride: usize) {
+        let [mut xs, mut ys, mut found] = [[0.0; ROWS_TOGETHER * WIDEST]; 3];
+        let width = columns.len();
+        for ((row, xs), ys) in rows.iter().zip(xs.chunks_mut(width)).zip(ys.chunks_mut(width)) {
+            xs.copy_from_slice(&self.xs[columns.clone()]);
+            ys.fill(row.y);
+        }
+        let found = &mut found[..rows.len() * width];
+        self.search(level, &xs, Input::Each(&ys), found);
+        for (found, out) in found.chunks(width).zip(out.chunks_mut(stride)) {
+            out[columns.clone()].copy_from_slice(found);
+        }
     }
 
     /// Keeps the points that, in some lane, come level with the winner at the middle of a half within a quarter of a cell.
@@ -259,9 +277,7 @@ impl CellStrip {
         }
         while unsure != 0 {
             let start = unsure.trailing_zeros() as usize * lanes;
-            for (row, out) in rows.iter().zip(out.chunks_mut(stride)) {
-                self.search(simd.level(), start, row.y, &mut out[start..self.xs.len().min(start + lanes)]);
-            }
+            self.search_rows(simd.level(), start..self.xs.len().min(start + lanes), rows, out, stride);
             unsure &= unsure - 1;
         }
     }
