@@ -215,11 +215,13 @@ pub(crate) fn modulo<S: Simd, V: SimdFloat<S>>(value: V, divisor: V) -> V {
 }
 
 /// How many values have the `bits` of the first. Whole vectors of them are compared at once.
+#[inline]
 pub fn run_length<T: Copy>(values: &[T], bits: impl Fn(T) -> u32) -> usize {
     let is_same = |value: &T| bits(*value) == bits(values[0]);
-    let vectors = values.as_chunks::<WIDEST>().0.iter();
-    let whole = WIDEST
-        * vectors.take_while(|vector| vector.iter().fold(true, |all, value| all & is_same(value))).count();
+    let is_all_same = |vector: &&[T; WIDEST]| {
+        is_same(&vector[WIDEST - 1]) && vector.iter().fold(true, |all, value| all & is_same(value))
+    };
+    let whole = WIDEST * values.as_chunks().0.iter().take_while(is_all_same).count();
     whole + values[whole..].iter().take_while(|value| is_same(value)).count()
 }
 

@@ -73,7 +73,7 @@ impl Layers {
         let width = self.strips[0].width.min(BLOCK);
         while !rows.is_empty() {
             let row = rows.start;
-            let mut has_moved = false;
+            let (mut has_moved, mut alike) = (false, rows.len());
             for strip in &mut self.strips {
                 while strip.due <= row {
                     let index = strip.taken;
@@ -82,13 +82,13 @@ impl Layers {
                         (index + 1, strip.lines.get(index + 1).map_or(usize::MAX, |line| line.row));
                     has_moved = true;
                 }
+                alike = alike.min(strip.due - row);
             }
             if WAY == SPLIT && has_moved {
                 self.sum_tops(simd, width);
             }
 
             // Rows between the same lines share each load, as many as the registers have room for.
-            let alike = self.strips.iter().fold(rows.end, |end, strip| end.min(strip.due)) - row;
             let can_share = L::IS_SHORT && width.is_multiple_of(RUN);
             let count = match (S::f32s::LEN, alike) {
                 _ if WAY == ALONE => self.write_alone::<S, L>(simd, row..row + alike, width, out, stride),
@@ -97,6 +97,10 @@ impl Layers {
                 }
                 (..WIDEST, 3..) if can_share => {
                     own_frame!(simd, self.write_rows::<S, L, WAY, 3, 2>(simd, row, width, out, stride))
+                }
+                // One run of a row alone would wait on its own sums.
+                (WIDEST, _) if L::IS_SHORT && width.is_multiple_of(2 * RUN) => {
+                    own_frame!(simd, self.write_rows::<S, L, WAY, 1, 8>(simd, row, width, out, stride))
                 }
                 _ => own_frame!(
                     simd,
