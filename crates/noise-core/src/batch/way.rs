@@ -12,7 +12,7 @@ const RUNS_PAY: f32 = 0.4;
 /// The direct loop is quick, so runs beat it only below this many.
 const RUNS_BEAT_HASHING: f32 = 0.15;
 /// `follow` mispredicts a branch at each crossing, so it pays only below this many for a whole vector.
-const FOLLOWING_PAYS: f32 = 0.5;
+const FOLLOWING_PAYS: f32 = 0.25;
 /// The samples over which a path's pace is measured.
 const APART: usize = 8;
 
@@ -62,8 +62,8 @@ impl Path {
             return Way::Located { has_runs: crossings < RUNS_PAY && !(kernel.reads(3) && self.time_varies) };
         }
         match (kernel.pattern, kernel.dimensions) {
-            // With so many lanes, hashing four corners is quicker than any way of sharing them.
-            (_, 2) if self.lanes == WIDEST => Way::Direct,
+            // Hashing four corners is then quicker than any way of sharing them.
+            (_, 2) if self.lanes == WIDEST && multiplies_quickly() => Way::Direct,
             (Pattern::Value(Blend::Smooth), 2)
                 if self.can_follow && crossings * (self.lanes as f32) < FOLLOWING_PAYS =>
             {
@@ -79,4 +79,12 @@ impl Path {
 
 fn lanes<S: Simd>(_: S) -> usize {
     S::f32s::LEN
+}
+
+/// Intel's cores take two operations to multiply integers, and AMD's take one. Only AMD's have SSE4a.
+fn multiplies_quickly() -> bool {
+    cfg_select! {
+        target_arch = "x86_64" => is_x86_feature_detected!("sse4a"),
+        _ => false,
+    }
 }
