@@ -4,6 +4,7 @@ use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 
 use crate::field::Field;
 use crate::formula::{Formula, Outcome};
+use crate::fused::Fused;
 use crate::hash::{Fast, Hash, Hasher};
 use crate::kernel::{Aspect, Kernel, Pattern};
 use crate::lanes::WIDEST;
@@ -91,7 +92,7 @@ impl Abreast {
                 if self.wraps {
                     field.periods[axis] = Period::each(simd, period);
                 }
-                split(simd, scale.mul_add_precise(at[axis], shift) * frequency, pattern.farthest_cell())
+                split(simd, scale.fused(at[axis], shift) * frequency, pattern.farthest_cell())
             });
             let t = per_axis!(D, |axis| pattern.blend().weight(simd, located[axis][1]));
             let outcome = formula.at(&field, per_axis!(D, |axis| located[axis][0]), t);

@@ -2,6 +2,8 @@
 
 use fearless_simd::{Level, prelude::*};
 
+use crate::fused::Fused;
+
 /// An array with a value per axis. A closure or an iterator could miss being inlined, and with it the instruction set.
 macro_rules! per_axis {
     ($dimensions:expr, |$axis:ident| $value:expr) => {{
@@ -195,23 +197,23 @@ pub fn at_most<S: Simd, V: SimdFloat<S>>(value: V, bound: V) -> V {
 }
 
 #[inline(always)]
-pub(crate) fn lerp<S: Simd, V: SimdFloat<S>>(from: V, to: V, weight: V) -> V {
-    weight.mul_add_precise(to - from, from)
+pub(crate) fn lerp<S: Simd, V: SimdFloat<S, Element = f32>>(from: V, to: V, weight: V) -> V {
+    weight.fused(to - from, from)
 }
 
 #[inline(always)]
 pub(crate) fn dot<S: Simd, const D: usize>(_: S, a: Vector<S, D>, b: Vector<S, D>) -> S::f32s {
     let mut sum = a[0] * b[0];
     for axis in 1..D {
-        sum = a[axis].mul_add_precise(b[axis], sum);
+        sum = a[axis].fused(b[axis], sum);
     }
     sum
 }
 
 /// The remainder in `0..divisor`, exact for whole numbers below 2^24.
 #[inline(always)]
-pub(crate) fn modulo<S: Simd, V: SimdFloat<S>>(value: V, divisor: V) -> V {
-    (value / divisor).floor().mul_add_precise(-divisor, value)
+pub(crate) fn modulo<S: Simd, V: SimdFloat<S, Element = f32>>(value: V, divisor: V) -> V {
+    (value / divisor).floor().fused(-divisor, value)
 }
 
 /// How many values have the `bits` of the first. Whole vectors of them are compared at once.

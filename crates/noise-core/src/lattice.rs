@@ -3,6 +3,7 @@
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::block::{Block, vectors};
+use crate::fused::Fused;
 use crate::lanes::{at_least, at_most, modulo};
 
 /// How value noise passes from one lattice point to the next.
@@ -29,10 +30,10 @@ impl Blend {
         match self {
             Self::Nearest => t.simd_lt(0.5).select(S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0)),
             Self::Linear => t,
-            Self::Smooth => t * t * t.mul_add_precise(-2.0, 3.0),
+            Self::Smooth => t * t * t.fused(-2.0, 3.0),
             Self::Smoother => {
                 // Rounding can carry this one just past 1.
-                let weight = t * t * t * t.mul_add_precise(t.mul_add_precise(6.0, -15.0), 10.0);
+                let weight = t * t * t * t.fused(t.fused(6.0, -15.0), 10.0);
                 at_most(weight, S::f32s::splat(simd, 1.0))
             }
         }
@@ -80,7 +81,7 @@ impl<S: Simd> Period<S> {
         match (self.cells, self.reciprocal) {
             // Half a cell keeps the product clear of the whole numbers that its rounding could cross.
             (Some(cells), Some(reciprocal)) => {
-                ((whole + 0.5) * reciprocal).floor().mul_add_precise(-cells, whole).to_int()
+                ((whole + 0.5) * reciprocal).floor().fused(-cells, whole).to_int()
             }
             (Some(cells), None) => cells.simd_gt(0.0).select(modulo(whole, cells), whole).to_int(),
             (None, _) => whole.to_int(),

@@ -1,5 +1,6 @@
 use fearless_simd::prelude::*;
 
+use crate::fused::Fused;
 use crate::kernel::{Kernel, Pattern};
 
 /// How one coordinate maps to the lattice: `(coordinate * scale + shift) * frequency`.
@@ -19,7 +20,7 @@ impl Axis {
 
     #[inline(always)]
     pub(crate) fn place<S: Simd>(self, _: S, coordinate: S::f32s) -> S::f32s {
-        coordinate.mul_add_precise(self.scale, self.shift) * self.frequency
+        coordinate.fused(self.scale, self.shift) * self.frequency
     }
 }
 

@@ -18,7 +18,7 @@
 
 // A module imports only from those that come before it here.
 //
-// 1. Vectors and the lattice: `lanes`, `block`, `runs`, `hash`, `lattice`.
+// 1. Vectors and the lattice: `fused`, `lanes`, `block`, `runs`, `hash`, `lattice`.
 // 2. What to compute: a `kernel` picks a noise function, and a `layer` gives it its numbers.
 // 3. What a noise is written with: the random `field` at the lattice points, the traits in `formula`, the
 //    weighted `sum` that its outcome goes into, and `wgsl` for its twin.
@@ -39,6 +39,7 @@ mod block;
 mod draw;
 mod field;
 mod formula;
+mod fused;
 #[doc(hidden)]
 mod grid;
 mod hash;
@@ -67,6 +68,7 @@ pub use noise::{Noise, value_1d, value_2d, value_3d};
 pub mod internal {
     pub use crate::abreast::Abreast;
     pub use crate::block::BLOCK;
+    pub use crate::fused::Fused;
     pub use crate::grid::Grid;
     pub use crate::hash::{mix_seed, mix_seeds};
     pub use crate::kernel::{Animation, Aspect, Feature, GridKind, Kernel, Metric, Pattern};

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::block::Block;
 use crate::formula::Outcome;
+use crate::fused::Fused;
 use crate::kernel::Pattern;
 use crate::layer::Layer;
 
@@ -53,12 +54,12 @@ impl Term {
 
     #[inline(always)]
     pub(crate) fn add<S: Simd, V: SimdFloat<S, Element = f32>>(self, value: V, sum: V) -> V {
-        if self.turbulent { self.add_folded(value, sum) } else { value.mul_add_precise(self.weight, sum) }
+        if self.turbulent { self.add_folded(value, sum) } else { value.fused(self.weight, sum) }
     }
 
     #[inline(always)]
     pub(crate) fn add_folded<S: Simd, V: SimdFloat<S, Element = f32>>(self, value: V, sum: V) -> V {
-        (value - self.middle).abs().mul_add_precise(self.weight, sum)
+        (value - self.middle).abs().fused(self.weight, sum)
     }
 
     /// The second sum stays as it is, unless this one is split.
@@ -69,8 +70,8 @@ impl Term {
         [sum, rises]: [V; 2],
     ) -> [V; 2] {
         match self.is_split {
-            true => [top.mul_add_precise(self.weight, sum), rise.mul_add_precise(along * self.weight, rises)],
-            false => [self.add(rise.mul_add_precise(along, top), sum), rises],
+            true => [top.fused(self.weight, sum), rise.fused(along * self.weight, rises)],
+            false => [self.add(rise.fused(along, top), sum), rises],
         }
     }
 
@@ -85,7 +86,7 @@ impl Term {
         let weighted = per_axis!(3, |index| [products[index][0], products[index][1] * self.weight]);
         match self.turbulent {
             true => self.add_folded(sum_products(&products, first), sum),
-            false => sum_products(&weighted, first.mul_add_precise(self.weight, sum)),
+            false => sum_products(&weighted, first.fused(self.weight, sum)),
         }
     }
 
@@ -127,9 +128,9 @@ impl Term {
 }
 
 #[inline(always)]
-pub(crate) fn sum_products<S: Simd, V: SimdFloat<S>>(products: &[[V; 2]; 3], mut sum: V) -> V {
+pub(crate) fn sum_products<S: Simd, V: SimdFloat<S, Element = f32>>(products: &[[V; 2]; 3], mut sum: V) -> V {
     for [number, factor] in products {
-        sum = number.mul_add_precise(*factor, sum);
+        sum = number.fused(*factor, sum);
     }
     sum
 }

@@ -9,6 +9,7 @@ use crate::block::Block;
 use crate::draw::with_draw;
 use crate::field::{Draw, Field};
 use crate::formula::{Blended, Corners};
+use crate::fused::Fused;
 use crate::hash::{Fast, Hasher};
 use crate::kernel::Pattern;
 use crate::lanes::{Input, Vector};
@@ -85,7 +86,7 @@ impl Table {
                         for (axis, (block, &(mut component))) in blocks.iter_mut().zip(&vector).enumerate() {
                             if draw == Draw::Offset {
                                 let center = [x, y, z][axis] as i32 as f32 - before + 0.5;
-                                component = component.mul_add_precise(layer.controls[0], center);
+                                component = component.fused(layer.controls[0], center);
                             }
                             block.store(start, component);
                         }

@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_1_SQRT_2;
 
 use fearless_simd::{Level, dispatch, f32x16, i32x16, prelude::*, u32x16};
-use noise_core::internal::{at_least, at_most, mix_seeds};
+use noise_core::internal::{Fused, at_least, at_most, mix_seeds};
 
 use super::Primitive;
 
@@ -45,7 +45,7 @@ meanings! {
     Subtract: subtract(a, b) = a - b;
     Multiply: multiply(a, b) = a * b;
     Divide: divide(a, b) = a / b;
-    MultiplyAdd: multiply_add(a, b, c) = a.mul_add_precise(b, c);
+    MultiplyAdd: multiply_add(a, b, c) = a.fused(b, c);
     AddLayer: add_layer(weight, layer, sum) = multiply_add(weight, layer, sum);
     Mix: mix(a, b, weight) = multiply_add(weight, b - a, a);
     Min: min(a, b) = at_most(a, b);
@@ -104,7 +104,7 @@ pub(crate) fn apply_once<S: Simd>(simd: S, primitive: Primitive, operands: [f32;
 fn polynomial<S: Simd, const N: usize>(simd: S, x: f32x16<S>, lowest_first: [f32; N]) -> f32x16<S> {
     let mut sum = f32x16::splat(simd, lowest_first[N - 1]);
     for &coefficient in lowest_first[..N - 1].iter().rev() {
-        sum = sum.mul_add_precise(x, coefficient);
+        sum = sum.fused(x, coefficient);
     }
     sum
 }
@@ -115,7 +115,7 @@ fn exp2_by_polynomial<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     let whole = (x + 0.5).floor();
     let fraction = x - whole;
     let power_of_two: f32x16<S> = ((whole.to_int::<i32x16<S>>() + 127) << MANTISSA_BITS).bitcast();
-    fraction.mul_add_precise(polynomial(simd, fraction, EXP2), 1.0) * power_of_two
+    fraction.fused(polynomial(simd, fraction, EXP2), 1.0) * power_of_two
 }
 
 #[inline(always)]
@@ -125,5 +125,5 @@ fn log2_by_polynomial<S: Simd>(simd: S, x: f32x16<S>) -> f32x16<S> {
     let exponent = (bits - FRAC_1_SQRT_2.to_bits() as i32) >> MANTISSA_BITS;
     let mantissa: f32x16<S> = (bits - (exponent << MANTISSA_BITS)).bitcast();
     let s = (mantissa - 1.0) / (mantissa + 1.0);
-    s.mul_add_precise(polynomial(simd, s * s, LOG2), f32x16::float_from(exponent))
+    s.fused(polynomial(simd, s * s, LOG2), f32x16::float_from(exponent))
 }

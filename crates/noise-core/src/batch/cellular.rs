@@ -8,6 +8,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::pass::Pass;
 use crate::block::vectors;
 use crate::formula::Outcome;
+use crate::fused::Fused;
 use crate::kernel::{Feature, Metric};
 use crate::lanes::{Vector, at_least, at_most, dot};
 use crate::lattice::Period;
@@ -240,7 +241,7 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
                 let mut hop = [winner; D];
                 for along in &mut hop {
                     let rest = ((winner + 0.5) * (1.0 / side)).floor();
-                    (*along, winner) = (rest.mul_add_precise(-side, winner) - 0.5 * (side - 1.0), rest);
+                    (*along, winner) = (rest.fused(-side, winner) - 0.5 * (side - 1.0), rest);
                 }
                 return (nearest, hop);
             }
@@ -276,7 +277,7 @@ impl<S: Simd, const D: usize> Around<'_, '_, S, D> {
         each_point!(self, 1, |offset| {
             let distance = metric.distance(simd, metric.rank(simd, offset));
             let overlap = at_least(-(distance - least).abs() + width, S::f32s::splat(simd, 0.0));
-            least = (overlap * overlap).mul_add_precise(-0.25 / width, at_most(least, distance));
+            least = (overlap * overlap).fused(-0.25 / width, at_most(least, distance));
         });
         least
     }

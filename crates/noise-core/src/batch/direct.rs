@@ -9,6 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use super::octave::{Octave, Samples};
 use crate::block::Block;
 use crate::formula::Formula;
+use crate::fused::Fused;
 use crate::hash::{Hash, mix_seeds};
 use crate::kernel::{Aspect, Kernel, Pattern};
 use crate::lanes::{Input, WIDEST};
@@ -217,7 +218,7 @@ fn are_within<S: Simd, const D: usize>(simd: S, pair: [Samples<S, D>; 2], reach:
     let mut squares = S::f32s::splat(simd, 0.0);
     for samples in &pair {
         for coordinate in &samples.point {
-            squares = coordinate.mul_add_precise(*coordinate, squares);
+            squares = coordinate.fused(*coordinate, squares);
         }
     }
     squares.simd_lt(reach * reach.abs()).all_true()

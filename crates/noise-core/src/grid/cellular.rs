@@ -10,6 +10,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 
 use crate::batch::{SCRATCH, Scratch};
 use crate::block::{BLOCK, Block, vectors};
+use crate::fused::Fused;
 use crate::kernel::Metric;
 use crate::lanes::{Input, WIDEST, at_most, load, prefetch_ahead, store};
 use crate::layer::Layer;
@@ -251,8 +252,7 @@ impl CellStrip {
                     let [x, y] = &table[(picked | 1 << 8).trailing_zeros() as usize];
                     let (across, y) = (window.spread(x) - t, window.spread(y));
                     picked &= picked.wrapping_sub(1);
-                    per_axis!(ROWS_TOGETHER, |row| (y - downs[row])
-                        .mul_add_precise(y - downs[row], across * across))
+                    per_axis!(ROWS_TOGETHER, |row| (y - downs[row]).fused(y - downs[row], across * across))
                 }};
             }
             let mut least = next_squares!();

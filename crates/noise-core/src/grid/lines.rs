@@ -6,6 +6,7 @@ use super::kept::Columns;
 use super::strip::Strip;
 use crate::block::vectors;
 use crate::field::Field;
+use crate::fused::Fused;
 use crate::hash::Fast;
 use crate::lanes::lerp;
 use crate::points::{perlin, simplex};
@@ -31,7 +32,7 @@ pub(super) trait Lines {
         weight: f32,
         sum: f32x16<S>,
     ) -> f32x16<S> {
-        Self::pixel(simd, kept, start, row).mul_add_precise(weight, sum)
+        Self::pixel(simd, kept, start, row).fused(weight, sum)
     }
 }
 
@@ -61,7 +62,7 @@ impl Lines for ValueLines {
 
     #[inline(always)]
     fn pixel<S: Simd>(simd: S, kept: Columns, start: usize, [weight, ..]: [f32x16<S>; 3]) -> f32x16<S> {
-        kept.load(simd, Self::RISE, start).mul_add_precise(weight, kept.load(simd, Self::TOP, start))
+        kept.load(simd, Self::RISE, start).fused(weight, kept.load(simd, Self::TOP, start))
     }
 }
 
@@ -111,7 +112,7 @@ impl<const D: usize> Lines for PerlinLines<D> {
         weight: f32,
         sum: f32x16<S>,
     ) -> f32x16<S> {
-        let sum = kept.load(simd, 0, start).mul_add_precise(weight, sum);
+        let sum = kept.load(simd, 0, start).fused(weight, sum);
         sum_products(&per_axis!(3, |index| [kept.load(simd, index + 1, start), row[index]]), sum)
     }
 }
@@ -159,11 +160,8 @@ impl Lines for SimplexLines {
             for (line, &[down, reach]) in simplex::from_rows(t).iter().enumerate() {
                 let [across, height, slope] =
                     per_axis!(3, |index| kept.load(simd, 6 * line + 3 * point + index, start));
-                total = simplex::add_bump(
-                    simplex::fade(simd, across, reach),
-                    slope.mul_add_precise(down, height),
-                    total,
-                );
+                total =
+                    simplex::add_bump(simplex::fade(simd, across, reach), slope.fused(down, height), total);
             }
         }
         total

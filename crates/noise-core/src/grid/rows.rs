@@ -8,6 +8,7 @@ use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use super::lines::{Lines, PerlinLines, SimplexLines, ValueLines};
 use super::strip::Strip;
 use crate::block::{BLOCK, Block};
+use crate::fused::Fused;
 use crate::kernel::Pattern;
 use crate::lanes::{WIDEST, prefetch_ahead, store};
 
@@ -179,7 +180,7 @@ impl Layers {
                         .kept
                         .from(run * RUN)
                         .load(simd, ValueLines::TOP, index * WIDEST)
-                        .mul_add_precise(strip.term.weight, *sum);
+                        .fused(strip.term.weight, *sum);
                 }
             }
             for (index, &sum) in sums.iter().enumerate() {
@@ -205,9 +206,9 @@ impl Layers {
                 for (index, sum) in sums.iter_mut().enumerate() {
                     let start = index * WIDEST;
                     *sum = match WAY {
-                        SPLIT => kept.load(simd, ValueLines::RISE, start).mul_add_precise(row[0], *sum),
+                        SPLIT => kept.load(simd, ValueLines::RISE, start).fused(row[0], *sum),
                         FOLDED => term.add_folded(L::pixel(simd, kept, start, row), *sum),
-                        ABSOLUTE => L::pixel(simd, kept, start, row).abs().mul_add_precise(term.weight, *sum),
+                        ABSOLUTE => L::pixel(simd, kept, start, row).abs().fused(term.weight, *sum),
                         _ => L::add(simd, kept, start, row, term.weight, *sum),
                     };
                 }

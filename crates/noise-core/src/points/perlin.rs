@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 
 use crate::field::Draw;
 use crate::formula::{Blended, Corners, Outcome};
+use crate::fused::Fused;
 use crate::lanes::{Vector, dot, lerp};
 use crate::lattice::Blend;
 
@@ -24,7 +25,7 @@ pub(crate) fn plane<S: Simd>(simd: S, [x, y]: [S::f32s; 2]) -> [S::f32s; 3] {
 #[inline(always)]
 pub(crate) fn plane_between<S: Simd>(simd: S, [near, far]: [&[S::f32s]; 2], depth: S::f32s) -> [S::f32s; 3] {
     let weight = Blend::Smoother.weight(simd, depth);
-    let heights = [near[2].mul_add_precise(depth, MIDDLE), far[2].mul_add_precise(depth - 1.0, MIDDLE)];
+    let heights = [near[2].fused(depth, MIDDLE), far[2].fused(depth - 1.0, MIDDLE)];
     [lerp(near[0], far[0], weight), lerp(near[1], far[1], weight), lerp(heights[0], heights[1], weight)]
 }
 
@@ -36,7 +37,7 @@ pub(crate) fn line<S: Simd>(
     t: S::f32s,
     weight: S::f32s,
 ) -> [S::f32s; 2] {
-    let heights = [left[0].mul_add_precise(t, left[2]), right[0].mul_add_precise(t - 1.0, right[2])];
+    let heights = [left[0].fused(t, left[2]), right[0].fused(t - 1.0, right[2])];
     [lerp(heights[0], heights[1], weight), lerp(left[1], right[1], weight)]
 }
 
@@ -111,7 +112,7 @@ impl Blended for PerlinSlope {
                 per_axis!(D, |axis| if sides[axis] == 1 { weight[axis] } else { -weight[axis] + 1.0 });
             for (axis, slope) in slope[..D].iter_mut().enumerate() {
                 let rise = if sides[axis] == 1 { rise[axis] } else { -rise[axis] };
-                let mut term = shares[axis].mul_add_precise(gradient[axis], rise * height);
+                let mut term = shares[axis].fused(gradient[axis], rise * height);
                 for other in 1..D {
                     term *= shares[(axis + other) % D];
                 }

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 
 use crate::field::{Draw, Field};
 use crate::formula::{Formula, Outcome};
+use crate::fused::Fused;
 use crate::hash::Fast;
 use crate::lanes::{Point, Vector, at_least, dot};
 
@@ -39,7 +40,7 @@ pub(crate) fn nearest_in_row<S: Simd, const D: usize>(
     // Every other half cell of a row has a point.
     let is_left = ((left ^ row) & 1).simd_eq(0);
     let [from_before, from_left, from_right, from_after] =
-        per_axis!(4, |hop| t.mul_add_precise(0.5, 0.5 - 0.5 * hop as f32));
+        per_axis!(4, |hop| t.fused(0.5, 0.5 - 0.5 * hop as f32));
     [
         (is_left.select(left, right), is_left.select(from_left, from_right)),
         (is_left.select(field.next(right, 0), before), is_left.select(from_after, from_before)),
@@ -51,19 +52,19 @@ pub(crate) fn nearest_in_row<S: Simd, const D: usize>(
 pub(crate) fn from_rows<S: Simd, V: SimdFloat<S, Element = f32>>(t: V) -> [[V; 2]; 2] {
     per_axis!(2, |row| {
         let down = (t - row as f32) * ROW_HEIGHT;
-        [down, (-down).mul_add_precise(down, REACHES[0])]
+        [down, (-down).fused(down, REACHES[0])]
     })
 }
 
 #[inline(always)]
 pub(crate) fn fade<S: Simd, V: SimdFloat<S, Element = f32>>(simd: S, across: V, reach: V) -> V {
-    at_least((-across).mul_add_precise(across, reach), V::splat(simd, 0.0))
+    at_least((-across).fused(across, reach), V::splat(simd, 0.0))
 }
 
 #[inline(always)]
-pub(crate) fn add_bump<S: Simd, V: SimdFloat<S>>(fade: V, height: V, total: V) -> V {
+pub(crate) fn add_bump<S: Simd, V: SimdFloat<S, Element = f32>>(fade: V, height: V, total: V) -> V {
     let square = fade * fade;
-    (square * square).mul_add_precise(height, total)
+    (square * square).fused(height, total)
 }
 
 #[derive(Clone, Copy)]
@@ -92,7 +93,7 @@ impl<const SLOPE: bool> Formula for Simplex<SLOPE> {
             let (mut cell, mut t, z) = (cell, t, D - 1);
             let carry = (t[z] + Z_LEAD).floor();
             (cell[z], t[z]) = (cell[z] + carry, t[z] + Z_LEAD - carry);
-            let is_odd = per_axis!(D, |axis| (cell[axis] * 0.5).floor().mul_add_precise(-2.0, cell[axis]));
+            let is_odd = per_axis!(D, |axis| (cell[axis] * 0.5).floor().fused(-2.0, cell[axis]));
             sum.add_cube(cell, t, is_odd);
             sum.add_cube(cell, t, per_axis!(D, |axis| -is_odd[axis] + 1.0));
         }
@@ -118,8 +119,8 @@ impl<S: Simd, const D: usize, const SLOPE: bool> Bumps<'_, S, D, SLOPE> {
             return;
         }
         for (axis, total) in self.total[..D].iter_mut().enumerate() {
-            let change = fade.mul_add_precise(gradient[axis], height * offset[axis] * -8.0);
-            *total = (fade * fade * fade).mul_add_precise(change, *total);
+            let change = fade.fused(gradient[axis], height * offset[axis] * -8.0);
+            *total = (fade * fade * fade).fused(change, *total);
         }
     }
 
@@ -165,7 +166,7 @@ impl<S: Simd, const D: usize, const SLOPE: bool> Bumps<'_, S, D, SLOPE> {
         let is_longest = [along_x, along_y, !(along_x | along_y)];
         let step = per_axis!(D, |axis| is_longest[axis].select(one.copysign(offset[axis]), zero));
         let second = (
-            per_axis!(D, |axis| step[axis].mul_add_precise(2.0, nearest[axis])),
+            per_axis!(D, |axis| step[axis].fused(2.0, nearest[axis])),
             per_axis!(D, |axis| offset[axis] - step[axis]),
         );
         self.add_in_cube(nearest, offset);
