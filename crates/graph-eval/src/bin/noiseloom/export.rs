@@ -18,7 +18,7 @@ pub fn run(arguments: &Export) -> Outcome {
         misused("--entry is only for --target wgsl");
     }
     if arguments.all && !target.is_library() && !target.is_material() {
-        misused("--all is only for --target wgsl, glsl, hlsl, godot or unity");
+        misused("--all is only for --target wgsl, glsl, hlsl, godot, godot-include or unity");
     }
     if arguments.filtered && target == Target::Rust {
         misused("--filtered is for shaders, and a Rust module has no screen");

@@ -23,8 +23,8 @@ pub struct Render {
     #[arg(value_name = "GRAPH")]
     pub graphs: Vec<PathBuf>,
     /// Where to write. It may hold {graph}, {output}, {seed}, {frame}, {slice}, {face}, and a tile's {x} and {y}
-    /// or {z}. The extension picks the format: png, tif, exr, r16, raw, r32, dds, ktx2, jpg, webp, tga or gif
-    /// [default: {graph}-{output}.png]
+    /// or {z}. The extension picks the format: png, tif, exr, r16, raw, r32, dds, ktx2, jpg, webp, tga, gif or
+    /// apng [default: {graph}-{output}.png]
     #[arg(short = 'o', value_name = "PATH")]
     path: Option<PathBuf>,
     /// Render only this output. May be repeated
@@ -105,7 +105,7 @@ pub struct Render {
     /// Leave the files that are already there
     #[arg(long, help_heading = BATCHES)]
     skip_existing: bool,
-    /// Render again whenever a graph or one of its subgraphs is saved
+    /// Render again whenever a graph, or one of its subgraphs or images, is saved
     #[arg(long, help_heading = BATCHES)]
     pub watch: bool,
 }
