@@ -24,6 +24,11 @@ function executable() {
   return path;
 }
 
+/** @type {(flags?: string[]) => Promise<import("playwright-core").Browser>} */
+export function launch(flags = []) {
+  return chromium.launch({ executablePath: executable(), args: [...SOFTWARE_GPU, ...flags] });
+}
+
 /**
  * @template Job
  * @param {(browser: import("playwright-core").Browser, job: Job) => Promise<unknown>} work
@@ -31,7 +36,7 @@ function executable() {
  */
 export async function answer(work) {
   const job = JSON.parse(readFileSync(0, "utf8"));
-  const browser = await chromium.launch({ executablePath: executable(), args: SOFTWARE_GPU });
+  const browser = await launch();
   try {
     console.log(JSON.stringify(await work(browser, job)));
   } finally {

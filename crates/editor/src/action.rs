@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use graph_eval::authoring::export::ExportSettings;
-use graph_eval::authoring::files::Place;
-use graph_eval::shader::{Options, Target};
+use graph_eval::authoring::files::{IMAGE_EXTENSIONS, Place};
 
 use crate::command::Command;
+use crate::derived::{MESH_EXTENSIONS, ShaderRequest};
 use crate::document::{Edit, Slot, Template};
+use crate::platform::{Arrival, Wanted};
 use crate::storage::Orphan;
 
 #[derive(Clone, Debug)]
@@ -33,7 +34,8 @@ pub enum Action {
     PasteImage,
     /// Saves the settings in the graph, and writes the files from this folder.
     ExportTextures(PathBuf, Box<ExportSettings>),
-    ExportShader(PathBuf, Target, Options),
+    ExportShader(ShaderRequest),
+    Receive(Arrival),
     /// Settles a change on disk, for the file or for what is in the window.
     Reconcile {
         takes_file: bool,
@@ -46,6 +48,8 @@ pub enum Opening {
     Graph(Place),
     Template(&'static Template),
     Recovered(Orphan),
+    /// What follows `#graph=` in an address.
+    Link(String),
     /// A file that could not be read, and the text that the artist has made of it.
     Mended(PathBuf, String),
 }
@@ -68,4 +72,16 @@ pub enum FileTask {
     /// Saves the selected group.
     SaveGroup,
     ChooseLibrary,
+}
+
+impl FileTask {
+    pub fn wanted(&self) -> Wanted<'static> {
+        match self {
+            Self::Open => Wanted::File(&["ron"]),
+            Self::SaveAs(_) | Self::SaveGroup => Wanted::NewFile("ron"),
+            Self::AddImage | Self::ChangeImage(_) => Wanted::File(IMAGE_EXTENSIONS),
+            Self::LoadMesh => Wanted::File(MESH_EXTENSIONS),
+            Self::ChooseLibrary => Wanted::Folder,
+        }
+    }
 }

@@ -1,6 +1,8 @@
 //! What a menu item or a shortcut does. Menus, keys and the list of shortcuts all come from here.
 
-use eframe::egui::{Key, KeyboardShortcut, Modifiers};
+use eframe::egui::{self, Key, KeyboardShortcut, Modifiers};
+
+use crate::platform::IS_WEB;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -9,6 +11,7 @@ pub enum Command {
     Start,
     Save,
     SaveAs,
+    CopyLink,
     ExportTextures,
     ExportAgain,
     ExportShader,
@@ -66,13 +69,20 @@ use Alignment::{End, Middle};
 use Axis::{X, Y};
 use Command::*;
 
+type Keys = &'static [(Modifiers, Key)];
+
+const ALONE: Modifiers = Modifiers::NONE;
+const CONTROL: Modifiers = Modifiers::COMMAND;
+const BOTH: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+const ALT: Modifiers = Modifiers::ALT;
+
 /// Each menu, with its items in groups.
 pub const MENUS: [(&str, &[&[Command]]); 6] = [
     (
         "File",
         &[
             &[New, Open, Start],
-            &[Save, SaveAs],
+            &[Save, SaveAs, CopyLink],
             &[ExportTextures, ExportAgain, ExportShader],
             &[CloseTab, Quit],
         ],
@@ -114,7 +124,12 @@ pub const ON_A_NODE: &[&[Command]] = &[
 
 impl Command {
     pub fn all() -> impl Iterator<Item = Self> {
-        MENUS.into_iter().flat_map(|(_, groups)| groups.concat())
+        MENUS.into_iter().flat_map(|(_, groups)| groups.concat()).filter(|command| command.is_offered())
+    }
+
+    /// Only a page has an address to link to, and only a window can close itself.
+    pub fn is_offered(self) -> bool {
+        self != if IS_WEB { Quit } else { CopyLink }
     }
 
     pub fn label(self) -> &'static str {
@@ -123,7 +138,13 @@ impl Command {
 
     /// The first is the one that menus show.
     pub fn shortcuts(self) -> impl Iterator<Item = KeyboardShortcut> {
-        self.describe().1.iter().map(|&(modifiers, key)| KeyboardShortcut::new(modifiers, key))
+        let keys = self.keys_in_a_page().filter(|_| IS_WEB).unwrap_or(self.describe().1);
+        keys.iter().map(|&(modifiers, key)| KeyboardShortcut::new(modifiers, key))
+    }
+
+    /// Its first shortcut, as the system writes it.
+    pub fn shortcut_text(self, context: &egui::Context) -> String {
+        self.shortcuts().next().map(|keys| context.format_shortcut(&keys)).unwrap_or_default()
     }
 
     /// Whether its keys count even while text is being typed.
@@ -136,17 +157,27 @@ impl Command {
         matches!(self, New | Open | Start | Quit | NextTab | PreviousTab | Reference | Shortcuts | Tutorial)
     }
 
-    fn describe(self) -> (&'static str, &'static [(Modifiers, Key)]) {
-        const ALONE: Modifiers = Modifiers::NONE;
-        const CONTROL: Modifiers = Modifiers::COMMAND;
-        const BOTH: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
-        const ALT: Modifiers = Modifiers::ALT;
+    /// In place of those that a browser keeps for itself.
+    fn keys_in_a_page(self) -> Option<Keys> {
+        Some(match self {
+            New => &[(ALT, Key::N)],
+            CloseTab => &[(ALT, Key::W)],
+            ExportAgain => &[(ALT, Key::E)],
+            SaveToLibrary => &[(ALT, Key::L)],
+            NextTab => &[(ALT, Key::PageDown)],
+            PreviousTab => &[(ALT, Key::PageUp)],
+            _ => return None,
+        })
+    }
+
+    fn describe(self) -> (&'static str, Keys) {
         match self {
             New => ("New", &[(CONTROL, Key::N)]),
             Open => ("Open…", &[(CONTROL, Key::O)]),
             Start => ("Templates and examples", &[(BOTH, Key::O)]),
             Save => ("Save", &[(CONTROL, Key::S)]),
             SaveAs => ("Save as…", &[(BOTH, Key::S)]),
+            CopyLink => ("Copy link", &[(ALT, Key::C)]),
             ExportTextures => ("Export textures or a material…", &[(CONTROL, Key::E)]),
             ExportAgain => ("Export the textures again", &[(ALONE, Key::F5)]),
             CloseTab => ("Close the tab", &[(CONTROL, Key::W)]),

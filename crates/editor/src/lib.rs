@@ -14,7 +14,11 @@ pub mod derived;
 #[doc(hidden)]
 pub mod document;
 #[doc(hidden)]
+pub mod platform;
+#[doc(hidden)]
 pub mod storage;
 mod ui;
 #[doc(hidden)]
 pub mod view;
+#[cfg(target_family = "wasm")]
+mod web;

@@ -13,6 +13,7 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use editor::app::{App, Launch};
 use editor::derived::device_descriptor;
+use editor::platform::FileDialog;
 use eframe::egui;
 use eframe::egui_wgpu::WgpuSetup;
 use graph_eval::authoring::files::{abandon_unfinished_files, tidy_up_on_signals};
@@ -138,7 +139,7 @@ fn run_window(launch: Launch) -> eframe::Result {
     }
     let create: eframe::AppCreator = Box::new(|creation| {
         let window = creation.wgpu_render_state.as_ref().ok_or("it has no device")?;
-        let file_dialog = rfd::AsyncFileDialog::new().set_parent(creation);
+        let file_dialog = FileDialog::of_window(creation);
         Ok(Box::new(App::new(&creation.egui_ctx, window, Launch { file_dialog, ..launch })))
     });
     eframe::run_native("Noiseloom", options, create)

@@ -1,14 +1,15 @@
 //! What menu items and shortcuts do.
 
-use eframe::egui::{Rect, ViewportCommand, vec2};
+use eframe::egui::{Rect, vec2};
 use graph_eval::Error;
-use graph_eval::authoring::files::Place;
+use graph_eval::authoring::files::{Place, is_image};
 use graph_eval::authoring::values::Note;
 
 use super::App;
 use crate::action::{Action, Departure, FileTask, Opening};
 use crate::command::Command;
 use crate::document::{Edit, Names, copy};
+use crate::platform;
 use crate::storage::Panel;
 use crate::ui::{Dialog, ShaderForm, Status};
 
@@ -25,6 +26,7 @@ impl App {
             Command::Save => self.save_then(None)?,
             Command::Open => self.ask_for_path(FileTask::Open),
             Command::SaveAs => self.ask_for_path(FileTask::SaveAs(None)),
+            Command::CopyLink => self.copy_link()?,
             Command::AddImage => self.ask_for_path(FileTask::AddImage),
             Command::SaveToLibrary => self.ask_for_path(FileTask::SaveGroup),
             Command::Shortcuts => self.dialog = Some(Dialog::Shortcuts),
@@ -52,7 +54,7 @@ impl App {
                 self.ask((command == Command::Cut).then_some(Edit::Remove(selection)));
             }
             Command::Paste if self.paste_image()? => {}
-            Command::Paste => self.background.context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Command::Paste => platform::request_paste(&self.background.context),
             Command::Duplicate => self.ask(Some(Edit::Duplicate(selection))),
             Command::Dissolve => self.ask(Some(Edit::Dissolve(selection))),
             Command::Bypass => self.ask(Some(Edit::Bypass(selection))),
@@ -108,6 +110,18 @@ impl App {
                 self.tab.show(&path);
             }
         }
+        Ok(())
+    }
+
+    fn copy_link(&mut self) -> Result<(), Error> {
+        platform::copy_link(&self.tab.document.to_link()?);
+        let has_images = self.tab.document.graph().files().iter().any(|file| is_image(file));
+        let remark = if has_images {
+            "It names the graph's images, so send their files too."
+        } else {
+            "It holds the whole graph."
+        };
+        self.status = Status::Done(format!("Copied the link. {remark}"));
         Ok(())
     }
 

@@ -4,13 +4,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use graph_eval::Error;
-use graph_eval::authoring::export::{ExportPlan, ExportSettings, MaterialReport, TexturesPlan};
-use graph_eval::authoring::files::write_shader;
-use graph_eval::shader::{self, Target};
-use graph_eval::texture::Report;
+use graph_eval::authoring::export::ExportSettings;
 
 use super::App;
-use crate::derived::{Export, ExportRequest, Same};
+use crate::derived::{Export, ExportJob, Same, ShaderRequest, TextureRequest};
 use crate::document::Edit;
 use crate::ui::{Dialog, Status, TextureForm};
 
@@ -60,63 +57,22 @@ impl App {
     fn start_export(&mut self, folder: PathBuf, settings: ExportSettings) {
         let (graph, name) =
             (Same(Arc::clone(self.tab.document.graph())), self.tab.document.name().to_owned());
-        self.derived.export = Some(Export::start(move |progress| {
-            let progress = |share| progress.report(share);
-            match (ExportRequest { graph, name, folder, settings }).plan()? {
-                ExportPlan::Textures(plan) => {
-                    plan.run(progress).map(|report| textures_message(&plan, &report))
-                }
-                ExportPlan::Material(plan) => plan.run(progress).map(material_message),
-            }
-        }));
+        let job = ExportJob::Textures(Box::new(TextureRequest { graph, name, folder, settings }));
+        self.derived.export = Some(Export::start(&self.background, job));
     }
 
-    pub(super) fn export_shader(&mut self, path: PathBuf, target: Target, options: shader::Options) {
-        let graph = Arc::clone(self.tab.document.graph());
-        self.derived.export = Some(Export::start(move |_| {
-            let export = graph.export_for(graph.size().into(), target, &options)?;
-            let beside = write_shader(&path, &export)?;
-            let mut message = format!("Exported {}", path.display());
-            message += if beside.written.is_empty() { "" } else { ", with its textures beside it" };
-            message
-                .extend(beside.outdated.map(|kept| format!(". Delete {} to bind them anew", kept.display())));
-            message.extend(
-                export
-                    .heaviest_node
-                    .map(|node| format!(". It is heavy for a frame: a Bake after {node:?} would help")),
-            );
-            Ok(message)
-        }));
+    pub(super) fn export_shader(&mut self, request: ShaderRequest) {
+        let job = ExportJob::Shader(Same(Arc::clone(self.tab.document.graph())), request);
+        self.derived.export = Some(Export::start(&self.background, job));
     }
 
     pub(super) fn finish_export(&mut self) {
-        match self.derived.export.take_if(|export| export.is_finished()).map(Export::finish) {
+        match self.derived.export.as_mut().and_then(Export::finish) {
             Some(Ok(message)) => self.status = Status::Done(message),
-            Some(Err(Error::Cancelled)) => self.status = Status::Done("The export was cancelled.".to_owned()),
-            Some(Err(error)) => self.dialog = Some(Dialog::Failure(error.to_string())),
+            Some(Err(reason)) => self.dialog = Some(Dialog::Failure(reason)),
             None => return,
         }
+        self.derived.export = None;
         self.background.context.request_repaint();
     }
-}
-
-fn textures_message(plan: &TexturesPlan, report: &Report) -> String {
-    let count = plan.paths().count();
-    if report.skipped > 0 {
-        return format!("Exported {} of {count} files. The others were there already.", report.written);
-    }
-    let warning = if report.clipped { ". Values outside 0..1 were clipped." } else { "" };
-    format!("{}{warning}", exported(&plan.paths().next().unwrap_or_default(), count))
-}
-
-/// A warning comes first, where a narrow window cannot cut it off.
-fn material_message(MaterialReport { mut written, warnings }: MaterialReport) -> String {
-    let count = written.len();
-    let done = exported(&written.pop().unwrap_or_default(), count);
-    if warnings.is_empty() { done } else { format!("Note: {}. {done}", warnings.join("; ")) }
-}
-
-fn exported(one: &Path, count: usize) -> String {
-    let others = if count > 1 { format!(" and {} more", count - 1) } else { String::new() };
-    format!("Exported {}{others}", one.display())
 }

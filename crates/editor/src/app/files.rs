@@ -2,20 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
+use eframe::egui::Id;
 use graph_eval::Error;
-use graph_eval::authoring::files::{Place, write_text};
+use graph_eval::authoring::files::{IMAGE_EXTENSIONS, Place, exists, file_name, make_folder_for, write_text};
 use graph_eval::authoring::values::Value;
 
 use super::App;
 use crate::action::{Action, Departure, FileTask, Opening};
-use crate::derived::Shape;
+use crate::derived::{MESH_EXTENSIONS, Shape};
 use crate::document::Edit;
+use crate::platform::{self, IS_WEB, Wanted};
 use crate::storage::{Panel, Recovery};
 use crate::ui::{Dialog, Status};
 
 impl App {
     pub(super) fn save_then(&mut self, departure: Option<Departure>) -> Result<(), Error> {
-        match self.tab.document.path().map(Path::to_owned) {
+        // In a page, a graph has a path as soon as it has an image, and perhaps no name yet.
+        match self.tab.document.path().filter(|path| !IS_WEB || exists(path)).map(Path::to_owned) {
             Some(_) if matches!(self.tab.document.changed_on_disk(), Ok(Some(_))) => {
                 self.dialog = Some(Dialog::Conflict)
             }
@@ -28,18 +31,28 @@ impl App {
     /// Where to suggest that files go.
     pub(super) fn folder(&self) -> PathBuf {
         let beside = self.tab.document.path().or(self.preferences.recent.first().map(PathBuf::as_path));
-        let folder = beside.and_then(Path::parent).filter(|folder| folder.is_dir());
-        folder.map(Path::to_owned).or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+        let folder = beside.and_then(Path::parent).filter(|folder| IS_WEB || folder.is_dir());
+        folder.map_or_else(platform::working_folder, Path::to_owned)
     }
 
     pub(super) fn ask_for_path(&mut self, task: FileTask) {
+        if let (true, Wanted::File(extensions)) = (IS_WEB, task.wanted()) {
+            // A page can find no file by itself, so those that this one needs may be picked with it.
+            let any = [&["ron", "zip", "bin"], IMAGE_EXTENSIONS, MESH_EXTENSIONS].concat();
+            let takes_more = matches!(task, FileTask::Open | FileTask::LoadMesh);
+            self.file_dialog.open(
+                Id::NULL,
+                Wanted::File(if takes_more { &any } else { extensions }),
+                Path::new(""),
+            );
+            return self.picking = Some(task);
+        }
         let library = self.library.folder().map_or_else(|| self.folder(), Path::to_owned);
         let (folder, suggested) = match task {
             FileTask::SaveAs(_) => (self.folder(), format!("{}.ron", self.tab.document.name())),
             FileTask::SaveGroup => {
                 let name = self.tab.view.selection.last().map_or("group", String::as_str);
-                let is_unfit = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
-                (library, format!("{}.ron", name.replace(is_unfit, "_")))
+                (library, format!("{}.ron", file_name(name)))
             }
             FileTask::ChooseLibrary => (self.folder(), library.display().to_string()),
             _ => (self.folder(), String::new()),
@@ -53,7 +66,12 @@ impl App {
             FileTask::SaveAs(departure) => {
                 self.tab.document.save_as(path)?;
                 self.tab.document.path().inspect(|path| self.preferences.remember(path));
-                self.status = Status::Done(format!("Saved {}", path.display()));
+                let files = Vec::from_iter(self.tab.document.graph().files());
+                let download = platform::pack(self.tab.document.name(), &files)?.inspect(platform::download);
+                self.status = Status::Done(match download {
+                    Some(download) => format!("Downloaded {}", download.name),
+                    None => format!("Saved {}", path.display()),
+                });
                 departure.map_or(Ok(()), |departure| self.go(departure))?;
             }
             FileTask::ChangeImage(slot) => {
@@ -81,12 +99,16 @@ impl App {
 
     fn save_group(&mut self, path: &Path) -> Result<(), Error> {
         let Some(group) = self.tab.view.selected(&self.tab.scope) else { return Ok(()) };
-        let (graph, folder) = (group.subgraph()?, path.with_file_name(""));
-        std::fs::create_dir_all(&folder).map_err(|error| Error::Write(folder, error))?;
-        write_text(path, graph.moved_to(Some(path))?.text())?;
+        let graph = group.subgraph()?;
+        make_folder_for(path)?;
+        let graph = graph.moved_to(Some(path))?;
+        write_text(path, graph.text())?;
+        platform::keep(path, &graph.files());
         self.open_library();
-        self.status =
-            Status::Done(format!("Saved {}. The Library lists its folder under My groups.", path.display()));
+        self.status = Status::Done(match IS_WEB {
+            true => "Saved in this browser. The Library lists it under My groups.".to_owned(),
+            false => format!("Saved {}. The Library lists its folder under My groups.", path.display()),
+        });
         Ok(())
     }
 

@@ -8,6 +8,7 @@ use graph_eval::authoring::values::Value;
 
 use super::App;
 use crate::document::Edit;
+use crate::platform;
 use crate::ui::Status;
 
 /// How far below the one before each further dropped file lands.
@@ -31,9 +32,7 @@ impl App {
 
     /// Saves the clipboard's picture beside the graph, and adds its node. Returns whether there was one.
     pub(super) fn paste_image(&mut self) -> Result<bool, Error> {
-        let Ok(picture) = arboard::Clipboard::new().and_then(|mut clipboard| clipboard.get_image()) else {
-            return Ok(false);
-        };
+        let Some(png) = platform::clipboard_image() else { return Ok(false) };
         let Place::File(graph) = self.tab.document.graph().place() else {
             self.status = Status::Refused(
                 "Save the graph first, so that a pasted image has a folder to go in.".to_owned(),
@@ -41,8 +40,7 @@ impl App {
             return Ok(true);
         };
         let path = free_path(graph);
-        let png = encode(&picture).map_err(|error| Error::Write(path.clone(), error.into()))?;
-        write_bytes(&path, &png)?;
+        write_bytes(&path, &png.map_err(|error| Error::Write(path.clone(), error))?)?;
         self.add_images(std::slice::from_ref(&path))?;
         self.status = Status::Done(format!("Saved the image as {}", path.display()));
         Ok(true)
@@ -52,13 +50,4 @@ impl App {
 fn free_path(graph: &Path) -> PathBuf {
     let mut paths = (1..u32::MAX).map(|number| graph.with_file_name(format!("pasted {number}.png")));
     paths.find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
-}
-
-fn encode(picture: &arboard::ImageData) -> Result<Vec<u8>, png::EncodingError> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.width as u32, picture.height as u32);
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.write_header()?.write_image_data(&picture.bytes)?;
-    Ok(bytes)
 }

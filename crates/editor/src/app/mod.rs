@@ -1,5 +1,6 @@
 //! Lays out the window, and carries out what the widgets ask for.
 
+mod arrivals;
 mod commands;
 mod edits;
 mod exports;
@@ -20,10 +21,11 @@ use graph_eval::authoring::files::Place;
 
 pub use self::tabs::Tab;
 use self::tweaks::Tweaks;
-use crate::action::{Action, Opening};
+use crate::action::{Action, FileTask, Opening};
 use crate::derived::{Background, Derived, Graphics};
 use crate::document::OpenGraph;
-use crate::storage::{Browser, Library, Orphan, Preferences, Watch};
+use crate::platform::{FileDialog, IS_WEB};
+use crate::storage::{Library, Orphan, Preferences, Watch};
 use crate::ui::{self, Dialog, EditorContext, Status, TabTitle};
 
 pub use crate::ui::{FILTERED, PREVIEW};
@@ -38,13 +40,12 @@ pub struct Launch {
     pub graph: Option<PathBuf>,
     /// The folder of the preferences and of unsaved work.
     pub home: Option<PathBuf>,
-    /// A blank file dialog that knows the window.
-    pub file_dialog: rfd::AsyncFileDialog,
-    /// All work is then done a little at a time, in the window's own frames.
+    pub file_dialog: FileDialog,
+    /// Work that no helper takes is then done a little at a time, in the window's own frames.
     pub has_no_threads: bool,
     /// It is sent a file for each tab if the window's device is lost.
     pub handover: Option<Sender<PathBuf>>,
-    /// Such files, from an editor that lost its device.
+    /// Such files, from an editor that lost its device or a page that was reloaded.
     pub resumed: Vec<PathBuf>,
 }
 
@@ -66,7 +67,9 @@ pub struct App {
     tutorial: Option<usize>,
     home: Option<PathBuf>,
     handover: Option<Sender<PathBuf>>,
-    browser: Browser,
+    file_dialog: FileDialog,
+    /// What a page's file dialog was opened for.
+    picking: Option<FileTask>,
     library: Library,
     watch: Watch,
     title: String,
@@ -100,7 +103,8 @@ impl App {
             tutorial: None,
             home,
             handover,
-            browser: Browser::new(context, file_dialog),
+            file_dialog,
+            picking: None,
             library: Library::default(),
             watch: Watch::new(context),
             title: String::new(),
@@ -120,12 +124,17 @@ impl App {
         app
     }
 
-    /// The CPU takes over, since a graph's shader may be what the last device was lost to.
     fn resume(&mut self, files: Vec<PathBuf>) {
-        for orphan in files.into_iter().filter_map(Orphan::read) {
-            self.carry_out(Action::Open(Opening::Recovered(orphan)));
-            // The next of them needs no offer.
-            self.dialog.take_if(|dialog| matches!(dialog, Dialog::Recover(_)));
+        let orphans = Vec::from_iter(files.into_iter().filter_map(Orphan::read));
+        let has_lost_device = !orphans.is_empty() && !IS_WEB;
+        for orphan in orphans {
+            if let Err(error) = self.reopen(orphan) {
+                self.dialog = Some(Dialog::Failure(error.to_string()));
+            }
+            self.follow_document();
+        }
+        // A graph's shader may be what it was lost to.
+        if has_lost_device {
             self.derived.graphics.set_evaluates(false);
             self.status = Status::Done(
                 "The GPU was lost. All work is here, and the CPU now computes the previews.".to_owned(),
@@ -153,8 +162,6 @@ impl App {
             Err(error) => self.dialog = Some(Dialog::Failure(error.to_string())),
         }
         self.follow_document();
-        self.derived.fonts.cover(self.tab.scope.graph().text());
-        self.derived.fonts.cover(self.tab.document.name());
         self.background.context.request_repaint();
     }
 
@@ -163,6 +170,8 @@ impl App {
             self.tab.show(&self.tab.scope.path());
         }
         self.watch.follow(&self.tab.document);
+        self.derived.fonts.cover(self.tab.scope.graph().text());
+        self.derived.fonts.cover(self.tab.document.name());
     }
 
     fn try_action(&mut self, action: Action) -> Result<(), Error> {
@@ -180,7 +189,8 @@ impl App {
             Action::AddImages(paths) => self.add_images(&paths)?,
             Action::PasteImage => _ = self.paste_image()?,
             Action::ExportTextures(folder, settings) => self.export_textures(folder, *settings)?,
-            Action::ExportShader(path, target, options) => self.export_shader(path, target, options),
+            Action::ExportShader(request) => self.export_shader(request),
+            Action::Receive(arrival) => self.receive(arrival)?,
             Action::Reconcile { takes_file } => self.reconcile(takes_file)?,
             Action::Discard(orphan) => {
                 orphan.remove();
@@ -199,7 +209,7 @@ impl App {
             scope: &self.tab.scope,
             view: &mut self.tab.view,
             derived: &mut self.derived,
-            browser: &mut self.browser,
+            file_dialog: &mut self.file_dialog,
             library: &mut self.library,
             actions,
             is_on_start: self.is_on_start,

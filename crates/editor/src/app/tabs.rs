@@ -6,13 +6,14 @@ use std::sync::Arc;
 use eframe::egui::ViewportCommand;
 use graph_eval::Error;
 use graph_eval::authoring::Scope;
-use graph_eval::authoring::files::Place;
+use graph_eval::authoring::files::{Place, canonical_path, exists};
 
 use super::App;
 use crate::action::{Departure, Opening};
 use crate::derived::Background;
 use crate::document::OpenGraph;
-use crate::storage::Recovery;
+use crate::platform;
+use crate::storage::{Orphan, Recovery, Snapshot};
 use crate::ui::{Dialog, MendForm, Status};
 use crate::view::View;
 
@@ -61,25 +62,31 @@ impl App {
             Opening::Graph(place) => OpenGraph::open(place.clone())?,
             Opening::Template(template) => OpenGraph::from_template(template)?,
             Opening::Mended(path, text) => OpenGraph::mended(path, text)?,
-            Opening::Recovered(orphan) => OpenGraph::recovered(
-                &orphan.snapshot.text,
-                &orphan.snapshot.name,
-                orphan.snapshot.path.clone(),
-            )?,
+            Opening::Link(link) => OpenGraph::from_link(link, &platform::working_folder())?,
+            Opening::Recovered(orphan) => return self.reopen(orphan.clone()).map(|()| self.offer_recovery()),
         };
-        // Recovered work takes the place of its own file, if that was opened meanwhile and is untouched.
+        self.add_in_place(document);
+        Ok(())
+    }
+
+    pub(super) fn reopen(&mut self, orphan: Orphan) -> Result<(), Error> {
+        let Snapshot { name, path, text, is_saved } = &orphan.snapshot;
+        let mut document = OpenGraph::recovered(text, name, path.clone())?;
+        if *is_saved && !path.as_deref().is_some_and(exists) {
+            document.count_as_saved();
+        }
+        self.add_in_place(document);
+        if let Some(recovery) = &mut self.tab.recovery {
+            recovery.take_over(orphan, &self.tab.document);
+        }
+        Ok(())
+    }
+
+    /// It takes the place of its own file, if that was opened meanwhile and is untouched.
+    fn add_in_place(&mut self, document: OpenGraph) {
         let same_file = document.path().and_then(|path| self.place_of(path));
         same_file.into_iter().for_each(|place| self.switch_to(place));
         self.add_tab(document, same_file.is_some() && !self.tab.document.has_changes());
-        if let (Opening::Recovered(orphan), Some(recovery)) = (opening, &mut self.tab.recovery) {
-            // The old copy goes only once there is a new one.
-            recovery.follow(&self.tab.document);
-            recovery.wait();
-            recovery.failure().map_or(Ok(()), Err)?;
-            orphan.remove();
-            self.offer_recovery();
-        }
-        Ok(())
     }
 
     fn open_file(&mut self, path: &Path) -> Result<(), Error> {
@@ -103,15 +110,14 @@ impl App {
     }
 
     fn place_of(&self, file: &Path) -> Option<usize> {
-        let file = file.canonicalize().ok()?;
-        self.tabs().position(|tab| {
-            tab.document.path().and_then(|path| path.canonicalize().ok()).is_some_and(|path| path == file)
-        })
+        let file = canonical_path(file);
+        self.tabs().position(|tab| tab.document.path().is_some_and(|path| canonical_path(path) == file))
     }
 
     /// A graph that was never touched gives way to it too.
     fn add_tab(&mut self, document: OpenGraph, replaces: bool) {
         document.path().inspect(|path| self.preferences.remember(path));
+        self.store();
         let before =
             std::mem::replace(&mut self.tab, Tab::new(document, &self.background, self.home.as_deref()));
         if !replaces && !before.document.is_blank() {

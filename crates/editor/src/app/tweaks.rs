@@ -5,10 +5,11 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use graph_eval::Graph;
 use graph_eval::authoring::Scope;
+use web_time::Instant;
 
 use super::App;
 use crate::derived::{Background, Worker};

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use eframe::egui::{self, ViewportCommand};
-use graph_eval::authoring::files::{Place, has_extension, is_image};
+use graph_eval::authoring::files::{Place, is_image};
 
 use super::App;
 use crate::action::{Action, Departure, FileTask, Opening};
-use crate::derived::MESH_EXTENSIONS;
+use crate::derived::is_mesh;
+use crate::platform;
 
 impl App {
     pub(super) fn follow_window(&mut self, actions: &mut Vec<Action>) {
@@ -18,13 +19,16 @@ impl App {
         let (images, others): (Vec<PathBuf>, Vec<PathBuf>) = context.input(|input| {
             input.raw.dropped_files.iter().map(|file| file.path().to_owned()).partition(|path| is_image(path))
         });
-        actions.extend(others.into_iter().map(|path| {
-            match MESH_EXTENSIONS.iter().any(|extension| has_extension(&path, extension)) {
-                true => Action::UsePath(FileTask::LoadMesh, path),
-                false => Action::Open(Opening::Graph(Place::File(path))),
-            }
+        actions.extend(others.into_iter().map(|path| match is_mesh(&path) {
+            true => Action::UsePath(FileTask::LoadMesh, path),
+            false => Action::Open(Opening::Graph(Place::File(path))),
         }));
         actions.extend((!images.is_empty()).then_some(Action::AddImages(images)));
+        actions.extend(platform::arrivals().into_iter().map(Action::Receive));
+        platform::set_at_stake(
+            self.tabs().any(|tab| tab.document.has_changes()),
+            self.derived.export.is_some(),
+        );
 
         let (document, mark) = (&self.tab.document, if self.tab.document.has_changes() { " *" } else { "" });
         let title = if self.is_on_start {
@@ -33,7 +37,7 @@ impl App {
             format!("{}{mark} - Noiseloom", document.name())
         };
         if title != self.title {
-            context.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            platform::set_title(context, &title);
             self.title = title;
         }
     }
@@ -43,7 +47,7 @@ impl eframe::App for App {
     /// Unlike `ui`, this runs while the window is minimised too.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         if self.derived.graphics.is_lost() {
-            return context.send_viewport_cmd(ViewportCommand::Close);
+            return platform::close_without_device(context);
         }
         if self.may_close || !context.input(|input| input.viewport().close_requested()) {
             return;

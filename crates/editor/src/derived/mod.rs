@@ -1,31 +1,30 @@
 //! What is computed from the document. None of it makes the window wait.
 
+mod background;
 mod export;
 mod fonts;
 mod graphics;
-mod latest;
 mod pictures;
 mod response;
 mod seams;
 mod stage;
 mod thumbnails;
-mod worker;
 
-use graph_eval::Graph;
-use graph_eval::shader::{Options, Target};
-
-pub use self::export::{Export, ExportRequest, Forecast};
+pub use self::background::message::note_new_files;
+use self::background::service_of;
+pub use self::background::{Background, Latest, Page, Same, Service, Worker};
+pub use self::export::{Code, Export, ExportJob, Forecast, ShaderRequest, TextureRequest};
 pub use self::fonts::Fonts;
 pub use self::graphics::{Graphics, Reading, ScreenTexture, device_descriptor};
-pub use self::latest::{Latest, Same};
 pub use self::pictures::{
     BakeProgress, Filter, Fit, Framing, Layout, Measures, Picture, Pictures, Slot, Source,
 };
 pub use self::response::{Response, response_curve};
 pub use self::seams::Seams;
-pub use self::stage::{Environment, MESH_EXTENSIONS, Material, Quality, Request, Scene, Shape, Stage, Tone};
+pub use self::stage::{
+    Environment, MESH_EXTENSIONS, Material, Quality, Request, Scene, Shape, Stage, Tone, is_mesh,
+};
 pub use self::thumbnails::{Thumbnail, Thumbnails};
-pub use self::worker::{Background, Worker};
 
 pub struct Derived {
     pub graphics: Graphics,
@@ -33,27 +32,35 @@ pub struct Derived {
     pub pictures: Pictures,
     pub stage: Stage,
     pub thumbnails: Thumbnails,
-    /// A graph's WGSL under a prefix, or why it has none.
-    pub code: Latest<(Same<Graph>, String), Result<String, String>>,
-    pub forecast: Latest<ExportRequest, Result<Forecast, String>>,
+    pub code: Latest<Code>,
+    pub forecast: Latest<TextureRequest>,
     pub seams: Seams,
     pub fonts: Fonts,
     pub export: Option<Export>,
 }
 
+/// What a helper that was started for this role is to do.
+pub fn service_for(role: &str) -> Option<Box<dyn Service>> {
+    let services = [
+        pictures::service,
+        service_of::<Code>,
+        service_of::<TextureRequest>,
+        service_of::<ExportJob>,
+        service_of::<seams::Problems>,
+        service_of::<seams::Jumps>,
+        service_of::<stage::MeshFile>,
+    ];
+    services.into_iter().find_map(|service| service(role))
+}
+
 impl Derived {
     pub fn new(background: &Background, graphics: Graphics) -> Self {
-        let write_code = |(graph, prefix): &(Same<Graph>, String)| {
-            graph.0.export(Target::Wgsl, &Options::new(prefix)).map_err(|error| error.to_string())
-        };
         Self {
             pictures: Pictures::large(background, &graphics),
             stage: Stage::new(background, &graphics),
             thumbnails: Thumbnails::new(background, &graphics),
-            code: Latest::new(background, write_code),
-            forecast: Latest::new(background, |request| {
-                request.forecast().map_err(|error| error.to_string())
-            }),
+            code: Latest::new(background),
+            forecast: Latest::new(background),
             seams: Seams::new(background),
             fonts: Fonts::new(background),
             export: None,

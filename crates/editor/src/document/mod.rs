@@ -3,6 +3,7 @@
 mod clipboard;
 mod edit;
 mod group;
+mod link;
 mod names;
 mod nested;
 mod templates;
@@ -12,7 +13,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graph_eval::authoring::files::{Place, check_graph_path, write_text};
+use graph_eval::authoring::files::{Place, check_graph_path, exists, write_text};
 use graph_eval::authoring::{Contents, NodeId, NodeView};
 use graph_eval::{Error, Graph};
 
@@ -83,7 +84,7 @@ impl OpenGraph {
 
     /// The file's text, if something else has changed it since it was opened or saved.
     pub fn changed_on_disk(&self) -> Result<Option<String>, Error> {
-        let file = self.path.clone().filter(|path| path.exists()).map(Place::File);
+        let file = self.path.clone().filter(|path| exists(path)).map(Place::File);
         let on_disk = file.map(|file| file.read()).transpose()?;
         Ok(on_disk.map(|text| text.replace("\r\n", "\n")).filter(|text| *text != self.saved_text))
     }
@@ -91,6 +92,11 @@ impl OpenGraph {
     /// Takes note of what the file now holds.
     pub fn acknowledge(&mut self, on_disk: String) {
         self.saved_text = on_disk;
+    }
+
+    /// For a graph that has no file, and can be had again from where it came.
+    pub fn count_as_saved(&mut self) {
+        self.saved_text = self.graph.text().to_owned();
     }
 
     /// Undo brings back what it replaces.
@@ -117,11 +123,22 @@ impl OpenGraph {
         check_graph_path(path, &self.graph)
     }
 
-    /// In another folder, the paths of subgraphs and images change, and those of the undo steps with them.
     pub fn save_as(&mut self, path: &Path) -> Result<(), Error> {
         self.check_save_as(path)?;
         let moved = self.graph.moved_to(Some(path))?;
         write_text(path, moved.text())?;
+        self.settle(path, moved);
+        self.count_as_saved();
+        Ok(())
+    }
+
+    /// Gives it a folder for its images to go in, and writes no file.
+    pub fn move_to(&mut self, path: &Path) -> Result<(), Error> {
+        self.graph.moved_to(Some(path)).map(|moved| self.settle(path, moved))
+    }
+
+    /// The paths of subgraphs and images have changed in `moved`, and those of the undo steps change with them.
+    fn settle(&mut self, path: &Path, moved: Graph) {
         if self.path() != Some(path) {
             let move_text = |text: &str| self.graph.with_text(text)?.moved_to(Some(path));
             let may_name_files = |text: &&mut String| text.to_ascii_lowercase().contains("file");
@@ -131,10 +148,8 @@ impl OpenGraph {
                 }
             }
         }
-        (self.name, self.path, self.saved_text) =
-            (stem(path), Some(std::path::absolute(path).unwrap_or(path.to_owned())), moved.text().to_owned());
+        (self.name, self.path) = (stem(path), Some(std::path::absolute(path).unwrap_or(path.to_owned())));
         self.graph = Arc::new(moved);
-        Ok(())
     }
 
     pub fn graph(&self) -> &Arc<Graph> {

@@ -1,9 +1,12 @@
 //! The artist's own groups: every graph in a folder of theirs.
 
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use graph_eval::authoring::files::has_extension;
+use web_time::Instant;
+
+use crate::platform;
 
 /// How long a listing is trusted.
 const FRESH: Duration = Duration::from_secs(2);
@@ -19,7 +22,8 @@ pub struct Library {
 pub struct Group {
     pub name: String,
     pub file: PathBuf,
-    pub changed: SystemTime,
+    /// Tells one save of it from the next.
+    pub changed: u128,
 }
 
 impl Library {
@@ -35,13 +39,11 @@ impl Library {
     /// In order of name.
     pub fn groups(&mut self) -> &[Group] {
         if self.listed.is_none_or(|listed| listed.elapsed() > FRESH) {
-            let files =
-                self.folder.iter().flat_map(std::fs::read_dir).flatten().flatten().map(|entry| entry.path());
-            let group = |file: PathBuf| {
-                let changed = file.metadata().ok().filter(|file| file.is_file())?.modified().ok()?;
+            let files = self.folder.iter().flat_map(|folder| platform::files_in(folder));
+            let group = |(file, changed): (PathBuf, u128)| {
                 Some(Group { name: file.file_stem()?.to_string_lossy().into_owned(), file, changed })
             };
-            self.groups = files.filter(|file| has_extension(file, "ron")).filter_map(group).collect();
+            self.groups = files.filter(|(file, _)| has_extension(file, "ron")).filter_map(group).collect();
             self.groups.sort_by_key(|group| group.name.to_lowercase());
             self.listed = Some(Instant::now());
         }

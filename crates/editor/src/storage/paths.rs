@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use graph_eval::authoring::files::has_extension;
 
-use super::Wanted;
+use crate::platform::Wanted;
 
 /// Without any quotes that it was copied with, and with `~` as the home folder.
 pub fn typed_path(text: &str) -> PathBuf {
     let text = text.trim();
     let path = Path::new(text.strip_prefix('"').and_then(|text| text.strip_suffix('"')).unwrap_or(text));
-    let in_home = path.strip_prefix("~").ok().zip(dirs::home_dir());
+    let in_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
     in_home.map_or(path.to_owned(), |(rest, home)| home.join(rest))
 }
 

@@ -4,6 +4,7 @@ use graph_eval::Error;
 use serde::{Deserialize, Serialize};
 
 use super::panels::Panels;
+use crate::platform::IS_WEB;
 
 const FILE: &str = "editor.ron";
 const MOST_RECENT: usize = 10;
@@ -34,10 +35,14 @@ impl Preferences {
     }
 
     pub fn save(&self, home: &Path) -> Result<(), Error> {
-        super::write(&home.join(FILE), self)
+        super::write(&home.join(FILE), self, &Default::default())
     }
 
+    /// A page cannot open a file again by its path.
     pub fn remember(&mut self, path: &Path) {
+        if IS_WEB {
+            return;
+        }
         self.recent.retain(|other| other != path);
         self.recent.insert(0, path.to_owned());
         self.recent.truncate(MOST_RECENT);

@@ -1,7 +1,6 @@
-//! A copy of unsaved work, renewed after every gesture. Each window holds a lock on a file beside its
-//! copy, so a copy with no lock held is one that a crash or a kill left behind.
+//! A copy of unsaved work, renewed after every gesture. Each tab has a claim on its copy, so a copy with none is one
+//! that a crash or a kill left behind.
 
-use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,12 +9,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::derived::{Background, Worker};
 use crate::document::OpenGraph;
+use crate::platform::{self, Claim, IS_WEB};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     pub name: String,
     pub path: Option<PathBuf>,
     pub text: String,
+    /// It has no changes, and is only for the tab to come back with.
+    #[serde(default)]
+    pub is_saved: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -24,12 +27,12 @@ pub struct Orphan {
     file: PathBuf,
 }
 
-/// Where to write, and the graph with its name and path, unless nothing is unsaved.
-type Job = (PathBuf, Option<(Arc<Graph>, String, Option<PathBuf>)>);
+/// Where to write, and the graph with all but its text, unless no copy is needed.
+type Job = (PathBuf, Option<(Arc<Graph>, Snapshot)>);
 
 pub struct Recovery {
     file: PathBuf,
-    lock: Option<File>,
+    claim: Option<Claim>,
     kept: Option<Arc<Graph>>,
     worker: Worker<Job, Error>,
 }
@@ -39,69 +42,76 @@ impl Recovery {
         let file = home.join("recovery").join(format!("{:016x}.ron", fastrand::u64(..)));
         let worker =
             Worker::new(background, |job, outbox| write(job).unwrap_or_else(|error| outbox.send(error)));
-        Self { file, lock: None, kept: None, worker }
+        Self { file, claim: None, kept: None, worker }
     }
 
-    /// The newest copy that no running editor owns.
+    /// The newest copy of changes that no running editor owns. Such copies of saved graphs are removed.
     pub fn orphan(&self) -> Option<Orphan> {
-        let files = fs::read_dir(self.file.with_file_name("")).ok()?.flatten().map(|entry| entry.path());
-        let is_owned =
-            |file: &Path| File::open(file.with_extension("lock")).is_ok_and(|lock| lock.try_lock().is_err());
-        let orphans = files.filter(|file| file.extension() == self.file.extension() && !is_owned(file));
-        let orphans = orphans.filter_map(Orphan::read);
-        orphans.max_by_key(|orphan| fs::metadata(&orphan.file).and_then(|file| file.modified()).ok())
+        let mut files = platform::files_in(&self.file.with_file_name(""));
+        files.retain(|(file, _)| file.extension() == self.file.extension() && !Claim::is_held(file));
+        files.sort_by_key(|&(_, changed)| changed);
+        let orphans = files.into_iter().filter_map(|(file, _)| Orphan::read(file));
+        let (saved, mut unsaved): (Vec<_>, Vec<_>) = orphans.partition(|orphan| orphan.snapshot.is_saved);
+        saved.iter().for_each(Orphan::remove);
+        unsaved.pop()
     }
 
-    /// Brings the copy up to date in the background, or removes it if nothing is unsaved.
+    /// Goes on with the copy that a document was recovered from, unless another editor was quicker.
+    pub fn take_over(&mut self, orphan: Orphan, document: &OpenGraph) {
+        if let Some(claim) = Claim::on(&orphan.file) {
+            (self.file, self.claim, self.kept) =
+                (orphan.file, Some(claim), Some(Arc::clone(document.graph())));
+        }
+    }
+
+    /// Brings the copy up to date in the background, or removes it if nothing is unsaved. A page keeps saved graphs
+    /// too, since it cannot read their files again after a reload.
     pub fn follow(&mut self, document: &OpenGraph) {
-        self.keep(document, document.has_changes());
+        self.keep(document, document.has_changes() || (IS_WEB && !document.is_blank()));
     }
 
     /// Writes a copy, saved or not, for another process to go on from. Returns its file.
     pub fn hand_over(&mut self, document: &OpenGraph) -> PathBuf {
         self.keep(document, true);
-        self.wait();
+        self.worker.wait();
         self.file.clone()
     }
 
     fn keep(&mut self, document: &OpenGraph, is_needed: bool) {
-        let unsaved = is_needed.then(|| document.graph());
-        if unsaved.map(Arc::as_ptr) == self.kept.as_ref().map(Arc::as_ptr) {
+        let needed = is_needed.then(|| document.graph());
+        if needed.map(Arc::as_ptr) == self.kept.as_ref().map(Arc::as_ptr) {
             return;
         }
-        if self.lock.is_none() {
-            let lock = fs::create_dir_all(self.file.with_file_name(""))
-                .and_then(|()| File::create(self.file.with_extension("lock")));
-            self.lock = lock.ok().filter(|lock| lock.try_lock().is_ok());
+        self.claim = self.claim.take().or_else(|| Claim::on(&self.file));
+        self.kept = needed.cloned();
+        let snapshot = Snapshot {
+            name: document.name().to_owned(),
+            path: document.path().map(Path::to_owned),
+            text: String::new(),
+            is_saved: !document.has_changes(),
+        };
+        self.worker.ask((self.file.clone(), needed.map(|graph| (Arc::clone(graph), snapshot))));
+        // A page may get no further frame.
+        if IS_WEB {
+            self.worker.wait();
         }
-        self.kept = unsaved.cloned();
-        let work = unsaved.map(|graph| {
-            (Arc::clone(graph), document.name().to_owned(), document.path().map(Path::to_owned))
-        });
-        self.worker.ask((self.file.clone(), work));
     }
 
-    pub fn failure(&self) -> Option<Error> {
-        self.worker.results().last()
-    }
-
-    pub fn wait(&self) {
-        self.worker.wait();
+    /// Why the copy is out of date, once.
+    pub fn failure(&self) -> Option<String> {
+        self.worker.results().last().map(|error| error.to_string()).or_else(platform::failure_to_keep)
     }
 
     /// For when the artist has chosen to drop the work.
     pub fn forget(&mut self) {
         self.worker.ask((self.file.clone(), None));
-        self.wait();
+        self.worker.wait();
     }
 }
 
 impl Drop for Recovery {
     fn drop(&mut self) {
-        self.wait();
-        if self.lock.take().is_some() {
-            drop(fs::remove_file(self.file.with_extension("lock")));
-        }
+        self.worker.wait();
     }
 }
 
@@ -111,16 +121,20 @@ impl Orphan {
     }
 
     pub fn remove(&self) {
-        drop([self.file.clone(), self.file.with_extension("lock")].map(fs::remove_file));
+        let _claim = Claim::on(&self.file).inspect(|_| platform::remove(&self.file));
     }
 }
 
 fn write((file, work): Job) -> Result<(), Error> {
-    let Some((graph, name, path)) = work else {
-        drop(fs::remove_file(file));
+    let Some((graph, snapshot)) = work else {
+        platform::remove(&file);
         return Ok(());
     };
     // With no file to find them from, an example's subgraphs must be inline.
-    let text = if path.is_some() { graph.text().to_owned() } else { graph.moved_to(None)?.text().to_owned() };
-    super::write(&file, &Snapshot { name, path, text })
+    let text = if snapshot.path.is_some() {
+        graph.text().to_owned()
+    } else {
+        graph.moved_to(None)?.text().to_owned()
+    };
+    super::write(&file, &Snapshot { text, ..snapshot }, &graph.files())
 }

@@ -3,9 +3,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use eframe::egui;
-use graph_eval::authoring::files::Watcher;
 
 use crate::document::OpenGraph;
+use crate::platform::Watcher;
 
 /// Wakes the window when a graph's file, or that of one of its subgraphs or images, is written.
 pub struct Watch {

@@ -7,11 +7,11 @@ use eframe::egui::{self, RichText, TextStyle};
 use super::context::EditorContext;
 use super::theme;
 use crate::command::Command;
-use crate::derived::Same;
+use crate::derived::{Code, Same};
 
 pub fn show(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let colors = theme::colors(ui);
-    let question = (Same(Arc::clone(editor.document.graph())), editor.document.name().to_owned());
+    let question = Code(Same(Arc::clone(editor.document.graph())), editor.document.name().to_owned());
     let text = match editor.derived.code.any_answer(&question) {
         Some((_, Ok(text))) => text,
         Some((_, Err(reason))) => return drop(ui.colored_label(colors.problem, reason)),

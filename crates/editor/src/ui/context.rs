@@ -9,7 +9,8 @@ use crate::action::Action;
 use crate::command::Command;
 use crate::derived::Derived;
 use crate::document::{Edit, OpenGraph};
-use crate::storage::{Browser, Library};
+use crate::platform::FileDialog;
+use crate::storage::Library;
 use crate::view::View;
 
 /// The editor as a widget sees it for one frame. The document is read-only: changes go through `actions`.
@@ -18,7 +19,7 @@ pub struct EditorContext<'a> {
     pub scope: &'a Arc<Scope>,
     pub view: &'a mut View,
     pub derived: &'a mut Derived,
-    pub browser: &'a mut Browser,
+    pub file_dialog: &'a mut FileDialog,
     pub library: &'a mut Library,
     pub actions: &'a mut Vec<Action>,
     /// The start screen hides the document.

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use eframe::egui::{self, Key, RichText};
-use graph_eval::authoring::files::{IMAGE_EXTENSIONS, has_extension};
+use graph_eval::authoring::files::{canonical_path, exists, has_extension};
 use graph_eval::authoring::kinds::Descriptor;
 
 use super::context::EditorContext;
@@ -11,8 +11,8 @@ use super::offer::{Offer, verb_for};
 use super::path_box::PathBox;
 use super::{reference, shortcuts, theme};
 use crate::action::{Action, Departure, FileTask, Opening};
-use crate::derived::MESH_EXTENSIONS;
-use crate::storage::{Orphan, Wanted};
+use crate::platform::{IS_WEB, Wanted};
+use crate::storage::Orphan;
 use crate::view::labels;
 
 /// The room round a dialog's body: for its margins, its title, its remark and its buttons.
@@ -148,16 +148,16 @@ impl Dialog {
     }
 }
 
-/// A task's title, its button, and what it looks for.
-fn purpose_of(task: &FileTask) -> (&'static str, &'static str, Wanted<'static>) {
+/// A task's title and its button.
+fn purpose_of(task: &FileTask) -> (&'static str, &'static str) {
     match task {
-        FileTask::Open => ("Open a graph", "Open", Wanted::File(&["ron"])),
-        FileTask::SaveAs(_) => ("Save the graph", "Save", Wanted::NewFile("ron")),
-        FileTask::AddImage => ("Add an image", "Add", Wanted::File(IMAGE_EXTENSIONS)),
-        FileTask::ChangeImage(_) => ("Choose an image", "Use it", Wanted::File(IMAGE_EXTENSIONS)),
-        FileTask::LoadMesh => ("Show it on a glTF or OBJ mesh", "Load", Wanted::File(MESH_EXTENSIONS)),
-        FileTask::SaveGroup => ("Save the group to the Library", "Save", Wanted::NewFile("ron")),
-        FileTask::ChooseLibrary => ("The folder of your groups", "Use it", Wanted::Folder),
+        FileTask::Open => ("Open a graph", "Open"),
+        FileTask::SaveAs(_) => ("Save the graph", "Save"),
+        FileTask::AddImage => ("Add an image", "Add"),
+        FileTask::ChangeImage(_) => ("Choose an image", "Use it"),
+        FileTask::LoadMesh => ("Show it on a glTF or OBJ mesh", "Load"),
+        FileTask::SaveGroup => ("Save the group to the Library", "Save"),
+        FileTask::ChooseLibrary => ("The folder of your groups", "Use it"),
     }
 }
 
@@ -167,8 +167,8 @@ fn ask_for_path(
     task: &FileTask,
     path_box: &mut PathBox,
 ) -> Offer {
-    let (_, verb, wanted) = purpose_of(task);
-    let is_accepted = path_box.show(ui, editor.browser, wanted);
+    let ((_, verb), wanted) = (purpose_of(task), task.wanted());
+    let is_accepted = path_box.show(ui, editor.file_dialog, wanted);
     let (mut path, is_new) = (path_box.path(), matches!(wanted, Wanted::NewFile(_)));
     let lacks_a_name =
         if is_new { path.to_string_lossy().ends_with(std::path::is_separator) } else { path.is_dir() };
@@ -185,10 +185,12 @@ fn ask_for_path(
         return Offer::refusal(ui, verb, &error.to_string());
     }
     if *task == FileTask::SaveGroup
-        && editor.document.path().is_some_and(|own| path.canonicalize().ok() == own.canonicalize().ok())
+        && editor.document.path().is_some_and(|own| canonical_path(&path) == canonical_path(own))
     {
         return Offer::refusal(ui, verb, "That would replace the graph that the group is in.");
     }
-    let (verb, remark) = verb_for(ui, usize::from(is_new && path.exists()), verb);
+    // A download replaces nothing.
+    let is_download = IS_WEB && *task != FileTask::SaveGroup;
+    let (verb, remark) = verb_for(ui, usize::from(is_new && !is_download && exists(&path)), verb);
     Offer { buttons: vec![(verb, Action::UsePath(task.clone(), path))], is_accepted, remark, withheld: None }
 }

@@ -7,7 +7,9 @@ use super::context::EditorContext;
 use super::search::{Item, NO_HIT, describe, search};
 use super::{theme, widgets};
 use crate::action::{Action, FileTask};
+use crate::command::Command;
 use crate::document::Join;
+use crate::platform::IS_WEB;
 
 const LEAST_TILE: f32 = 64.0;
 const GAP: f32 = 6.0;
@@ -64,11 +66,12 @@ fn hits(ui: &mut egui::Ui, editor: &mut EditorContext) {
 fn own_groups(ui: &mut egui::Ui, editor: &mut EditorContext) {
     let groups = Vec::from_iter(editor.library.groups().iter().cloned().map(Item::Group));
     grid(ui, editor, &groups);
-    ui.label(
-        RichText::new("Group some nodes with Ctrl+G, and save the group here with Ctrl+L.").small().weak(),
-    );
+    let [group, save] =
+        [Command::Group, Command::SaveToLibrary].map(|command| command.shortcut_text(ui.ctx()));
+    let hint = format!("Group some nodes with {group}, and save the group here with {save}.");
+    ui.label(RichText::new(hint).small().weak());
     let folder = editor.library.folder().map(|folder| folder.display().to_string());
-    if ui.button("Choose the folder…").on_hover_text(folder.unwrap_or_default()).clicked() {
+    if !IS_WEB && ui.button("Choose the folder…").on_hover_text(folder.unwrap_or_default()).clicked() {
         editor.actions.push(Action::AskForPath(FileTask::ChooseLibrary));
     }
 }

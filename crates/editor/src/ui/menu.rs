@@ -4,6 +4,7 @@ use graph_eval::authoring::files::Place;
 use super::context::EditorContext;
 use crate::action::{Action, Opening};
 use crate::command::{Command, MENUS};
+use crate::platform::IS_WEB;
 use crate::storage::{Panel, Panels, Preferences};
 
 /// `beside` fills the rest of the bar.
@@ -18,7 +19,7 @@ pub fn menu_bar(
             ui.menu_button(title, |ui| {
                 items(ui, editor, &groups[..1]);
                 match groups[0][0] {
-                    Command::New => recent_files(ui, editor, preferences),
+                    Command::New if !IS_WEB => recent_files(ui, editor, preferences),
                     Command::ShowSelection => appearance(ui, editor, preferences),
                     _ => {}
                 }
@@ -38,9 +39,8 @@ pub fn items(ui: &mut egui::Ui, editor: &mut EditorContext, groups: &[&[Command]
         if index > 0 {
             ui.separator();
         }
-        for &command in *group {
-            let shortcut = command.shortcuts().next().map(|keys| ui.ctx().format_shortcut(&keys));
-            let button = Button::new(command.label()).shortcut_text(shortcut.unwrap_or_default());
+        for &command in group.iter().filter(|command| command.is_offered()) {
+            let button = Button::new(command.label()).shortcut_text(command.shortcut_text(ui.ctx()));
             if ui.add_enabled(editor.can_run(command), button).clicked() {
                 editor.run(command);
             }

@@ -3,13 +3,15 @@ use std::path::{Path, PathBuf};
 use eframe::egui::{self, Key, RichText};
 
 use super::widgets;
-use crate::storage::{Browser, Listing, Picked, Wanted, typed_path};
+use crate::platform::{FileDialog, IS_WEB, Picked, Wanted};
+use crate::storage::{Listing, typed_path};
 
 const NO_DIALOG: &str =
     "This system has no file dialog. Choose here, or install xdg-desktop-portal or zenity.";
 const LIST_HEIGHT: f32 = 180.0;
 
-/// A path that can be typed as well as browsed for, because a desktop without a portal has no file dialog.
+/// A path that can be typed as well as browsed for, because a desktop without a portal has no file dialog. In a
+/// page it is the name of a download.
 pub struct PathBox {
     /// Where a relative path starts.
     folder: PathBuf,
@@ -47,7 +49,7 @@ impl PathBox {
     }
 
     /// Returns whether Enter was pressed on it, or something that exists was picked.
-    pub fn show(&mut self, ui: &mut egui::Ui, browser: &mut Browser, wanted: Wanted) -> bool {
+    pub fn show(&mut self, ui: &mut egui::Ui, file_dialog: &mut FileDialog, wanted: Wanted) -> bool {
         let id = egui::Id::new("path");
         if self.is_new && !ui.is_sizing_pass() {
             widgets::select_all(ui.ctx(), id, &self.text);
@@ -56,7 +58,7 @@ impl PathBox {
         let mut is_accepted = false;
         ui.vertical(|ui| {
             ui.horizontal(|ui| {
-                let width = ui.available_width() - 90.0;
+                let width = ui.available_width() - if IS_WEB { 8.0 } else { 90.0 };
                 let field = egui::TextEdit::singleline(&mut self.text).id(id).desired_width(width);
                 let field = widgets::named(ui.add(field), "Path");
                 is_accepted = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
@@ -64,19 +66,19 @@ impl PathBox {
                 if is_accepted {
                     field.request_focus();
                 }
-                if ui.button("Browse…").clicked() {
-                    browser.open(id, wanted, &self.path());
+                if !IS_WEB && ui.button("Browse…").clicked() {
+                    file_dialog.open(id, wanted, &self.path());
                 }
             });
-            if typed_path(&self.text).is_relative() {
+            if !IS_WEB && typed_path(&self.text).is_relative() {
                 let place = RichText::new(format!("In {}", self.folder.display())).small().weak();
                 ui.add(egui::Label::new(place).truncate());
             }
-            if browser.is_missing() {
+            if file_dialog.is_missing() {
                 is_accepted |= self.list(ui, wanted);
             }
         });
-        if let Some(Picked::Path(path)) = browser.picked(id) {
+        if let Some(Picked::Path(path)) = file_dialog.picked(ui.ctx(), id) {
             self.set_path(&path);
             is_accepted |= !matches!(wanted, Wanted::NewFile(_));
         }

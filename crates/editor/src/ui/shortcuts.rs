@@ -6,6 +6,7 @@ use super::context::EditorContext;
 use crate::action::Action;
 use crate::command::Command;
 use crate::document::Edit;
+use crate::platform::IS_WEB;
 
 /// How far an arrow key moves a node, alone and with Shift.
 const NUDGES: [f32; 2] = [10.0, 50.0];
@@ -55,6 +56,10 @@ pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
                 context.memory_mut(|memory| memory.move_focus(FocusDirection::None));
                 return false;
             }
+            // A page is told of these keys, and then of what they mean.
+            Event::Key { key: Key::C | Key::X | Key::V, modifiers, .. } if IS_WEB && modifiers.command => {
+                None
+            }
             Event::Key { key, modifiers, pressed: true, .. } => Command::all().find(|command| {
                 command
                     .shortcuts()
@@ -62,7 +67,10 @@ pub fn shortcuts(context: &egui::Context, editor: &mut EditorContext) {
             }),
             _ => None,
         };
-        let Some(command) = command.filter(|command| !is_typing || command.interrupts_typing()) else {
+        // With Alt, a Mac types accents.
+        let has_alt = matches!(event, Event::Key { modifiers, .. } if modifiers.alt);
+        let Some(command) = command.filter(|command| !is_typing || (command.interrupts_typing() && !has_alt))
+        else {
             return true;
         };
         // Someone who is in another panel does not mean the nodes.

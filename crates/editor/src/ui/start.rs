@@ -12,6 +12,7 @@ use crate::action::{Action, FileTask, Opening};
 use crate::command::Command;
 use crate::derived::Source;
 use crate::document::{TEMPLATES, Template};
+use crate::platform::IS_WEB;
 use crate::view::labels;
 
 const SIDEBAR: f32 = 220.0;
@@ -55,6 +56,11 @@ fn sidebar(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[PathBuf]) {
         if ui.add(button.selected(place == 0 && recent.is_empty())).clicked() {
             editor.actions.extend(actions);
         }
+    }
+    if IS_WEB {
+        section(ui, "In your browser");
+        ui.weak("Drop graphs, images and meshes on this page. Your work stays on this computer, and is here after a reload.");
+        return;
     }
     section(ui, "Recent files");
     if recent.is_empty() {

@@ -23,10 +23,12 @@ pub fn status_bar(ui: &mut egui::Ui, editor: &mut EditorContext, status: &Status
     let (graphics, colors) = (&editor.derived.graphics, theme::colors(ui));
     egui::Sides::new().shrink_left().truncate().show(
         ui,
-        |ui| match (&editor.derived.export, status) {
+        |ui| match (&mut editor.derived.export, status) {
             (Some(export), _) => {
                 ui.ctx().request_repaint_after(Duration::from_millis(50));
-                ui.add(egui::ProgressBar::new(export.progress()).desired_width(240.0).text("Exporting"));
+                // A shader's export does not say how far it is.
+                let bar = egui::ProgressBar::new(export.progress()).animate(export.progress() == 0.0);
+                ui.add(bar.desired_width(240.0).text("Exporting"));
                 if ui.button("Cancel the export").clicked() {
                     export.cancel();
                 }

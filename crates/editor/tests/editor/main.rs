@@ -12,6 +12,7 @@ mod files;
 mod headless;
 mod images;
 mod inspector;
+mod links;
 mod picture_keys;
 mod preview;
 mod random_edits;

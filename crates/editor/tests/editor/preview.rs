@@ -258,6 +258,36 @@ fn the_cpu_and_the_gpu_show_every_type_as_its_file_has_it() {
 }
 
 #[test]
+fn the_gpu_draws_what_follows_a_filter_and_an_edit_there_bakes_nothing() {
+    let nodes = r#""noise": Perlin(frequency: 9), "soft": Blur(source: Link("noise")),
+        "more": Math(operation: Multiply, a: Link("soft"), b: 0.5), "out": Output(value: Link("more"))"#;
+    for settings in ["tile: true", "tile: false"] {
+        let mut editor = Editor::on(&format!("(settings: (size: 512, {settings}), nodes: {{{nodes}}})"));
+        editor.assert_preview_shows(editor.graph(), "out");
+        let baked = editor.graph().tiles_baked();
+        let text = editor.text().replace("b: 0.5", "b: 0.9");
+        std::fs::write(editor.path("graph.ron"), &text).unwrap();
+        editor.wait_until(|editor| editor.text() == text);
+        editor.settle();
+        assert_eq!(editor.graph().tiles_baked(), baked);
+        editor.assert_preview_shows(editor.graph(), "out");
+        assert_eq!((editor.app().derived.pictures.pipelines_built(), editor.preview().missed), (1, None));
+    }
+}
+
+#[test]
+fn the_cpu_draws_again_what_the_gpu_lacked_a_tile_for() {
+    // A few stray pixels read the filter from far away.
+    let nodes = r#""noise": Perlin(), "soft": Blur(source: Link("noise")),
+        "stray": Formula(text: "vec2(0.5 + step(length(position.xy - 0.317), 0.005), 0.5)"),
+        "moved": Warp(source: Link("soft"), by: Link("stray"), strength: 3), "out": Output(value: Link("moved"))"#;
+    let editor = Editor::on(&format!("(settings: (size: 256), nodes: {{{nodes}}})"));
+    assert_eq!(editor.graph().problems(), []);
+    assert!(editor.preview().missed.is_some());
+    editor.assert_preview_shows(editor.graph(), "out");
+}
+
+#[test]
 fn with_no_thread_a_drag_a_bake_thumbnails_and_the_3d_view_all_finish() {
     let folder = tempfile::tempdir().unwrap();
     let text = CHAIN.replace("Unknown(a: 1)", r#"Blur(source: Link("noise"))"#);

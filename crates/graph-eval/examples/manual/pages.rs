@@ -2,6 +2,8 @@ use graph_eval::authoring::showcase::is_shown_in_3d;
 use graph_eval::internal::{Descriptor, Field, Wiring, catalogue};
 use graph_eval::{Error, Example, Graph, examples};
 
+/// Where the editor is served. Once the site is published, put its address here.
+const SITE: &str = "http://localhost:8080/";
 const NOTICE: &str = "<!-- Written by `cargo run --release --example manual`. -->";
 /// The showpieces first. Any other folder follows.
 const FOLDERS: [&str; 3] = ["materials", "worlds", "effects"];
@@ -27,7 +29,8 @@ pub fn node_picture(kind: &Descriptor) -> String {
 fn gallery() -> Result<String, Error> {
     let mut text = format!(
         "{NOTICE}\n# Gallery\n\nEvery graph here is built in: `noiseloom render NAME` writes its outputs, and \
-        `noiseloom-editor NAME` opens it. Materials and terrains are shown in the editor's 3D view, and flat.\n"
+        `noiseloom-editor NAME` opens it. A click on a picture opens it [in the browser](browser.md), while \
+        `scripts/build-web --serve` is running. Materials and terrains are shown in the editor's 3D view, and flat.\n"
     );
     let mut all: Vec<Example> = examples().collect();
     all.sort_by_key(|example| {
@@ -60,7 +63,7 @@ fn gallery_row(example: &Example) -> Result<String, Error> {
     let lit =
         picture_in_3d(example).map(|picture| format!("![{name} in 3D]({picture}) ")).unwrap_or_default();
     Ok(format!(
-        "| {lit}![{name}]({}) | {} |\n",
+        "| [{lit}![{name}]({})]({SITE}?example={name}) | {} |\n",
         example_picture(example),
         lines.into_iter().flatten().collect::<Vec<_>>().join("<br>")
     ))

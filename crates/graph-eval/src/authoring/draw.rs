@@ -8,7 +8,7 @@ pub use super::subject::{PictureKey, SeamCause, Subject};
 #[cfg(feature = "gpu")]
 pub use crate::gpu::Gpu;
 #[cfg(feature = "gpu")]
-pub use crate::gpu::{SampleRow, TextureProgram};
+pub use crate::gpu::{PageBuffers, PageContents, SampleRow, TextureProgram, TextureShader};
 /// The most pixels that a side of a picture may have.
 pub use crate::limits::PIXELS_A_SIDE;
 /// How much a picture changes across its seam.

@@ -12,6 +12,7 @@
 //! | Find a material's maps | [`material`] |
 //! | Colour, complete and check a formula | [`formula`] |
 //! | Open, save and watch files | [`files`] |
+//! | Have the seams measured elsewhere | [`problems`] |
 //!
 //! A *view* borrows the graph and answers questions. Its `id()` is a *handle*, which borrows nothing, and so can be
 //! kept across an edit. An output of a node is called a *port*, since Output is a kind of node.
@@ -55,6 +56,7 @@ pub mod kinds;
 pub mod material;
 mod node;
 mod port;
+pub mod problems;
 mod scope;
 pub mod showcase;
 mod subject;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{NodeId, PortId, PortView, Scope};
 use crate::bake::Placement;
 #[cfg(feature = "gpu")]
-use crate::gpu::{Gpu, TextureProgram};
+use crate::gpu::TextureShader;
 use crate::node_api::Source;
 use crate::passes::Key;
 use crate::seams::{Jump, Repetition, Verdict};
@@ -115,15 +115,20 @@ impl Subject {
         Self { footprint: Some(footprint), key, ..self.clone() }
     }
 
+    /// That which it is [`filtered`](Self::filtered) for, if it is.
+    pub fn footprint(&self) -> Option<f32> {
+        self.footprint
+    }
+
     /// Compiles it for the CPU, with no more detail than `resolution` pixels a side can show.
     pub fn compile(&self, resolution: u32) -> Result<Program, Error> {
         self.host().compile_source(self.sound_source()?, self.raster().at_most(resolution))
     }
 
-    /// As [`compile`](Self::compile), for a GPU. Fails if it reads any bake.
+    /// As [`compile`](Self::compile), for a GPU.
     #[cfg(feature = "gpu")]
-    pub fn compile_on(&self, gpu: &mut Gpu, resolution: u32) -> Result<TextureProgram, Error> {
-        gpu.compile_for_texture(&self.host(), self.sound_source()?, self.raster().at_most(resolution))
+    pub fn shader(&self, resolution: u32) -> Result<TextureShader, Error> {
+        TextureShader::new(&self.host(), self.sound_source()?, self.raster().at_most(resolution))
     }
 
     /// Why it is not proved to tile or loop, whether or not the settings ask for that. `None` if it is proved.

@@ -101,6 +101,28 @@ impl Supply {
         self.make_surely(wants)
     }
 
+    /// The tiles that `survey` reads, as [`tiles`](Self::tiles) takes them. It has the same bakes as `surveyed`.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn read_by(
+        &self,
+        surveyed: &Self,
+        survey: impl Fn(&dyn Pixels),
+    ) -> Vec<(usize, f32, [i32; 2])> {
+        // Where it reads may depend on what it has read.
+        let mut tiles = Tiles::new();
+        while let Some(misses) =
+            Some(Reader::run(&surveyed.bakes, &tiles, &survey).1).filter(|misses| !misses.is_empty())
+        {
+            tiles.extend(surveyed.make_surely(misses));
+        }
+        let mut read = Vec::new();
+        for (index, bake) in self.bakes.iter().enumerate() {
+            let own = tiles.keys().filter(|id| id.bake == bake.key);
+            read.extend(own.map(|id| (index, f32::from_bits(id.time), id.place)));
+        }
+        read
+    }
+
     /// A plane for each channel of some pixels of a still bake.
     pub(crate) fn planes(&self, bake: usize, rect: Rect) -> Result<Vec<Plane>, Stop> {
         let (bake, mut wants) = (&self.bakes[bake], Wants::default());

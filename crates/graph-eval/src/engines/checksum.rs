@@ -2,12 +2,13 @@
 //!
 //! Each file holds a checksum of the rest of itself, so there is no list of them to keep, move or lose.
 
-use std::fs::File;
 use std::hash::Hasher;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use siphasher::sip::SipHasher13;
+
+use crate::files::disk::File;
 
 /// What a file is written with, near its start, for [`fill_in`] to complete. No name of a material has a colon.
 pub(super) const BLANK: &str = "noiseloom:0000000000000000";

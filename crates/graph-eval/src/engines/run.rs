@@ -1,6 +1,5 @@
 //! Carries out a plan. Every file is whole before the first takes its name.
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -12,6 +11,7 @@ use super::presets::{MaterialFile, write_glb};
 use super::survey::{Survey, Transparency, emission_strength, transparency};
 use super::texture::Texture;
 use crate::Error;
+use crate::files::disk::File;
 use crate::material::Map;
 use crate::save::{Unfinished, make_folder_for};
 use crate::texture::{Progress, Rendered, Still};

@@ -1,8 +1,12 @@
-//! The file system.
+//! The file system. In a web page, `memory.rs` takes its place.
 
-use std::fs::{self, File};
+use std::fs;
+pub(crate) use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+
+#[cfg(feature = "files")]
+pub(crate) use file_id::FileId;
 
 use super::Files;
 #[cfg(feature = "files")]
@@ -45,7 +49,7 @@ impl Files for Disk {
         let contents = is_new.then(|| Version::of_contents(self, path)?.contents).flatten();
         // Permissions have no hash of their own.
         let permissions = format!("{:?}", metadata.permissions());
-        let id = file_id::get_file_id(path).ok()?;
+        let id = id_of(path)?;
         Some(Version { metadata: hash_of((id, metadata.len(), modified, permissions)), contents })
     }
 }
@@ -55,6 +59,26 @@ pub(super) fn read_anything(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+pub(crate) fn is_absolute(path: &Path) -> bool {
+    path.is_absolute()
+}
+
+/// Whether there is such a file or folder.
+pub fn exists(path: &Path) -> bool {
+    path.exists()
+}
+
+/// What the file system calls a file, which no link or other spelling changes.
+#[cfg(feature = "files")]
+pub(crate) fn id_of(path: &Path) -> Option<FileId> {
+    file_id::get_file_id(path).ok()
+}
+
+#[cfg(feature = "files")]
+pub(crate) fn open_to_change(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).open(path)
 }
 
 /// The one name that a file has, whatever links led to it and wherever the program goes next. For one that does not

@@ -1,7 +1,12 @@
 //! The one way in for the files that a graph names. They are found, read, watched and relocated through [`Files`].
 
 mod cache;
-mod disk;
+#[cfg_attr(all(target_family = "wasm", target_os = "unknown"), path = "memory.rs")]
+#[cfg_attr(
+    all(all(target_family = "wasm", target_os = "unknown"), not(feature = "files")),
+    expect(dead_code, reason = "only `save` writes")
+)]
+pub mod disk;
 #[doc(hidden)]
 mod place;
 #[cfg(feature = "files")]
@@ -55,15 +60,7 @@ pub trait Files: Send + Sync + RefUnwindSafe {
 
     /// The one name of a file that paths can spell in several ways. By default, the path without its `.` and `..`.
     fn canonical_path(&self, path: &Path) -> PathBuf {
-        let mut canonical = PathBuf::new();
-        for component in path.components() {
-            match component {
-                Component::CurDir => {}
-                Component::ParentDir if canonical.file_name().is_some() => _ = canonical.pop(),
-                _ => canonical.push(component),
-            }
-        }
-        canonical
+        without_dots(path)
     }
 
     /// What tells one save of a file from the next, or `None` if there is no such file.
@@ -72,6 +69,19 @@ pub trait Files: Send + Sync + RefUnwindSafe {
     fn version(&self, path: &Path) -> Option<watch::Version> {
         watch::Version::of_contents(self, path)
     }
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            Component::ParentDir if plain.has_root() => {}
+            _ => plain.push(component),
+        }
+    }
+    plain
 }
 
 /// A file may be in UTF-8, or in UTF-16 with a byte-order mark.

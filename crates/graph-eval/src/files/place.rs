@@ -69,7 +69,7 @@ impl Place {
     pub(crate) fn beside(&self, file: &str) -> Result<Self, String> {
         let path = PathBuf::from(file.replace('\\', "/"));
         match self {
-            _ if path.is_absolute() => Ok(Self::File(path)),
+            _ if disk::is_absolute(&path) => Ok(Self::File(path)),
             Self::File(own) => Ok(Self::File(own.with_file_name(path))),
             Self::Example(own) => {
                 let wanted = Path::new(own.folder).join(&path);

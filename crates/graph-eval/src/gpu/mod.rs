@@ -11,8 +11,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
+pub use self::pages::PageContents;
 pub use self::program::GpuProgram;
-pub use self::texture::{SampleRow, TextureProgram};
+pub use self::texture::{PageBuffers, SampleRow, TextureProgram, TextureShader};
 use crate::lower::Numbers;
 use crate::node_api::Source;
 use crate::space::Raster;
@@ -69,6 +70,11 @@ impl Gpu {
 
     pub fn pipelines_built(&self) -> usize {
         self.pipelines_built
+    }
+
+    /// Whether it would find a pipeline for this shader, and not build one.
+    pub fn has_pipeline(&self, text: &str) -> bool {
+        self.pipelines.iter().any(|(known, _)| known == text)
     }
 
     /// Builds a pipeline only if no recent program had the same wiring and choices.

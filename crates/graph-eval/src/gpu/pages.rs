@@ -3,6 +3,7 @@
 //! They are baked on the CPU. A shader notes each tile that it misses, and runs again once it has them.
 
 use std::collections::BTreeSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use crate::bake::{Supply, TILE_PIXELS, TILE_SIDE, Tiles};
 
@@ -16,7 +17,11 @@ const _: () = assert!(TILE_SIDE == 64, "`pages.wgsl` counts on it");
 /// A bake's place plus 1, the bits of its time, and a tile's column and row.
 type PageKey = [u32; 4];
 
-pub(super) struct Pages<'s> {
+/// The table of pages, and their pixels.
+pub type PageContents = (Vec<[[u32; 4]; 2]>, Vec<f32>);
+
+/// Some tiles of a shader's bakes.
+pub struct Pages<'s> {
     supply: &'s Supply,
     keys: BTreeSet<PageKey>,
 }
@@ -24,6 +29,21 @@ pub(super) struct Pages<'s> {
 impl<'s> Pages<'s> {
     pub(super) fn new(supply: &'s Supply) -> Self {
         Self { supply, keys: BTreeSet::new() }
+    }
+
+    /// Each tile is its bake's place, its time and its own place.
+    pub(super) fn of(supply: &'s Supply, tiles: Vec<(usize, f32, [i32; 2])>) -> Self {
+        let key = |(bake, time, [x, y]): (usize, f32, [i32; 2])| {
+            [bake as u32 + 1, time.to_bits(), x.cast_unsigned(), y.cast_unsigned()]
+        };
+        Self { supply, keys: tiles.into_iter().map(key).collect() }
+    }
+
+    /// Equal for equal [contents](Self::contents).
+    pub fn id(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.keys.iter().for_each(|&key| (key, self.supply.bakes[parts(key).0].key).hash(&mut hasher));
+        hasher.finish()
     }
 
     /// Returns whether any is new. A position that is no number can ask for a tile that does not exist.
@@ -37,13 +57,14 @@ impl<'s> Pages<'s> {
         self.keys.len() > known
     }
 
-    pub(super) fn bytes(&self) -> u64 {
+    /// Of their pixels.
+    pub fn bytes(&self) -> u64 {
         let channels: usize = self.keys.iter().map(|&key| self.supply.bakes[parts(key).0].channels).sum();
         (channels * TILE_PIXELS * size_of::<f32>()) as u64
     }
 
-    /// The table of pages, and their pixels.
-    pub(super) fn contents(&self) -> (Vec<[[u32; 4]; 2]>, Vec<f32>) {
+    /// Bakes any that are not there yet.
+    pub fn contents(&self) -> PageContents {
         let tiles: Tiles = self.supply.tiles(self.keys.iter().copied().map(parts));
         // No buffer may be empty, and a table that is mostly free has short searches.
         let (mut table, mut pixels) = (vec![[[0; 4]; 2]; 4 * self.keys.len() + 1], vec![0.0]);

@@ -1,18 +1,28 @@
 //! Draws into a texture that stays on the GPU. Nothing here waits, or reads anything back.
 
+use std::sync::Arc;
+
+use super::pages::{self, Miss, PageContents, Pages};
 use super::program::{WORKGROUP, upload};
-use super::{Gpu, buffer_binding, failed, guarded, limits};
+use super::{Gpu, buffer_binding, guarded, limits};
+use crate::bake::Supply;
 use crate::lower::Numbers;
 use crate::node_api::Source;
 use crate::space::Raster;
-use crate::{Error, Graph, shader};
+use crate::{Error, Graph, Program, shader};
 
-/// One port of a graph that reads no bakes, with its numbers uploaded.
+/// One port of a graph, with its numbers uploaded, and some tiles of any bakes that it reads.
 #[derive(Clone)]
 pub struct TextureProgram {
     pipeline: wgpu::ComputePipeline,
     numbers: wgpu::Buffer,
+    /// With where it notes a miss.
+    pages: Option<(PageBuffers, wgpu::Buffer)>,
 }
+
+/// Some tiles of bakes, on a device.
+#[derive(Clone)]
+pub struct PageBuffers([wgpu::Buffer; 2]);
 
 /// Where one row of samples lies: each is at its column times `scale`, plus `offset`.
 ///
@@ -25,33 +35,78 @@ pub struct SampleRow {
     pub offset: [f32; 3],
 }
 
-impl Gpu {
-    pub(crate) fn compile_for_texture(
-        &mut self,
-        graph: &Graph,
-        source: Source,
-        raster: Raster,
-    ) -> Result<TextureProgram, Error> {
+/// What a [`TextureProgram`] is built from. Writing it takes no device.
+pub struct TextureShader {
+    /// WGSL, which is the same for any values of the numbers.
+    pub text: String,
+    /// The bits of the graph's numbers.
+    pub numbers: Vec<[u32; 4]>,
+    supply: Option<Arc<Supply>>,
+}
+
+impl TextureShader {
+    pub(crate) fn new(graph: &Graph, source: Source, raster: Raster) -> Result<Self, Error> {
         let lowered = graph.lower(&[&[source]], raster, Numbers::Uploaded)?;
         limits::check(&lowered.module).map_err(|overrun| graph.refusal(source.node, overrun))?;
-        if graph.supply(&lowered).is_some() {
-            return Err(failed("only the CPU knows which bakes a picture reads"));
-        }
-        let (functions, numbers) = shader::for_upload(&lowered.module);
+        let ((functions, numbers), supply) = (shader::for_upload(&lowered.module), graph.supply(&lowered));
+        let text = functions + include_str!("texture.wgsl") + if supply.is_some() { pages::WGSL } else { "" };
+        Ok(Self { text, numbers, supply })
+    }
+
+    /// What the same picture on the CPU reads at a few of these columns, rows and slices. `None` if it has no bakes.
+    pub fn pages(&self, on_cpu: &Program, axes: [&[f32]; 3], time: f32) -> Option<Pages<'_>> {
+        let supply = self.supply.as_ref()?;
+        let read = |surveyed| supply.read_by(surveyed, |pixels| on_cpu.0.survey(axes, time, pixels));
+        Some(Pages::of(supply, on_cpu.0.supply.as_deref().map(read).unwrap_or_default()))
+    }
+}
+
+impl Gpu {
+    /// They serve any shader whose pages have the same id.
+    pub fn load_pages(&self, (table, pixels): &PageContents) -> Result<PageBuffers, Error> {
+        guarded(&self.device, || PageBuffers([upload(&self.device, table), upload(&self.device, pixels)]))
+    }
+
+    /// The parts of a [`TextureShader`]. It builds a pipeline only if no recent shader had the same text.
+    pub fn load(
+        &mut self,
+        text: String,
+        numbers: &[[u32; 4]],
+        pages: Option<PageBuffers>,
+    ) -> Result<TextureProgram, Error> {
         let target = wgpu::BindingType::StorageTexture {
             access: wgpu::StorageTextureAccess::WriteOnly,
             format: TextureProgram::FORMAT,
             view_dimension: wgpu::TextureViewDimension::D2,
         };
-        let bindings = [buffer_binding(true), buffer_binding(true), buffer_binding(true), target];
-        let pipeline = self.pipeline(functions + include_str!("texture.wgsl"), &bindings)?;
-        Ok(TextureProgram { pipeline, numbers: guarded(&self.device, || upload(&self.device, &numbers))? })
+        // Those of `texture.wgsl`, and then those of `pages.wgsl`.
+        let (read, written) = (buffer_binding(true), buffer_binding(false));
+        let bindings = [read, read, read, target, read, read, written];
+        let pipeline = self.pipeline(text, &bindings[..if pages.is_some() { 7 } else { 4 }])?;
+        let miss = || {
+            self.device.create_buffer(&wgpu::BufferDescriptor {
+                label: None,
+                size: size_of::<Miss>() as u64,
+                usage: wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC,
+                mapped_at_creation: false,
+            })
+        };
+        guarded(&self.device, || TextureProgram {
+            pipeline,
+            numbers: upload(&self.device, numbers),
+            pages: pages.map(|pages| (pages, miss())),
+        })
     }
 }
 
 impl TextureProgram {
     /// Of the textures that it draws into. Components that its type lacks are 0.
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba32Float;
+
+    /// If it reads bakes: a buffer that is all 0 until it has read a tile that it lacks, and so drawn something wrong.
+    pub fn miss(&self) -> Option<&wgpu::Buffer> {
+        self.pages.as_ref().map(|(_, miss)| miss)
+    }
 
     /// Records the drawing of some rows of a storage texture, from `first_row` down.
     pub fn encode(
@@ -70,10 +125,12 @@ impl TextureProgram {
             upload(device, &Vec::from_iter(columns.iter().map(|&column| padded(column, 0.0)))),
             upload(device, &Vec::from_iter(rows.iter().zip(first_row..).map(row))),
         ];
+        let pages = self.pages.iter().flat_map(|(PageBuffers([table, pixels]), miss)| [table, pixels, miss]);
         let resources = buffers
             .iter()
             .map(wgpu::Buffer::as_entire_binding)
-            .chain([wgpu::BindingResource::TextureView(target)]);
+            .chain([wgpu::BindingResource::TextureView(target)])
+            .chain(pages.map(wgpu::Buffer::as_entire_binding));
         let entries =
             resources.zip(0..).map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource });
         let bindings = device.create_bind_group(&wgpu::BindGroupDescriptor {

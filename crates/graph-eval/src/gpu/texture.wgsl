@@ -13,6 +13,7 @@ struct graph_Row {
 @group(0) @binding(3) var values: texture_storage_2d<rgba32float, write>;
 
 var<private> graph_Texel: vec2u;
+var<private> graph_Sample: u32;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -204,6 +204,13 @@ impl Graph {
         self.beside(document.text(), &place, self.files.emptied())
     }
 
+    /// Its text for someone who has none of its files: subgraphs are inline, and an image's path is only its name.
+    pub fn text_to_share(&self) -> Result<String, Error> {
+        let mut document = self.document.clone();
+        relocate(&mut document, &self.place, &mut Destination::Stranger, &mut self.files.clone(), 0)?;
+        Ok(document.text().to_owned())
+    }
+
     /// Other text in the same place. It finds what this graph has read and baked.
     pub fn with_text(&self, text: &str) -> Result<Self, Error> {
         self.beside(text, &self.place, self.files.clone())
@@ -237,6 +244,10 @@ impl Graph {
     /// Its problems without waiting: they lack its seams until [`problems`](Self::problems) has measured those.
     pub fn known_problems(&self) -> &[Problem] {
         self.problems.get().unwrap_or(&self.checked.problems)
+    }
+
+    pub(crate) fn know_problems(&self, measured: impl FnOnce() -> Vec<Problem>) {
+        self.problems.get_or_init(measured);
     }
 
     /// The space that its settings name, or else the one that is implied.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, Permissions};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -23,12 +23,14 @@ fn lock_unfinished() -> MutexGuard<'static, BTreeMap<PathBuf, TempPath>> {
 
 /// For a program that is about to end: removes every temporary file, and holds up for ever any thread that goes on
 /// to start or finish one.
+#[cfg(feature = "signals")]
 pub fn abandon_unfinished_files() {
     let mut unfinished = lock_unfinished();
     unfinished.clear();
     std::mem::forget(unfinished);
 }
 
+/// Makes the folder that a file is to go in, and any that lead to it.
 pub fn make_folder_for(path: &Path) -> Result<(), Error> {
     let Some(folder) = path.parent() else { return Ok(()) };
     fs::create_dir_all(folder).map_err(|error| Error::Write(folder.to_owned(), error))
@@ -136,20 +138,6 @@ impl Drop for Unfinished {
     fn drop(&mut self) {
         lock_unfinished().remove(&self.temporary);
     }
-}
-
-pub fn write_text(path: &Path, text: &str) -> Result<(), Error> {
-    write_bytes(path, text.as_bytes())
-}
-
-/// For what cannot be rendered again, and so is on the disk before it replaces anything.
-pub fn write_bytes(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let written = Unfinished::create(path).and_then(|(unfinished, mut file)| {
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        unfinished.finish()
-    });
-    written.map_err(|error| Error::Write(path.to_owned(), error))
 }
 
 #[cfg(test)]

@@ -1,8 +1,9 @@
 //! Lets more files be written side by side than a system lets a program keep open.
 
-use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+
+use crate::files::disk::{File, open_to_change};
 
 pub(crate) enum Handle {
     Open(File),
@@ -40,7 +41,7 @@ impl Handle {
 }
 
 fn open_at(path: &Path, position: u64) -> io::Result<File> {
-    let mut file = File::options().read(true).write(true).open(path)?;
+    let mut file = open_to_change(path)?;
     file.seek(SeekFrom::Start(position))?;
     Ok(file)
 }

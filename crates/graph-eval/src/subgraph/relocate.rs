@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Reference, image_file};
 use crate::examples::BUILT_IN;
-use crate::files::{FileCache, Place, as_written};
+use crate::files::{FileCache, Place, as_written, disk};
 use crate::format::{Document, Value};
 use crate::picture::Picture;
 use crate::{Error, limits};
@@ -14,7 +14,9 @@ pub(crate) enum Destination<'a> {
     Folder(&'a Path),
     /// Into memory. Subgraphs are written inline, and images get whole paths.
     Nowhere,
-    /// Into a program. The same, but that each image is added to these, and named by its place among them.
+    /// To someone else. The same, but that an image keeps only the name of its file.
+    Stranger,
+    /// Into a program. Subgraphs are written inline, and each image is added to these, and named by its place among them.
     Embedded(&'a mut Vec<Picture>),
 }
 
@@ -78,10 +80,12 @@ fn moved_image(file: &str, from: &Place, to: &mut Destination, cache: &mut FileC
     match to {
         // One that was added before the graph had a folder would stay behind when the folder moves.
         Destination::Folder(folder) => match path.as_ref()?.strip_prefix(*folder) {
-            Ok(within) if Path::new(file).is_absolute() => Some(as_written(within)),
+            Ok(within) if disk::is_absolute(Path::new(file)) => Some(as_written(within)),
             _ => path_from(folder, file, path?, cache),
         },
         Destination::Nowhere => Some(as_written(&path?)).filter(|path| path != file),
+        Destination::Stranger if file.starts_with(BUILT_IN) => None,
+        Destination::Stranger => file.rsplit_once(['/', '\\']).map(|(_, name)| name.to_owned()),
         Destination::Embedded(pictures) => {
             // No output reads one that is missing, and its path is nobody's business.
             let Ok(picture) = cache.picture(from, file) else { return Some(String::new()) };

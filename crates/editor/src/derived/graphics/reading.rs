@@ -23,19 +23,35 @@ impl Reading {
     ) -> Self {
         let used = width * texture.format().block_copy_size(None).unwrap_or_default();
         let stride = used.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = graphics.device().create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: u64::from(stride) * u64::from(height),
-            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
         let from =
             wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..texture.as_image_copy() };
         let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        graphics.submit(|encoder| {
-            encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer: &buffer, layout }, size)
+        Self::new(graphics, [used, stride], height, |encoder, buffer| {
+            encoder.copy_texture_to_buffer(from, wgpu::TexelCopyBufferInfo { buffer, layout }, size)
+        })
+    }
+
+    /// A small buffer, as one row.
+    pub fn of_buffer(graphics: &Graphics, from: &wgpu::Buffer) -> Self {
+        Self::new(graphics, [from.size() as u32; 2], 1, |encoder, to| {
+            encoder.copy_buffer_to_buffer(from, 0, to, 0, None)
+        })
+    }
+
+    fn new(
+        graphics: &Graphics,
+        [used, stride]: [u32; 2],
+        rows: u32,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Self {
+        let buffer = graphics.device().create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(stride) * u64::from(rows),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
         });
+        graphics.submit(|encoder| copy(encoder, &buffer));
         let outcome = Arc::<OnceLock<bool>>::default();
         let shared = Arc::clone(&outcome);
         buffer.map_async(wgpu::MapMode::Read, .., move |mapped| _ = shared.set(mapped.is_ok()));

@@ -1,4 +1,4 @@
-//! The only two things that are read back from the GPU: a sample for the histogram, and the value under the pointer.
+//! What is read back of a picture: a sample for the histogram, and the value under the pointer.
 
 use std::sync::Arc;
 

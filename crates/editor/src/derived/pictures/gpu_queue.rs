@@ -2,15 +2,17 @@
 
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::wgpu::{self, TextureUsages};
-use graph_eval::authoring::draw::{Subject, TextureProgram};
+use graph_eval::authoring::draw::TextureProgram;
+use web_time::Instant;
 
 use super::Picture;
-use super::evaluator::{Order, Traits};
 use super::grid::{Grid, strides};
-use crate::derived::graphics::{Fence, Graphics, view_of};
+use super::order::{Order, Traits};
+use super::uploader::Drawable;
+use crate::derived::graphics::{Fence, Graphics, Reading, view_of};
 
 /// The work of a step: from what a software driver does in 20 ms, to what no driver's watchdog minds.
 const LEAST_WORK: f64 = 4e6;
@@ -25,6 +27,8 @@ pub struct GpuQueue {
     drawings: Vec<Drawing>,
     work_per_step: f64,
     step: Option<Step>,
+    /// Passes that read bakes, until it is known that they had every tile.
+    unchecked: VecDeque<(Arc<Order>, Picture, Reading)>,
 }
 
 struct Step {
@@ -33,18 +37,16 @@ struct Step {
     is_full: bool,
 }
 
-pub struct Drawing {
-    pub order: Arc<Order>,
-    pub traits: Traits,
-    pub subject: Subject,
-    pub program: TextureProgram,
-    pub work_per_pixel: f64,
+struct Drawing {
+    order: Arc<Order>,
+    traits: Traits,
+    program: TextureProgram,
     /// Those of the passes that have not begun.
-    pub strides: VecDeque<usize>,
-    pub pass: Option<Pass>,
+    strides: VecDeque<usize>,
+    pass: Option<Pass>,
 }
 
-pub struct Pass {
+struct Pass {
     grid: Grid,
     target: wgpu::Texture,
     rows_done: usize,
@@ -53,19 +55,29 @@ pub struct Pass {
 impl GpuQueue {
     pub fn new(graphics: &Graphics) -> Self {
         let work_per_step = if graphics.is_software() { LEAST_WORK } else { FIRST_WORK };
-        Self { graphics: graphics.clone(), drawings: Vec::new(), work_per_step, step: None }
+        Self {
+            graphics: graphics.clone(),
+            drawings: Vec::new(),
+            work_per_step,
+            step: None,
+            unchecked: VecDeque::new(),
+        }
     }
 
     /// `is_refined` starts a heavy picture coarse.
-    pub fn push(&mut self, mut drawing: Drawing, is_refined: bool) {
+    pub fn push(&mut self, order: Arc<Order>, Drawable { traits, program }: Drawable, is_refined: bool) {
+        let mut drawing = Drawing { order, traits, program, strides: VecDeque::new(), pass: None };
         let pixels: usize = drawing.grid(1).size().iter().product();
-        let work = if is_refined { drawing.work_per_pixel * pixels as f64 } else { 0.0 };
+        let work = if is_refined { traits.work_per_pixel * pixels as f64 } else { 0.0 };
         drawing.strides = strides(work, self.work_per_step).collect();
         self.drawings.push(drawing);
+        self.graphics.keep_awake();
     }
 
-    /// Gives the GPU its next step, unless it is still at the last. Returns the passes that this completes.
-    pub fn step(&mut self) -> Vec<(Arc<Order>, Picture)> {
+    /// Gives the GPU its next step, unless it is still at the last. Returns the passes that are complete. One that
+    /// lacked a tile of a bake is `None`, and is the last of its order.
+    pub fn step(&mut self) -> Vec<(Arc<Order>, Option<Picture>)> {
+        let mut complete = self.take_checked();
         self.drawings.retain(|drawing| drawing.order.is_wanted());
         if let Some(Step { start, is_full, .. }) = self.step.take_if(|step| step.fence.is_passed()) {
             let factor = match QUICK_AND_SLOW.map(|limit| start.elapsed() > limit) {
@@ -84,27 +96,52 @@ impl GpuQueue {
                 for drawing in &mut self.drawings {
                     let picture =
                         (work_left > 0.0).then(|| drawing.encode(&self.graphics, encoder, &mut work_left));
-                    finished.extend(picture.flatten().map(|picture| (Arc::clone(&drawing.order), picture)));
+                    let (order, miss) = (Arc::clone(&drawing.order), drawing.program.miss().cloned());
+                    finished.extend(picture.flatten().map(|picture| (order, picture, miss)));
                 }
             });
             self.drawings.retain(|drawing| drawing.pass.is_some() || !drawing.strides.is_empty());
             let is_full = work_left < self.work_per_step / 2.0;
             self.step = Some(Step { fence: self.graphics.fence(), start: Instant::now(), is_full });
         }
-        if self.step.is_some() {
+        for (order, picture, miss) in finished {
+            match miss {
+                Some(miss) => {
+                    self.unchecked.push_back((order, picture, Reading::of_buffer(&self.graphics, &miss)))
+                }
+                None => complete.push((order, Some(picture))),
+            }
+        }
+        if self.is_busy() {
             self.graphics.keep_awake();
         }
-        finished
+        complete
+    }
+
+    fn take_checked(&mut self) -> Vec<(Arc<Order>, Option<Picture>)> {
+        let mut checked = Vec::new();
+        self.unchecked.retain(|(order, ..)| order.is_wanted());
+        while let Some(words) = self.unchecked.front().and_then(|(.., miss)| miss.pixels::<u32>())
+            && let Some((order, picture, _)) = self.unchecked.pop_front()
+        {
+            let is_right = words.iter().all(|&word| word == 0);
+            if !is_right {
+                self.drawings.retain(|drawing| !Arc::ptr_eq(&drawing.order, &order));
+                self.unchecked.retain(|(other, ..)| !Arc::ptr_eq(other, &order));
+            }
+            checked.push((order, is_right.then_some(picture)));
+        }
+        checked
     }
 
     pub fn is_busy(&self) -> bool {
-        self.step.is_some()
+        self.step.is_some() || !self.unchecked.is_empty()
     }
 }
 
 impl Drawing {
     fn grid(&self, stride: usize) -> Grid {
-        self.order.framing.layout.grid(&self.subject, self.order.framing.z, stride)
+        self.order.framing.layout.grid(self.traits.extent, self.order.framing.z, stride)
     }
 
     /// Records as many rows as there is work left for, and at least one.
@@ -124,7 +161,7 @@ impl Drawing {
             })
         })?;
         let (rest, row_work) =
-            (&pass.grid.rows[pass.rows_done..], self.work_per_pixel * pass.grid.columns.len() as f64);
+            (&pass.grid.rows[pass.rows_done..], self.traits.work_per_pixel * pass.grid.columns.len() as f64);
         let rows = &rest[..((*work_left / row_work).ceil() as usize).clamp(1, rest.len())];
         let target = (&view_of(&pass.target), pass.rows_done);
         self.program.encode(

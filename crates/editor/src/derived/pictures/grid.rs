@@ -6,6 +6,10 @@ use std::ops::Range;
 use eframe::egui::{Pos2, Rangef, Rect, Vec2};
 use graph_eval::Program;
 use graph_eval::authoring::draw::{PIXELS_A_SIDE, SampleRow, Space, Subject};
+use serde::{Deserialize, Serialize};
+
+/// One in 16 of these columns or rows is sampled.
+const LONGEST_SURVEY: usize = 2048;
 
 /// Each face of a block: its top left corner, and its right and down. `shapes.wgsl` has them in this order.
 const FACES: [[[f32; 3]; 3]; 6] = [
@@ -18,14 +22,14 @@ const FACES: [[[f32; 3]; 3]; 6] = [
 ];
 
 /// Which samples of a source a picture has.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Framing {
     pub layout: Layout,
     pub z: f32,
     pub time: f32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Layout {
     /// A part of the picture, with all of its detail. Past its edges, copies of it lie side by side.
     Window { window: Rect, pixels: [usize; 2] },
@@ -37,32 +41,54 @@ pub enum Layout {
     Slices(usize),
 }
 
+/// The shape of a subject's picture.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Extent {
+    size: [u32; 2],
+    span: [f32; 2],
+    is_sphere: bool,
+}
+
+impl Extent {
+    pub fn of(subject: &Subject) -> Self {
+        Self { size: subject.size(), span: subject.span(), is_sphere: subject.space() == Space::Sphere }
+    }
+}
+
 pub struct Grid {
     pub columns: Vec<[f32; 3]>,
     pub rows: Vec<SampleRow>,
     /// It is one slice of space, for which the CPU has quicker code.
-    is_flat: bool,
+    pub is_flat: bool,
 }
 
 impl Layout {
     /// The most pixels a side that grain, edges and slopes are made for.
-    pub(super) fn resolution(self, subject: &Subject) -> u32 {
+    pub(super) fn resolution(self, extent: Extent) -> u32 {
         let side = match self {
             Self::Window { .. } => PIXELS_A_SIDE,
-            Self::Whole(longer) => shaped_like(subject, longer).into_iter().fold(longer, usize::min) as u32,
+            Self::Whole(longer) => shaped_like(extent, longer).into_iter().fold(longer, usize::min) as u32,
             Self::Block(side) | Self::Slices(side) => side as u32,
         };
-        subject.size().into_iter().fold(side, u32::min)
+        extent.size.into_iter().fold(side, u32::min)
+    }
+
+    /// A grid that is fine enough to find the bakes' tiles that this reads, of which a small view skips many pixels.
+    pub(super) fn survey(self, extent: Extent, z: f32) -> Grid {
+        let Self::Window { window, pixels } = self else { return self.grid(extent, z, 1) };
+        let wanted = window.size() * self.resolution(extent) as f32 / 2.0;
+        let pixels = [0, 1].map(|axis| (wanted[axis] as usize).min(LONGEST_SURVEY).max(pixels[axis]));
+        Self::Window { window, pixels }.grid(extent, z, 1)
     }
 
     /// `stride` is how many pixels a side one sample stands for.
-    pub(super) fn grid(self, subject: &Subject, z: f32, stride: usize) -> Grid {
+    pub(super) fn grid(self, extent: Extent, z: f32, stride: usize) -> Grid {
         let thinned = |count: usize| count.div_ceil(stride).max(1);
         match self {
-            Self::Window { window, pixels } => Grid::of_window(subject, window, pixels.map(thinned), z),
+            Self::Window { window, pixels } => Grid::of_window(extent, window, pixels.map(thinned), z),
             Self::Whole(longer) => {
-                let whole = Rect::from_min_size(Pos2::ZERO, Vec2::from(subject.span()));
-                Grid::of_window(subject, whole, shaped_like(subject, longer).map(thinned), z)
+                let whole = Rect::from_min_size(Pos2::ZERO, Vec2::from(extent.span));
+                Grid::of_window(extent, whole, shaped_like(extent, longer).map(thinned), z)
             }
             Self::Block(side) => Grid::of_squares(thinned(side), FACES.into_iter()),
             Self::Slices(side) => {
@@ -73,8 +99,8 @@ impl Layout {
     }
 }
 
-fn shaped_like(subject: &Subject, longer: usize) -> [usize; 2] {
-    let span = subject.span();
+fn shaped_like(extent: Extent, longer: usize) -> [usize; 2] {
+    let span = extent.span;
     span.map(|side| ((longer as f32 * side / span[0].max(span[1])).round() as usize).max(1))
 }
 
@@ -83,11 +109,11 @@ fn centers(range: Rangef, count: usize) -> impl Iterator<Item = f32> + Clone {
 }
 
 impl Grid {
-    fn of_window(subject: &Subject, window: Rect, [width, height]: [usize; 2], z: f32) -> Self {
-        let [across, down] = subject.span();
+    fn of_window(extent: Extent, window: Rect, [width, height]: [usize; 2], z: f32) -> Self {
+        let [across, down] = extent.span;
         let xs = centers(window.x_range(), width).map(|x| x.rem_euclid(across));
         let ys = centers(window.y_range(), height).map(|y| y.rem_euclid(down));
-        if subject.space() != Space::Sphere {
+        if !extent.is_sphere {
             let rows = ys.map(|y| SampleRow { scale: [1.0, 0.0, 0.0], offset: [0.0, y, z] });
             return Self { columns: xs.map(|x| [x; 3]).collect(), rows: rows.collect(), is_flat: true };
         }

@@ -5,14 +5,18 @@
 //! coarse to fine, in short steps. `display` turns the values into colours.
 
 mod display;
+mod evaluation;
 mod evaluator;
 mod gauge;
 mod gpu_queue;
 mod grid;
 mod measures;
+mod order;
 mod picture;
+mod remote;
 mod slot;
 mod source;
+mod uploader;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -22,24 +26,27 @@ use eframe::egui::Id;
 
 use self::display::Display;
 pub use self::display::{Filter, Fit};
-pub use self::evaluator::BakeProgress;
-use self::evaluator::{Delivery, Evaluator, Job, Order};
+use self::evaluation::Evaluation;
 use self::gauge::Gauge;
-use self::gpu_queue::{Drawing, GpuQueue};
+use self::gpu_queue::GpuQueue;
 pub use self::grid::{Framing, Layout};
 pub use self::measures::Measures;
+pub use self::order::BakeProgress;
+use self::order::Order;
 pub use self::picture::Picture;
+pub(super) use self::remote::service;
 pub use self::slot::Slot;
 pub use self::source::{Source, SourceKey};
-use super::{Background, Graphics, ScreenTexture, Worker};
+use self::uploader::{Delivery, Uploader};
+use super::{Background, Graphics, ScreenTexture};
 
 /// The most pictures that one frame takes in, and the most thumbnails during a drag.
 const MOST_DELIVERIES: [usize; 2] = [32, 1];
 
 pub struct Pictures {
-    /// Before the worker, so that their orders are given up before it is waited for.
+    /// Before the evaluation, so that their orders are given up before it is waited for.
     slots: HashMap<Id, Slot>,
-    worker: Worker<Job, (Arc<Order>, Delivery)>,
+    evaluation: Evaluation,
     gpu_queue: GpuQueue,
     display: Display,
     gauge: Gauge,
@@ -61,10 +68,10 @@ impl Pictures {
 
     fn new(background: &Background, graphics: &Graphics, are_thumbnails: bool) -> Self {
         let pipelines_built = Arc::<AtomicU32>::default();
-        let mut evaluator = Evaluator::new(graphics, are_thumbnails, Arc::clone(&pipelines_built));
+        let uploader = Uploader::new(graphics, Arc::clone(&pipelines_built));
         Self {
             slots: HashMap::new(),
-            worker: Worker::new(background, move |job, outbox| evaluator.run(job, outbox)),
+            evaluation: Evaluation::new(background, uploader, are_thumbnails),
             gpu_queue: GpuQueue::new(graphics),
             display: Display::new(graphics),
             gauge: Gauge::new(graphics),
@@ -84,10 +91,12 @@ impl Pictures {
             // A CPU has drawn a thumbnail long before a driver has built its pipeline, unless the thumbnail moves.
             let is_next_frame = slot.picture.as_ref().is_some_and(|picture| picture.source == key);
             let is_worth_it = !self.are_thumbnails || is_next_frame || !self.background.has_threads;
-            let (wants_gpu, source) = (self.graphics.evaluates() && is_worth_it, source.clone());
-            let (is_cancelled, progress) = Default::default();
-            let order = Arc::new(Order { place, source, framing, wants_gpu, is_cancelled, progress });
-            self.worker.push(0, Job::new(&order));
+            let wants_gpu = self.graphics.evaluates() && is_worth_it && slot.missed != Some(key);
+            let order = Order::new(place, source.clone(), framing);
+            match slot.drawable_for(key, framing).filter(|_| wants_gpu) {
+                Some(drawable) => self.gpu_queue.push(Arc::clone(&order), drawable, !self.are_thumbnails),
+                None => self.evaluation.push(&order, wants_gpu),
+            }
             (slot.ordered, slot.running) = (Some((key, framing)), Some(order));
             (slot.has_begun, slot.is_up_to_date) = (false, true);
         }
@@ -123,14 +132,18 @@ impl Pictures {
     pub fn begin_frame(&mut self) {
         let is_dragging = self.background.context.input(|input| input.pointer.any_down());
         let most = MOST_DELIVERIES[usize::from(is_dragging && self.are_thumbnails)];
-        let deliveries =
-            Vec::from_iter(self.worker.results().filter(|(order, _)| order.is_wanted()).take(most));
+        let deliveries = self.evaluation.deliveries(most);
         if deliveries.len() == most {
             self.graphics.keep_awake();
         }
         deliveries.into_iter().for_each(|(order, delivery)| self.take(order, delivery));
         for (order, picture) in self.gpu_queue.step() {
             let Some(slot) = self.slots.get_mut(&order.place) else { continue };
+            let Some(picture) = picture else {
+                slot.missed = Some(order.source.key());
+                self.evaluation.push(&order, false);
+                continue;
+            };
             // One fit serves all the frames of a thumbnail.
             let is_next_frame = slot.picture.as_ref().is_some_and(|last| last.source == picture.source);
             slot.needs_measuring |= !(self.are_thumbnails && is_next_frame);
@@ -147,10 +160,10 @@ impl Pictures {
                 slot.show(Picture::new(&order, traits, values, is_coarse));
                 (slot.measures, slot.needs_measuring, slot.reading) = (Some(measures), false, None);
             }
-            Delivery::Program { traits, subject, program, work_per_pixel } => {
-                let (strides, pass) = Default::default();
-                let drawing = Drawing { order, traits, subject, program, work_per_pixel, strides, pass };
-                self.gpu_queue.push(drawing, !self.are_thumbnails);
+            Delivery::Drawable(drawable) => {
+                let reads_no_bake = drawable.program.miss().is_none();
+                slot.drawable = reads_no_bake.then(|| (order.source.key(), drawable.clone()));
+                self.gpu_queue.push(order, drawable, !self.are_thumbnails);
             }
             Delivery::Failure(reason) => slot.fail(order.source.key(), reason),
         }
@@ -166,6 +179,7 @@ impl Pictures {
                 false => slot.give_up(),
             }
         }
+        self.evaluation.end_frame();
     }
 
     pub(super) fn shows_animation(&self) -> bool {
@@ -179,7 +193,7 @@ impl Pictures {
     pub fn is_busy(&self) -> bool {
         let is_at_work = |slot: &Slot| slot.running.is_some() || slot.is_being_measured();
         self.slots.values().any(is_at_work)
-            || self.worker.is_busy()
+            || self.evaluation.is_busy()
             || self.gpu_queue.is_busy()
             || self.gauge.is_busy()
     }

@@ -1,7 +1,7 @@
 use eframe::wgpu;
 use graph_eval::Type;
 
-use super::evaluator::{Order, Traits};
+use super::order::{Order, Traits};
 use super::{Framing, SourceKey};
 
 /// A source's values at some samples, in a texture of floats.
@@ -18,7 +18,7 @@ pub struct Picture {
 impl Picture {
     pub(super) fn new(
         order: &Order,
-        Traits { ty, is_animated }: Traits,
+        Traits { ty, is_animated, .. }: Traits,
         values: wgpu::Texture,
         is_coarse: bool,
     ) -> Self {

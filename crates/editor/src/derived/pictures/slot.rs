@@ -1,9 +1,9 @@
 //! One place that shows a picture. It keeps its last one until the next has come.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
-use super::evaluator::{BakeProgress, Order};
+use super::order::{BakeProgress, Order};
+use super::uploader::Drawable;
 use super::{Filter, Framing, Measures, Picture, SourceKey};
 use crate::derived::graphics::{Reading, ScreenTexture};
 
@@ -19,6 +19,10 @@ pub struct Slot {
     /// What was last ordered, unless that was given up.
     pub(super) ordered: Option<(SourceKey, Framing)>,
     pub(super) running: Option<Arc<Order>>,
+    /// What the GPU last drew here, which it can draw again without the evaluator.
+    pub(super) drawable: Option<(SourceKey, Drawable)>,
+    /// A source for which the GPU lacked a tile of a bake, and which the CPU therefore draws.
+    pub missed: Option<SourceKey>,
     /// The running order has given a coarse picture.
     pub(super) has_begun: bool,
     pub(super) needs_measuring: bool,
@@ -60,9 +64,15 @@ impl Slot {
         !self.is_up_to_date && !must_wait
     }
 
+    pub(super) fn drawable_for(&self, source: SourceKey, framing: Framing) -> Option<Drawable> {
+        let (_, drawable) = self.drawable.as_ref().filter(|(drawn, _)| *drawn == source)?;
+        (framing.layout.resolution(drawable.traits.extent) == drawable.traits.resolution)
+            .then(|| drawable.clone())
+    }
+
     pub(super) fn give_up(&mut self) {
         if let Some(order) = self.running.take() {
-            order.is_cancelled.store(true, Ordering::Relaxed);
+            order.cancel();
             self.ordered = None;
         }
     }

@@ -3,14 +3,15 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use graph_eval::authoring::Scope;
 use graph_eval::authoring::draw::{PictureKey, Subject};
-use graph_eval::authoring::kinds::{Descriptor, Role};
+use graph_eval::authoring::kinds::{self, Descriptor, Role};
 use graph_eval::authoring::showcase::{demonstration, presented};
 use graph_eval::{Error, Example, Graph};
+use serde::{Deserialize, Serialize};
 
+use crate::derived::background::{Same, message};
 use crate::document::{Edit, edited};
 
 #[derive(Clone)]
@@ -26,7 +27,7 @@ pub enum Source {
         text: &'static str,
     },
     /// The first Output of a file, as it was when it was last changed.
-    File(PathBuf, SystemTime),
+    File(PathBuf, u128),
 }
 
 /// Equal for equal sources.
@@ -45,6 +46,20 @@ impl Source {
         }
     }
 
+    /// What a helper is sent, and the graph whose files it needs. It reads those that are built in by itself.
+    pub(super) fn to_send(&self) -> Result<(SentSource, Option<Same<Graph>>), Error> {
+        Ok(match self {
+            Self::Example(example) => (SentSource::Example(example.name.to_owned()), None),
+            Self::Kind(descriptor) => (SentSource::Kind(descriptor.kind.to_owned()), None),
+            Self::BuiltIn { text, .. } => (SentSource::Text((*text).to_owned()), None),
+            _ => {
+                let subject = self.subject()?;
+                let graph = Same(Arc::clone(subject.scope().root_graph()));
+                (SentSource::Node(subject), Some(graph))
+            }
+        })
+    }
+
     /// For all but a node, this reads a whole graph.
     pub(super) fn subject(&self) -> Result<Subject, Error> {
         match self {
@@ -58,6 +73,30 @@ impl Source {
             Self::BuiltIn { text, .. } => first_output(Graph::parse(text)?),
             Self::File(path, _) => first_output(Graph::load(path)?),
         }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum SentSource {
+    Node(#[serde(with = "message::subject")] Subject),
+    Example(String),
+    Kind(String),
+    Text(String),
+}
+
+impl SentSource {
+    pub(super) fn received(self) -> Result<Source, Error> {
+        let known = match self {
+            Self::Node(subject) => Some(Source::Node(subject)),
+            Self::Example(name) => {
+                graph_eval::examples().find(|example| example.name == name).map(Source::Example)
+            }
+            Self::Kind(kind) => {
+                kinds::all().iter().copied().find(|other| other.kind == kind).map(Source::Kind)
+            }
+            Self::Text(text) => Some(Source::Node(first_output(Graph::parse(&text)?)?)),
+        };
+        known.ok_or_else(|| Error::Request("the helper is of another release".to_owned()))
     }
 }
 

@@ -1,17 +1,22 @@
 //! The artist's own mesh, from a glTF or an OBJ file.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::error::Error;
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use eframe::wgpu::{self, BufferUsages};
 use glam::{Mat3, Mat4, Vec2, Vec3};
-use graph_eval::authoring::files::has_extension;
+use gltf::buffer::Source;
+use graph_eval::authoring::files::{has_extension, read_bytes};
+use serde::{Deserialize, Serialize};
 
 use crate::derived::Graphics;
+use crate::derived::background::{Progress, Question, message};
+use crate::platform;
 
 pub const MESH_EXTENSIONS: &[&str] = &["glb", "gltf", "obj"];
-const MOST_FILE_BYTES: u64 = 512 << 20;
+const MOST_FILE_BYTES: usize = 512 << 20;
 const MOST_TRIANGLES: usize = 2_000_000;
 
 /// A position, a normal and a uv.
@@ -19,9 +24,10 @@ pub type Vertex = [f32; 8];
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 /// It fits the ball of radius 1.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Mesh {
     /// Three for each triangle.
+    #[serde(with = "message::numbers")]
     vertices: Vec<Vertex>,
 }
 
@@ -39,22 +45,58 @@ struct Part {
     indices: Vec<u32>,
 }
 
-impl Mesh {
-    pub fn load(path: &Path) -> Result<Self, String> {
-        // The glTF reader trusts some of a file's counts, and panics where they are wrong.
-        let outcome =
-            std::panic::catch_unwind(|| Self::read(path)).unwrap_or_else(|_| Err("it is damaged".into()));
-        outcome.map_err(|error| format!("cannot read {}: {error}", path.display()))
+/// Its answer is the mesh that it holds.
+#[derive(Serialize, Deserialize)]
+pub struct MeshFile(pub PathBuf);
+
+pub fn is_mesh(path: &Path) -> bool {
+    MESH_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+impl Question for MeshFile {
+    type Answer = Mesh;
+
+    /// In a page, those in its folder came with it.
+    fn files(&self) -> BTreeSet<PathBuf> {
+        platform::files_in(&self.0.with_file_name("")).into_iter().map(|(file, _)| file).collect()
     }
 
-    fn read(path: &Path) -> Outcome<Self> {
-        let file = path.metadata()?;
-        if !file.is_file() || file.len() > MOST_FILE_BYTES {
-            return Err(format!("a mesh is a file of at most {} MiB", MOST_FILE_BYTES >> 20).into());
+    fn answer(&self, _: Progress) -> Result<Mesh, graph_eval::Error> {
+        // The glTF reader trusts some of a file's counts, and panics where they are wrong.
+        let outcome =
+            std::panic::catch_unwind(|| Mesh::read(&self.0)).unwrap_or_else(|_| Err("it is damaged".into()));
+        outcome.map_err(|error| graph_eval::Error::Read(self.0.clone(), io::Error::other(error.to_string())))
+    }
+}
+
+fn read_file(path: &Path) -> Outcome<Vec<u8>> {
+    read_bytes(path, MOST_FILE_BYTES).map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => {
+            format!("a mesh is a file of at most {} MiB", MOST_FILE_BYTES >> 20).into()
         }
-        let (bytes, mut mesh) = (std::fs::read(path)?, Self::default());
+        _ => error.into(),
+    })
+}
+
+/// The glTF reader would look for a buffer's file on the disk, which a page does not have.
+fn read_buffer(buffer: &gltf::Buffer, folder: &Path, blob: &mut Option<Vec<u8>>) -> Outcome<Vec<u8>> {
+    let bytes = match buffer.source() {
+        Source::Uri(name) if !name.contains(':') => read_file(&folder.join(&*urlencoding::decode(name)?))
+            .map_err(|error| format!("{name}: {error}"))?,
+        source => gltf::buffer::Data::from_source_and_blob(source, Some(folder), blob)?.0,
+    };
+    if bytes.len() < buffer.length() { Err("a buffer is shorter than it says".into()) } else { Ok(bytes) }
+}
+
+impl Mesh {
+    fn read(path: &Path) -> Outcome<Self> {
+        let (bytes, mut mesh) = (read_file(path)?, Self::default());
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        if has_extension(path, "obj") { mesh.add_obj(bytes) } else { mesh.add_gltf(bytes, path.parent()) }?;
+        if has_extension(path, "obj") {
+            mesh.add_obj(bytes)
+        } else {
+            mesh.add_gltf(bytes, &path.with_file_name(""))
+        }?;
         mesh.fit()?;
         Ok(mesh)
     }
@@ -77,9 +119,10 @@ impl Mesh {
         Ok(())
     }
 
-    fn add_gltf(&mut self, bytes: &[u8], folder: Option<&Path>) -> Outcome<()> {
-        let gltf::Gltf { document, blob } = gltf::Gltf::from_slice(bytes)?;
-        let buffers = gltf::import_buffers(&document, folder, blob)?;
+    fn add_gltf(&mut self, bytes: &[u8], folder: &Path) -> Outcome<()> {
+        let gltf::Gltf { document, mut blob } = gltf::Gltf::from_slice(bytes)?;
+        let buffers = document.buffers().map(|buffer| read_buffer(&buffer, folder, &mut blob));
+        let buffers = buffers.collect::<Outcome<Vec<_>>>()?;
         let roots =
             document.default_scene().or(document.scenes().next()).into_iter().flat_map(|scene| scene.nodes());
         let (mut pending, mut seen) =
@@ -91,7 +134,7 @@ impl Mesh {
             );
             let primitives = node.mesh().into_iter().flat_map(|mesh| mesh.primitives());
             for primitive in primitives.filter(|primitive| primitive.mode() == gltf::mesh::Mode::Triangles) {
-                let reader = primitive.reader(|buffer| Some(&buffers.get(buffer.index())?.0));
+                let reader = primitive.reader(|buffer| Some(buffers.get(buffer.index())?));
                 let positions = Vec::from_iter(
                     reader
                         .read_positions()

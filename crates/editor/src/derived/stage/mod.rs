@@ -12,28 +12,29 @@ mod pipelines;
 mod renderer;
 mod scene;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui::Id;
 use eframe::wgpu::TextureView;
 use graph_eval::Type;
 use graph_eval::authoring::draw::{Repetition, Subject};
 use graph_eval::authoring::material::Map;
+use web_time::Instant;
 
 use self::maps::{Maps, Packer};
 pub use self::material::Material;
-pub use self::mesh::MESH_EXTENSIONS;
-use self::mesh::{GpuMesh, Mesh};
+use self::mesh::GpuMesh;
+pub use self::mesh::{MESH_EXTENSIONS, MeshFile, is_mesh};
 use self::mipmaps::Mipmaps;
 pub use self::renderer::Quality;
 use self::renderer::{Renderer, Shot};
 pub use self::scene::{Environment, Scene, Shape, Tone};
+use super::background::Answerer;
 use super::graphics::Fence;
 use super::{
-    Background, BakeProgress, Framing, Graphics, Layout, Picture, Pictures, Same, ScreenTexture, Slot,
-    Source, Worker,
+    Background, BakeProgress, Framing, Graphics, Layout, Picture, Pictures, Same, ScreenTexture, Slot, Source,
 };
 
 const SKY_SIDE: usize = 512;
@@ -58,7 +59,7 @@ pub struct Stage {
     wanted: Option<(Shot, Maps, Instant)>,
     rendered: Option<Shot>,
     rendering: Option<Fence>,
-    mesh_loader: Worker<PathBuf, Result<Mesh, String>>,
+    mesh_loader: Answerer<MeshFile>,
     mesh: Option<Result<Arc<GpuMesh>, String>>,
     /// This frame has shown a picture that is not the last word.
     is_behind: bool,
@@ -87,14 +88,14 @@ impl Stage {
             wanted: None,
             rendered: None,
             rendering: None,
-            mesh_loader: Worker::new(background, |path: PathBuf, outbox| outbox.send(Mesh::load(&path))),
+            mesh_loader: Answerer::new(background),
             mesh: None,
             is_behind: false,
         }
     }
 
     pub fn load_mesh(&mut self, path: &Path) {
-        self.mesh_loader.ask(path.to_owned());
+        self.mesh_loader.ask(MeshFile(path.to_owned()));
     }
 
     pub fn has_mesh(&self) -> bool {
@@ -102,7 +103,7 @@ impl Stage {
     }
 
     pub fn begin_frame(&mut self) {
-        if let Some(loaded) = self.mesh_loader.results().last() {
+        if let Some((_, loaded)) = self.mesh_loader.latest() {
             self.mesh = Some(loaded.map(|mesh| Arc::new(mesh.upload(&self.graphics))));
         }
         self.rendering.take_if(|fence| fence.is_passed());

@@ -6,7 +6,7 @@ use graph_eval::authoring::draw::image_size;
 use graph_eval::authoring::export::{Engine, ExportSettings, maps_and_others};
 
 use super::options;
-use crate::storage::Wanted;
+use crate::platform::Wanted;
 use crate::ui::context::EditorContext;
 use crate::ui::inspector::settings;
 use crate::ui::path_box::PathBox;
@@ -37,7 +37,7 @@ pub fn show(
 ) -> bool {
     let is_chosen =
         row(ui, "Folder", "It is made if it is missing. Choose one inside the engine's project.", |ui| {
-            folder.show(ui, editor.browser, Wanted::Folder)
+            folder.show(ui, editor.file_dialog, Wanted::Folder)
         });
     settings.folder = options::portable(&folder.short_path());
     maps(ui, editor.document.graph());

@@ -8,6 +8,7 @@ use graph_eval::authoring::Contents;
 use graph_eval::authoring::draw::{Space, image_size};
 use graph_eval::texture::{Options, Projection};
 
+use crate::platform::IS_WEB;
 use crate::ui::inspector::settings;
 use crate::ui::widgets::{choice, named, row};
 
@@ -199,6 +200,8 @@ fn batch(ui: &mut egui::Ui, options: &mut Options) {
             number(ui, "Last seed", &mut last, 0..=u32::MAX, "");
             *seeds = first..=last.clamp(first, first.saturating_add(MOST_SEEDS));
         }
-        ui.checkbox(&mut options.skip_existing, "Skip files that exist");
+        if !IS_WEB {
+            ui.checkbox(&mut options.skip_existing, "Skip files that exist");
+        }
     });
 }

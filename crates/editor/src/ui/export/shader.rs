@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use eframe::egui;
 use graph_eval::authoring::files::{check_shader_path, has_extension, shader_target_of};
-use graph_eval::shader::{Options, Target};
+use graph_eval::shader::Target;
 
 use crate::action::Action;
+use crate::derived::ShaderRequest;
 use crate::document::OpenGraph;
-use crate::storage::Wanted;
+use crate::platform::Wanted;
 use crate::ui::context::EditorContext;
 use crate::ui::offer::{Offer, verb_for};
 use crate::ui::path_box::PathBox;
@@ -42,7 +43,7 @@ impl ShaderForm {
         let outputs = self.pick_outputs(ui, editor.document);
         self.pick_functions(ui);
         let is_accepted = row(ui, "File", "Its name starts the name of every function.", |ui| {
-            self.path.show(ui, editor.browser, Wanted::NewFile(self.target.extension()))
+            self.path.show(ui, editor.file_dialog, Wanted::NewFile(self.target.extension()))
         });
         let path = self.file();
         // GLSL and Shadertoy share an extension.
@@ -55,15 +56,11 @@ impl ShaderForm {
         if outputs.is_empty() {
             return Offer::refusal(ui, "Export", "No output is chosen.");
         }
-        let mut options = Options::new(path.file_stem().unwrap_or_default().to_string_lossy());
-        (options.outputs, options.filtered, options.all) = (outputs, self.is_filtered, self.has_all);
         let (verb, remark) = verb_for(ui, usize::from(path.exists()), "Export");
-        Offer {
-            buttons: vec![(verb, Action::ExportShader(path, self.target, options))],
-            is_accepted,
-            remark,
-            withheld: None,
-        }
+        let target = Target::ALL.iter().position(|&target| target == self.target).unwrap_or_default();
+        let request =
+            ShaderRequest { path, target, outputs, is_filtered: self.is_filtered, has_all: self.has_all };
+        Offer { buttons: vec![(verb, Action::ExportShader(request))], is_accepted, remark, withheld: None }
     }
 
     /// Returns those that are ticked.

@@ -9,8 +9,9 @@ use graph_eval::texture::Format;
 
 use super::{material, options};
 use crate::action::Action;
-use crate::derived::{ExportRequest, Forecast, Same};
-use crate::storage::Wanted;
+use crate::command::Command;
+use crate::derived::{Forecast, Same, TextureRequest};
+use crate::platform::Wanted;
 use crate::ui::context::EditorContext;
 use crate::ui::offer::{Offer, verb_for};
 use crate::ui::path_box::PathBox;
@@ -45,7 +46,7 @@ impl TextureForm {
         } || is_entered;
 
         let (graph, name) = (Same(Arc::clone(editor.document.graph())), editor.document.name().to_owned());
-        let request = ExportRequest {
+        let request = TextureRequest {
             graph,
             name,
             folder: self.path.folder().to_owned(),
@@ -58,8 +59,9 @@ impl TextureForm {
                     .for_each(|name| drop(ui.label(format!("{name} has been edited, and will be kept."))));
                 let (verb, warning) = verb_for(ui, *replaced, "Export");
                 let count = format!(
-                    "This writes {files} file{}. F5 will write them again.",
-                    if *files == 1 { "" } else { "s" }
+                    "This writes {files} file{}. {} will write them again.",
+                    if *files == 1 { "" } else { "s" },
+                    Command::ExportAgain.shortcut_text(ui.ctx())
                 );
                 Offer {
                     buttons: vec![(verb, Action::ExportTextures(request.folder, Box::new(request.settings)))],
@@ -89,7 +91,7 @@ impl TextureForm {
     fn files(&mut self, ui: &mut egui::Ui, editor: &mut EditorContext) -> bool {
         let format = |files: &str| Format::of_path(files.as_ref());
         let before = format(&self.settings.files).unwrap_or(Format::Png);
-        let is_accepted = self.path.show(ui, editor.browser, Wanted::NewFile(before.extension()));
+        let is_accepted = self.path.show(ui, editor.file_dialog, Wanted::NewFile(before.extension()));
         // A path from the graph's folder still holds when that folder moves.
         let mut path = self.path.short_path();
         match Format::of_path(&path) {

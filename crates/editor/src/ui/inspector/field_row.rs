@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use eframe::egui::{self, RichText, vec2};
 use graph_eval::Type;
-use graph_eval::authoring::files::IMAGE_EXTENSIONS;
 use graph_eval::authoring::kinds::{FieldKind, FieldSpec, Role};
 use graph_eval::authoring::values::{FieldValue, Link, Value};
 use graph_eval::authoring::{FieldView, NodeView};
@@ -16,7 +15,8 @@ use crate::action::{Action, FileTask};
 use crate::command::Command;
 use crate::derived::response_curve;
 use crate::document::{Edit, Slot};
-use crate::storage::{Picked, Wanted, typed_path};
+use crate::platform::{IS_WEB, Picked};
+use crate::storage::typed_path;
 use crate::ui::context::EditorContext;
 use crate::ui::theme;
 use crate::ui::widgets::{ICON, icon, row};
@@ -143,15 +143,13 @@ fn source_button(ui: &mut egui::Ui, editor: &mut EditorContext, link: &Link) {
 
 fn browse_button(ui: &mut egui::Ui, editor: &mut EditorContext, slot: Slot) {
     let id = egui::Id::new(("image", &slot.node));
-    if icon(ui, "🗁", "Browse for an image", false).clicked() {
-        editor.browser.open(
-            id,
-            Wanted::File(IMAGE_EXTENSIONS),
-            editor.document.path().unwrap_or(".".as_ref()),
-        );
-    }
     let task = FileTask::ChangeImage(slot);
-    editor.actions.extend(editor.browser.picked(id).map(|picked| match picked {
+    match icon(ui, "🗁", "Browse for an image", false).clicked() {
+        true if IS_WEB => editor.actions.push(Action::AskForPath(task.clone())),
+        true => editor.file_dialog.open(id, task.wanted(), editor.document.path().unwrap_or(".".as_ref())),
+        false => {}
+    }
+    editor.actions.extend(editor.file_dialog.picked(ui.ctx(), id).map(|picked| match picked {
         Picked::Path(path) => Action::UsePath(task, path),
         Picked::NoDialog => Action::AskForPath(task),
     }));

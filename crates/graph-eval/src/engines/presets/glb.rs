@@ -1,7 +1,6 @@
 //! Binary glTF: the material, its maps and a mesh in one file.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -11,6 +10,7 @@ use super::preset::{HEIGHT, MaterialFile, Preset};
 use crate::engines::checksum;
 use crate::engines::export::Export;
 use crate::engines::preview::{Mesh, Vertex};
+use crate::files::disk::File;
 use crate::texture::Rendered;
 
 pub(super) const PRESET: Preset = Preset {
@@ -40,7 +40,10 @@ pub(in crate::engines) fn write_glb(
     file: &mut File,
 ) -> io::Result<()> {
     let paths: Vec<&Path> = textures.iter().map(|texture| texture.file.path()).collect();
-    let lengths = paths.iter().map(|path| Ok(path.metadata()?.len())).collect::<io::Result<Vec<u64>>>()?;
+    let lengths = paths
+        .iter()
+        .map(|path| File::open(path)?.seek(SeekFrom::End(0)))
+        .collect::<io::Result<Vec<u64>>>()?;
     let heights =
         export.textures.iter().position(|&(texture, _)| texture == HEIGHT).map(|place| paths[place]);
 

@@ -1,8 +1,9 @@
 //! A height map, with only as much detail as a mesh can follow.
 
-use std::fs::File;
 use std::io::{self, BufReader};
 use std::path::Path;
+
+use crate::files::disk::File;
 
 pub(super) struct Heights {
     size: [usize; 2],

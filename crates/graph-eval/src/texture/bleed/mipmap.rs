@@ -1,11 +1,11 @@
 //! Bleeding in a mipmap level that has been written. Its first row may need its last, or another face,
 //! so it is mended in the file, a row at a time.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::{Cutoffs, Edges, Texel};
 use crate::Type;
+use crate::files::disk::File;
 use crate::texture::meter::Meter;
 use crate::texture::quantize::{ByteOrder, Depth, Encoding};
 

@@ -3,13 +3,13 @@
 //! A mipmap must be whole before its clear pixels can be coloured, and that must come before compression. So the
 //! mipmaps of a compressed file are first written as plain samples after its end, and cut off once they are compressed.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::marker::PhantomData;
 
 use rayon::prelude::*;
 
 use super::{Out, Sink};
+use crate::files::disk::File;
 use crate::texture::bleed::Mipmap;
 use crate::texture::blocks::{BLOCK_SIDE, BlockFormat};
 use crate::texture::image::{Band, Image, Pages};

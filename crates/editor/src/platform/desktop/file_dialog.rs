@@ -1,6 +1,6 @@
 //! The system's file dialog. It belongs to the window, and the window goes on drawing while it is open.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,31 +9,17 @@ use std::task::{Context, Poll, Wake, Waker};
 use eframe::egui::{self, Id};
 use rfd::{AsyncFileDialog, FileHandle};
 
-/// What a file dialog is to find.
-#[derive(Clone, Copy)]
-pub enum Wanted<'a> {
-    /// A file that exists, with one of these extensions.
-    File(&'a [&'a str]),
-    /// A place to save a file with this extension.
-    NewFile(&'a str),
-    Folder,
-}
-
-pub enum Picked {
-    Path(PathBuf),
-    /// The system has none.
-    NoDialog,
-}
+use crate::platform::{Picked, Wanted};
 
 type Picking = Pin<Box<dyn Future<Output = Option<FileHandle>>>>;
 
-pub struct Browser {
+#[derive(Default)]
+pub struct FileDialog {
     /// It knows the window.
     blank: AsyncFileDialog,
     /// With the widget that opened it.
     open: Option<(Id, Picking)>,
     is_missing: bool,
-    waker: Waker,
 }
 
 /// `rfd` answers a missing dialog as it does Cancel, and tells them apart only in its log.
@@ -63,16 +49,16 @@ impl Wake for Repaint {
     }
 }
 
-impl Browser {
-    pub fn new(context: &egui::Context, blank: AsyncFileDialog) -> Self {
-        if log::set_logger(&FailureLog).is_ok() {
-            log::set_max_level(log::LevelFilter::Error);
-        }
-        Self { blank, open: None, is_missing: false, waker: Arc::new(Repaint(context.clone())).into() }
+impl FileDialog {
+    pub fn of_window(window: &eframe::CreationContext) -> Self {
+        Self { blank: AsyncFileDialog::new().set_parent(window), ..Self::default() }
     }
 
     /// It starts in the folder of `near`.
     pub fn open(&mut self, widget: Id, wanted: Wanted, near: &Path) {
+        if log::set_logger(&FailureLog).is_ok() {
+            log::set_max_level(log::LevelFilter::Error);
+        }
         HAS_FAILED.store(false, Ordering::Relaxed);
         let dialog = self.blank.clone().set_directory(if near.is_dir() {
             near
@@ -96,9 +82,10 @@ impl Browser {
     }
 
     /// What was picked for a widget, in the one frame in which that is known.
-    pub fn picked(&mut self, widget: Id) -> Option<Picked> {
+    pub fn picked(&mut self, context: &egui::Context, widget: Id) -> Option<Picked> {
         let (_, picking) = self.open.as_mut().filter(|(owner, _)| *owner == widget)?;
-        let Poll::Ready(file) = picking.as_mut().poll(&mut Context::from_waker(&self.waker)) else {
+        let waker = Waker::from(Arc::new(Repaint(context.clone())));
+        let Poll::Ready(file) = picking.as_mut().poll(&mut Context::from_waker(&waker)) else {
             return None;
         };
         (self.open, self.is_missing) = (None, HAS_FAILED.load(Ordering::Relaxed));

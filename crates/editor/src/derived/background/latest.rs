@@ -1,45 +1,43 @@
 //! The answer to a question that takes a while, and that may change in any frame.
 
-use super::{Background, Worker};
+use super::{Answerer, Background, Question};
 
-pub struct Latest<Question, Answer> {
-    worker: Worker<Question, (Question, Answer)>,
-    asked: Option<Question>,
-    answered: Option<(Question, Answer)>,
+type Answer<Q> = Result<<Q as Question>::Answer, String>;
+
+pub struct Latest<Q: Question> {
+    answerer: Answerer<Q>,
+    asked: Option<Q>,
+    answered: Option<(Q, Answer<Q>)>,
 }
 
-impl<Question: Clone + PartialEq + Send + 'static, Answer: Send + 'static> Latest<Question, Answer> {
-    pub fn new(background: &Background, answer: fn(&Question) -> Answer) -> Self {
-        let worker = Worker::new(background, move |question, outbox| {
-            let answer = answer(&question);
-            outbox.send((question, answer));
-        });
-        Self { worker, asked: None, answered: None }
+impl<Q: Question + Clone + PartialEq> Latest<Q> {
+    pub fn new(background: &Background) -> Self {
+        Self { answerer: Answerer::new(background), asked: None, answered: None }
     }
 
     /// The last answer, which may be to an earlier question.
-    pub fn any_answer(&mut self, question: &Question) -> Option<&(Question, Answer)> {
+    pub fn any_answer(&mut self, question: &Q) -> Option<&(Q, Answer<Q>)> {
         if self.asked.as_ref() != Some(question) {
             self.asked = Some(question.clone());
-            self.worker.ask(question.clone());
+            self.answerer.ask(question.clone());
         }
-        self.answered = self.worker.results().last().or(self.answered.take());
+        self.answered = self.answerer.latest().or(self.answered.take());
         self.answered.as_ref()
     }
 
     /// `None` until this very question is answered.
-    pub fn answer(&mut self, question: &Question) -> Option<&Answer> {
+    pub fn answer(&mut self, question: &Q) -> Option<&Answer<Q>> {
         self.any_answer(question).filter(|(answered, _)| answered == question).map(|(_, answer)| answer)
     }
 
     /// For when the same question may have another answer by now.
     pub fn forget(&mut self) {
-        self.worker.results().for_each(drop);
+        self.answerer.latest();
         (self.asked, self.answered) = (None, None);
     }
 
     pub fn is_busy(&self) -> bool {
-        self.worker.is_busy()
+        self.answerer.is_busy()
     }
 }
 

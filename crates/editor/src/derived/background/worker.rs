@@ -6,12 +6,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use eframe::egui;
+use web_time::Instant;
+
+use crate::platform::give_way;
 
 /// A worker with no thread starts no further job in a frame once it has had this long.
-pub const TURN: Duration = Duration::from_millis(8);
+const TURN: Duration = Duration::from_millis(8);
 
 /// What every worker needs to know.
 #[derive(Clone)]
@@ -39,17 +42,43 @@ struct SharedQueue<Job> {
 }
 
 struct Queue<Job> {
-    /// In order of their ranks.
-    jobs: VecDeque<(usize, Job)>,
+    jobs: RankedQueue<Job>,
     is_working: bool,
     is_closed: bool,
+}
+
+/// Jobs in order of their ranks, and then of their coming.
+pub struct RankedQueue<Job>(VecDeque<(usize, Job)>);
+
+impl<Job> Default for RankedQueue<Job> {
+    fn default() -> Self {
+        Self(VecDeque::new())
+    }
+}
+
+impl<Job> RankedQueue<Job> {
+    pub fn push(&mut self, rank: usize, job: Job) {
+        self.0.insert(self.0.partition_point(|(other, _)| *other <= rank), (rank, job));
+    }
+
+    pub fn pop(&mut self) -> Option<Job> {
+        self.0.pop_front().map(|(_, job)| job)
+    }
+
+    pub fn retain(&mut self, is_wanted: impl Fn(&Job) -> bool) {
+        self.0.retain(|(_, job)| is_wanted(job));
+    }
+
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
 }
 
 /// A running job's way back to the window.
 pub struct Outbox<Job, Done> {
     shared: Arc<SharedQueue<Job>>,
     results: Sender<Done>,
-    background: Background,
+    context: egui::Context,
 }
 
 impl<Job> SharedQueue<Job> {
@@ -62,14 +91,12 @@ impl<Job> SharedQueue<Job> {
     }
 
     fn push(&self, rank: usize, job: Job) {
-        let mut queue = self.lock();
-        let place = queue.jobs.partition_point(|(other, _)| *other <= rank);
-        queue.jobs.insert(place, (rank, job));
+        self.lock().jobs.push(rank, job);
         self.changed.notify_all();
     }
 
     fn pop(&self) -> Option<Job> {
-        self.lock().jobs.pop_front().map(|(_, job)| job)
+        self.lock().jobs.pop()
     }
 
     /// `None` once the worker is dropped.
@@ -78,25 +105,20 @@ impl<Job> SharedQueue<Job> {
         self.changed.notify_all();
         let mut queue = self.wait_while(|queue| queue.jobs.is_empty() && !queue.is_closed);
         queue.is_working = !queue.is_closed;
-        queue.jobs.pop_front().filter(|_| queue.is_working).map(|(_, job)| job)
+        queue.jobs.pop().filter(|_| queue.is_working)
     }
 }
 
 impl<Job, Done> Outbox<Job, Done> {
     pub fn send(&self, done: Done) {
         if self.results.send(done).is_ok() {
-            self.background.context.request_repaint();
+            self.context.request_repaint();
         }
     }
 
     /// Queues the rest of a job, as [`Worker::push`] does.
     pub fn resume_later(&self, rank: usize, job: Job) {
         self.shared.push(rank, job);
-    }
-
-    /// Without one, a long job holds up the window.
-    pub fn has_thread(&self) -> bool {
-        self.background.has_threads
     }
 }
 
@@ -105,10 +127,11 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
         background: &Background,
         mut run: impl FnMut(Job, &Outbox<Job, Done>) + Send + 'static,
     ) -> Self {
-        let queue = Mutex::new(Queue { jobs: VecDeque::new(), is_working: false, is_closed: false });
+        let queue = Mutex::new(Queue { jobs: RankedQueue::default(), is_working: false, is_closed: false });
         let shared = Arc::new(SharedQueue { queue, changed: Condvar::new() });
         let (sender, results) = mpsc::channel();
-        let outbox = Outbox { shared: Arc::clone(&shared), results: sender, background: background.clone() };
+        let outbox =
+            Outbox { shared: Arc::clone(&shared), results: sender, context: background.context.clone() };
         // One job that fails this badly must not end all later ones.
         let mut run_job = move |job| drop(catch_unwind(AssertUnwindSafe(|| run(job, &outbox))));
         let runner = if background.has_threads {
@@ -127,7 +150,7 @@ impl<Job: Send + 'static, Done: Send + 'static> Worker<Job, Done> {
 
     /// Replaces any jobs that have not begun.
     pub fn ask(&self, job: Job) {
-        self.shared.lock().jobs.clear();
+        self.shared.lock().jobs = RankedQueue::default();
         self.push(0, job);
     }
 
@@ -180,11 +203,4 @@ impl<Job, Done> Drop for Worker<Job, Done> {
             drop(thread.take().map(JoinHandle::join));
         }
     }
-}
-
-/// Lets the window's thread go first when cores are few. Other systems favour it by themselves, and on them this call
-/// would slow the whole process.
-fn give_way() {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(7);
 }
