@@ -279,6 +279,12 @@ scenario("two pages keep their own work, and a third recovers that of one that c
   const [image, graph] = unzip(await save(third));
   assertSameFiles([image], [photo]);
   assert.match(graph.bytes.toString(), /frequency: 9/);
+
+  await third.press("Alt+w");
+  await third.reload();
+  assert.equal(await third.shows(/^Recover/), false);
+  await third.click("second");
+  assertSameFiles(unzip(await save(third)), [image, graph]);
 });
 
 scenario("a link opens beside unsaved work, and one that is harmful says why it does not", async (open) => {
@@ -357,13 +363,21 @@ scenario("a group stays in the Library with its image, and a lost GPU loses no w
       return device;
     };
   });
-  const editor = await open(linkTo(`small\n${SMALL}`));
+  const [editor, rival] = [await open(linkTo(`small\n${SMALL}`)), await open(linkTo(`rival\n${SMALL}`))];
+  /** @type {(owner: Editor) => Promise<void>} */
+  const saveGroup = async (owner) => {
+    await owner.press("Control+g");
+    await owner.press("Alt+l");
+    await owner.enter("mossy");
+  };
   await editor.drop([photo], CANVAS);
   await editor.find("node photo");
-  await editor.press("Control+g");
-  await editor.press("Alt+l");
-  await editor.enter("mossy");
+  await saveGroup(editor);
   await editor.find(/^Saved in this browser/);
+  await select(rival, "noise");
+  await saveGroup(rival);
+  await rival.find(/another page has saved a group of that name/);
+  await rival.page.close();
   await editor.page.evaluate(() => dispatchEvent(new Event("lose")));
   await editor.page.getByRole("button", { name: "Reload" }).click();
   await editor.page.locator("#stopped").waitFor({ state: "hidden" });
@@ -371,11 +385,24 @@ scenario("a group stays in the Library with its image, and a lost GPU loses no w
   await titled(editor, "small *");
 
   const other = await open(linkTo(`other\n${SMALL}`));
+  await other.click("Later");
   await other.hover(CANVAS);
   await other.press("Tab");
   await other.enter("mossy");
   await other.find("node mossy");
-  assert.equal(await other.shows(/\d problem/), false);
+  const archive = await save(other);
+  assert.ok(archive.bytes.includes(photo.bytes));
+});
+
+scenario("an image that a link names is picked in the inspector, and kept", async (open) => {
+  const editor = await open(linkTo(`wall\n(nodes: {"a": Image(file: "photo.png"), "out": Output(value: Link("a"))})`));
+  await editor.find("1 problem");
+  await editor.click("node a");
+  const [chooser] = await Promise.all([editor.page.waitForEvent("filechooser"), editor.click("Browse for an image")]);
+  await chooser.setFiles({ name: photo.name, mimeType: "image/png", buffer: photo.bytes });
+  await until("the image", async () => !(await editor.shows(/1 problem/)));
+  await editor.reload();
+  assertSameFiles(unzip(await save(editor)).slice(0, 1), [photo]);
 });
 
 scenario("files are picked, dropped late, zipped and pasted, and a damaged mesh harms nothing", async (open) => {

@@ -10,8 +10,14 @@ import { program } from "./page.js";
 /** Its keys are a record's key and a path. */
 const STORE = "files";
 const TABS = "/home/recovery/";
+const GROUPS = "/home/groups/";
 /** The page that was here before a reload may take this long to let go of its locks. */
 const HANDOVER_MS = 1500;
+
+const CAUSES = new Map([
+  ["QuotaExceededError", "the browser's storage is full. Save the graph before you leave."],
+  ["ConstraintError", "another page has saved a group of that name. Save this one under another."],
+]);
 
 /** @typedef {Map<string, Uint8Array>} Files */
 
@@ -25,6 +31,8 @@ const queued = new Map();
 const locks = new Map();
 /** @type {Set<string>} */
 const ownTabs = new Set();
+/** @type {Set<string>} The queued records that are to be removed only if no other page has them. */
+const foreign = new Set();
 /** @type {Set<string>} The records whose last write failed. */
 const outdated = new Set();
 /** @type {string | undefined} */
@@ -48,9 +56,8 @@ async function open() {
 
 /** @type {(error: unknown) => void} */
 function fail(error) {
-  const isFull = error instanceof DOMException && error.name === "QuotaExceededError";
-  const cause = isFull ? "the browser's storage is full" : "the browser does not let this page use its storage";
-  failure = `${cause}. Save the graph before you leave.`;
+  const forbidden = "the browser does not let this page use its storage. Save the graph before you leave.";
+  failure = (error instanceof DOMException && CAUSES.get(error.name)) || forbidden;
   program.wake();
 }
 
@@ -64,6 +71,12 @@ function lock(key, options) {
     };
     navigator.locks.request(key, options, hold).catch(() => resolve(false));
   });
+}
+
+/** @type {(key: string) => void} */
+function unlock(key) {
+  locks.get(key)?.();
+  locks.delete(key);
 }
 
 /**
@@ -89,6 +102,8 @@ export async function load() {
       const paths = /** @type {[string, string][]} */ (keys).map(([, path]) => path);
       paths.forEach((path, place) => mirrored.set(path, contents[place]));
       stored.set(key, contentsOf(paths));
+      // The page that it belongs to may yet come back for it.
+      if (!before.includes(key)) unlock(key);
     });
     await Promise.all(loads);
     return before.filter((key) => stored.has(key));
@@ -111,6 +126,8 @@ async function write(key, files) {
   });
   // Other pages write the records that are no tab's, so what those hold is not known.
   const known = key.startsWith(TABS) ? before : new Map();
+  // No dialog has warned of replacing a group that another page has saved since this one started.
+  if (key.startsWith(GROUPS) && !stored.has(key)) store.add(files.get(key), [key, key]);
   if (known.size === 0) store.delete(IDBKeyRange.bound([key], [key, []]));
   known.forEach((_, path) => files.has(path) || store.delete([key, path]));
   files.forEach((bytes, path) => known.get(path) === bytes || store.put(bytes, [key, path]));
@@ -123,14 +140,19 @@ async function write(key, files) {
 async function flush() {
   if (isWriting) return;
   isWriting = true;
+  let hasFailed = false;
   for (const [key, files] of queued) {
     queued.delete(key);
     try {
-      await write(key, files);
+      if (!foreign.delete(key)) await write(key, files);
+      // It may be the only copy of what has just failed to be written.
+      else if (!hasFailed)
+        await navigator.locks.request(key, { ifAvailable: true }, (free) => free && write(key, files));
       outdated.delete(key);
       if (key.startsWith(TABS)) dispatchEvent(new Event("kept"));
     } catch (error) {
-      outdated.add(key);
+      hasFailed = true;
+      if (key.startsWith(TABS)) outdated.add(key);
       fail(error);
     }
   }
@@ -145,6 +167,7 @@ export function keep(key, paths) {
 
 /** @type {(key: string) => void} */
 export function forget(key) {
+  if (!ownTabs.has(key)) foreign.add(key);
   keep(key, []);
 }
 
@@ -166,8 +189,7 @@ export function claim(key) {
 
 /** @type {(key: string) => void} */
 export function release(key) {
-  locks.get(key)?.();
-  locks.delete(key);
+  unlock(key);
   ownTabs.delete(key);
   listOwnTabs();
 }

@@ -10,7 +10,7 @@ use graph_eval::{Error, Graph};
 
 use super::App;
 use crate::action::{Action, FileTask, Opening};
-use crate::derived::is_mesh;
+use crate::derived::{Answerer, Unpacking, is_archive, is_mesh};
 use crate::document::Edit;
 use crate::platform::{self, Arrival, NamedFile};
 use crate::ui::Status;
@@ -27,9 +27,16 @@ impl App {
                     at: canvas.to_scene(canvas.target(&self.background.context)).into(),
                 })
             }
+            Arrival::Dropped(files) | Arrival::Picked(files) if files.iter().any(is_archive) => {
+                self.unpacking.push_mut(Answerer::new(&self.background)).ask(Unpacking(files));
+                self.status = Status::Done("Unpacking…".to_owned());
+                Ok(())
+            }
             Arrival::Picked(files) => match (self.picking.take(), files.first()) {
                 (Some(task @ FileTask::ChangeImage(_)), Some(file)) => {
                     let path = self.put_beside_graph(file)?;
+                    // The node may name that very file already.
+                    self.tab.document.reload_files()?;
                     self.use_path(task, &path)
                 }
                 _ => self.receive_files(files),
@@ -37,6 +44,22 @@ impl App {
             Arrival::Dropped(files) => self.receive_files(files),
             Arrival::Failure(reason) => Err(Error::Request(reason)),
         }
+    }
+
+    /// What has come since the last frame.
+    pub(super) fn arrivals(&mut self) -> Vec<Arrival> {
+        let mut arrivals = platform::arrivals();
+        self.unpacking.retain_mut(|unpacking| {
+            let Some((_, unpacked)) = unpacking.latest() else { return true };
+            self.status = Status::None;
+            arrivals.push(unpacked.map_or_else(Arrival::Failure, |mut files| {
+                // An archive can hold itself.
+                files.retain(|file| !is_archive(file));
+                Arrival::Dropped(files)
+            }));
+            false
+        });
+        arrivals
     }
 
     /// Beside a graph or a mesh, other files are those that it needs.

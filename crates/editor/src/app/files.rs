@@ -12,7 +12,7 @@ use crate::action::{Action, Departure, FileTask, Opening};
 use crate::derived::{MESH_EXTENSIONS, Shape};
 use crate::document::Edit;
 use crate::platform::{self, IS_WEB, Wanted};
-use crate::storage::{Panel, Recovery};
+use crate::storage::{Orphan, Panel, Recovery};
 use crate::ui::{Dialog, Status};
 
 impl App {
@@ -113,9 +113,16 @@ impl App {
     }
 
     pub(super) fn offer_recovery(&mut self) {
-        if let Some(orphan) = self.tab.recovery.as_ref().and_then(Recovery::orphan) {
+        if let Some(orphan) = self.list_copies().into_iter().next() {
             self.dialog.get_or_insert(Dialog::Recover(orphan));
         }
+    }
+
+    /// Notes those of saved graphs, and gives those with changes.
+    pub(super) fn list_copies(&mut self) -> Vec<Orphan> {
+        let (unsaved, saved) = self.tab.recovery.as_ref().map(Recovery::orphans).unwrap_or_default();
+        self.recent_copies = saved;
+        unsaved
     }
 
     pub(super) fn follow_disk(&mut self, actions: &mut Vec<Action>) {

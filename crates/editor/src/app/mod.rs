@@ -22,7 +22,7 @@ use graph_eval::authoring::files::Place;
 pub use self::tabs::Tab;
 use self::tweaks::Tweaks;
 use crate::action::{Action, FileTask, Opening};
-use crate::derived::{Background, Derived, Graphics};
+use crate::derived::{Answerer, Background, Derived, Graphics, Unpacking};
 use crate::document::OpenGraph;
 use crate::platform::{FileDialog, IS_WEB};
 use crate::storage::{Library, Orphan, Preferences, Watch};
@@ -70,6 +70,9 @@ pub struct App {
     file_dialog: FileDialog,
     /// What a page's file dialog was opened for.
     picking: Option<FileTask>,
+    unpacking: Vec<Answerer<Unpacking>>,
+    /// A page's stand-in for recent files.
+    recent_copies: Vec<Orphan>,
     library: Library,
     watch: Watch,
     title: String,
@@ -105,6 +108,8 @@ impl App {
             handover,
             file_dialog,
             picking: None,
+            unpacking: Vec::new(),
+            recent_copies: Vec::new(),
             library: Library::default(),
             watch: Watch::new(context),
             title: String::new(),
@@ -128,7 +133,7 @@ impl App {
         let orphans = Vec::from_iter(files.into_iter().filter_map(Orphan::read));
         let has_lost_device = !orphans.is_empty() && !IS_WEB;
         for orphan in orphans {
-            if let Err(error) = self.reopen(orphan) {
+            if let Err(error) = self.reopen(orphan, true) {
                 self.dialog = Some(Dialog::Failure(error.to_string()));
             }
             self.follow_document();
@@ -226,7 +231,7 @@ impl App {
         egui::Panel::bottom("status")
             .show(ui, |ui| ui::status_bar(ui, editor, &self.status, &mut self.preferences.panels));
         egui::CentralPanel::no_frame().show(ui, |ui| match self.is_on_start {
-            true => ui::start_screen(ui, editor, &self.preferences.recent),
+            true => ui::start_screen(ui, editor, &self.preferences.recent, &self.recent_copies),
             false => ui::dock(ui, editor, &mut self.preferences.panels),
         });
         ui::tutorial(ui.ctx(), &mut self.tutorial);

@@ -12,7 +12,7 @@ use super::App;
 use crate::action::{Departure, Opening};
 use crate::derived::Background;
 use crate::document::OpenGraph;
-use crate::platform;
+use crate::platform::{self, IS_WEB};
 use crate::storage::{Orphan, Recovery, Snapshot};
 use crate::ui::{Dialog, MendForm, Status};
 use crate::view::View;
@@ -63,21 +63,35 @@ impl App {
             Opening::Template(template) => OpenGraph::from_template(template)?,
             Opening::Mended(path, text) => OpenGraph::mended(path, text)?,
             Opening::Link(link) => OpenGraph::from_link(link, &platform::working_folder())?,
-            Opening::Recovered(orphan) => return self.reopen(orphan.clone()).map(|()| self.offer_recovery()),
+            Opening::Recovered(orphan) => {
+                self.reopen(orphan.clone(), !IS_WEB)?;
+                if orphan.snapshot.is_saved {
+                    _ = self.list_copies()
+                } else {
+                    self.offer_recovery()
+                }
+                return Ok(());
+            }
         };
         self.add_in_place(document);
         Ok(())
     }
 
-    pub(super) fn reopen(&mut self, orphan: Orphan) -> Result<(), Error> {
-        let Snapshot { name, path, text, is_saved } = &orphan.snapshot;
+    /// A page can claim only the copies that it had before a reload. Another page may have taken any other meanwhile.
+    pub(super) fn reopen(&mut self, orphan: Orphan, can_claim: bool) -> Result<(), Error> {
+        let Snapshot { name, path, text, is_saved, .. } = &orphan.snapshot;
         let mut document = OpenGraph::recovered(text, name, path.clone())?;
         if *is_saved && !path.as_deref().is_some_and(exists) {
             document.count_as_saved();
         }
         self.add_in_place(document);
-        if let Some(recovery) = &mut self.tab.recovery {
-            recovery.take_over(orphan, &self.tab.document);
+        match &mut self.tab.recovery {
+            Some(recovery) if can_claim => recovery.take_over(orphan, &self.tab.document),
+            Some(recovery) => {
+                recovery.follow(&self.tab.document);
+                orphan.remove();
+            }
+            None => {}
         }
         Ok(())
     }
@@ -184,7 +198,11 @@ impl App {
     }
 
     fn close_tab(&mut self) {
-        self.tab.recovery.iter_mut().for_each(Recovery::forget);
+        let document = &self.tab.document;
+        match IS_WEB && !document.has_changes() && document.path().is_some() {
+            true => self.store(),
+            false => self.tab.recovery.iter_mut().for_each(Recovery::forget),
+        }
         let is_last = self.others.is_empty();
         self.place = self.place.min(self.others.len().saturating_sub(1));
         self.tab = match is_last {
@@ -193,5 +211,8 @@ impl App {
         };
         self.bring_to_front();
         self.is_on_start = is_last;
+        if IS_WEB {
+            self.list_copies();
+        }
     }
 }

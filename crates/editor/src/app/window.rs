@@ -12,6 +12,7 @@ use crate::platform;
 
 impl App {
     pub(super) fn follow_window(&mut self, actions: &mut Vec<Action>) {
+        actions.extend(self.arrivals().into_iter().map(Action::Receive));
         let context = &self.background.context;
         if std::mem::take(&mut self.is_asked_to_close) {
             actions.push(Action::Leave(Departure::Quit));
@@ -24,7 +25,6 @@ impl App {
             false => Action::Open(Opening::Graph(Place::File(path))),
         }));
         actions.extend((!images.is_empty()).then_some(Action::AddImages(images)));
-        actions.extend(platform::arrivals().into_iter().map(Action::Receive));
         platform::set_at_stake(
             self.tabs().any(|tab| tab.document.has_changes()),
             self.derived.export.is_some(),

@@ -9,10 +9,11 @@ mod response;
 mod seams;
 mod stage;
 mod thumbnails;
+mod unpacking;
 
 pub use self::background::message::note_new_files;
 use self::background::service_of;
-pub use self::background::{Background, Latest, Page, Same, Service, Worker};
+pub use self::background::{Answerer, Background, Latest, Page, Same, Service, Worker};
 pub use self::export::{Code, Export, ExportJob, Forecast, ShaderRequest, TextureRequest};
 pub use self::fonts::Fonts;
 pub use self::graphics::{Graphics, Reading, ScreenTexture, device_descriptor};
@@ -25,6 +26,7 @@ pub use self::stage::{
     Environment, MESH_EXTENSIONS, Material, Quality, Request, Scene, Shape, Stage, Tone, is_mesh,
 };
 pub use self::thumbnails::{Thumbnail, Thumbnails};
+pub use self::unpacking::{Unpacking, is_archive};
 
 pub struct Derived {
     pub graphics: Graphics,
@@ -48,6 +50,7 @@ pub fn service_for(role: &str) -> Option<Box<dyn Service>> {
         service_of::<ExportJob>,
         service_of::<seams::Problems>,
         service_of::<seams::Jumps>,
+        service_of::<Unpacking>,
         service_of::<stage::MeshFile>,
     ];
     services.into_iter().find_map(|service| service(role))

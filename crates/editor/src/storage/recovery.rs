@@ -6,10 +6,14 @@ use std::sync::Arc;
 
 use graph_eval::{Error, Graph};
 use serde::{Deserialize, Serialize};
+use web_time::UNIX_EPOCH;
 
 use crate::derived::{Background, Worker};
 use crate::document::OpenGraph;
 use crate::platform::{self, Claim, IS_WEB};
+
+/// A page cannot tell whether a download was kept, and so holds on to this many graphs that were saved.
+const MOST_SAVED_COPIES: usize = if IS_WEB { 10 } else { 0 };
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Snapshot {
@@ -19,6 +23,9 @@ pub struct Snapshot {
     /// It has no changes, and is only for the tab to come back with.
     #[serde(default)]
     pub is_saved: bool,
+    /// When it was made, in milliseconds from 1970.
+    #[serde(default)]
+    time: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -45,15 +52,17 @@ impl Recovery {
         Self { file, claim: None, kept: None, worker }
     }
 
-    /// The newest copy of changes that no running editor owns. Such copies of saved graphs are removed.
-    pub fn orphan(&self) -> Option<Orphan> {
-        let mut files = platform::files_in(&self.file.with_file_name(""));
-        files.retain(|(file, _)| file.extension() == self.file.extension() && !Claim::is_held(file));
-        files.sort_by_key(|&(_, changed)| changed);
-        let orphans = files.into_iter().filter_map(|(file, _)| Orphan::read(file));
-        let (saved, mut unsaved): (Vec<_>, Vec<_>) = orphans.partition(|orphan| orphan.snapshot.is_saved);
-        saved.iter().for_each(Orphan::remove);
-        unsaved.pop()
+    /// The copies that no running editor owns, the newest first: those with changes, and those without.
+    pub fn orphans(&self) -> (Vec<Orphan>, Vec<Orphan>) {
+        let files = platform::files_in(&self.file.with_file_name("")).into_iter().map(|(file, _)| file);
+        let files = files.filter(|file| file.extension() == self.file.extension() && !Claim::is_held(file));
+        let mut orphans = Vec::from_iter(files.filter_map(Orphan::read));
+        orphans.sort_by_key(|orphan| std::cmp::Reverse(orphan.snapshot.time));
+        let (mut saved, unsaved): (Vec<_>, _) =
+            orphans.into_iter().partition(|orphan| orphan.snapshot.is_saved);
+        saved.iter().skip(MOST_SAVED_COPIES).for_each(Orphan::remove);
+        saved.truncate(MOST_SAVED_COPIES);
+        (unsaved, saved)
     }
 
     /// Goes on with the copy that a document was recovered from, unless another editor was quicker.
@@ -89,6 +98,7 @@ impl Recovery {
             path: document.path().map(Path::to_owned),
             text: String::new(),
             is_saved: !document.has_changes(),
+            time: UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
         };
         self.worker.ask((self.file.clone(), needed.map(|graph| (Arc::clone(graph), snapshot))));
         // A page may get no further frame.
@@ -121,7 +131,7 @@ impl Orphan {
     }
 
     pub fn remove(&self) {
-        let _claim = Claim::on(&self.file).inspect(|_| platform::remove(&self.file));
+        platform::remove_unclaimed(&self.file);
     }
 }
 

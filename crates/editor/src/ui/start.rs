@@ -13,6 +13,7 @@ use crate::command::Command;
 use crate::derived::Source;
 use crate::document::{TEMPLATES, Template};
 use crate::platform::IS_WEB;
+use crate::storage::Orphan;
 use crate::view::labels;
 
 const SIDEBAR: f32 = 220.0;
@@ -22,13 +23,13 @@ const EXAMPLE: f32 = 116.0;
 /// These folders come first, and any others after them.
 const SHOWPIECES: [&str; 3] = ["materials", "worlds", "effects"];
 
-pub fn start_screen(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[PathBuf]) {
+pub fn start_screen(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[PathBuf], copies: &[Orphan]) {
     let colors = theme::colors(ui);
     let frame = |fill| egui::Frame::NONE.fill(fill).inner_margin(20);
     egui::Panel::left("start sidebar").exact_size(SIDEBAR).resizable(false).frame(frame(colors.panel)).show(
         ui,
         |ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| sidebar(ui, editor, recent));
+            egui::ScrollArea::vertical().show(ui, |ui| sidebar(ui, editor, recent, copies));
         },
     );
     egui::CentralPanel::default().frame(frame(colors.canvas)).show(ui, |ui| {
@@ -40,10 +41,11 @@ pub fn start_screen(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[Pat
     });
 }
 
-fn sidebar(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[PathBuf]) {
+fn sidebar(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[PathBuf], copies: &[Orphan]) {
     ui.label(RichText::new("Noiseloom").size(28.0).strong());
     ui.weak("One graph, the same picture everywhere.");
     ui.add_space(16.0);
+    let is_first_visit = recent.is_empty() && copies.is_empty();
     let blank = Action::Command(Command::New);
     let choices = [
         ("Follow the tutorial", vec![Action::Command(Command::Tutorial)]),
@@ -53,25 +55,30 @@ fn sidebar(ui: &mut egui::Ui, editor: &mut EditorContext, recent: &[PathBuf]) {
     ];
     for (place, (label, actions)) in choices.into_iter().enumerate() {
         let button = egui::Button::new(label).min_size(vec2(ui.available_width(), 28.0));
-        if ui.add(button.selected(place == 0 && recent.is_empty())).clicked() {
+        if ui.add(button.selected(place == 0 && is_first_visit)).clicked() {
             editor.actions.extend(actions);
         }
     }
     if IS_WEB {
         section(ui, "In your browser");
         ui.weak("Drop graphs, images and meshes on this page. Your work stays on this computer, and is here after a reload.");
-        return;
     }
     section(ui, "Recent files");
-    if recent.is_empty() {
+    if is_first_visit {
         ui.weak("Graphs that you save or open are listed here.");
     }
+    let width = ui.available_width();
+    let entry =
+        |name: &str| egui::Button::selectable(false, name.to_owned()).truncate().min_size(vec2(width, 0.0));
     for path in recent {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let entry =
-            egui::Button::selectable(false, name).truncate().min_size(vec2(ui.available_width(), 0.0));
-        if ui.add(entry).on_hover_text(path.display().to_string()).clicked() {
+        if ui.add(entry(&name)).on_hover_text(path.display().to_string()).clicked() {
             editor.actions.push(Action::Open(Opening::Graph(Place::File(path.clone()))));
+        }
+    }
+    for copy in copies {
+        if ui.add(entry(&copy.snapshot.name)).on_hover_text("The copy that this browser has kept").clicked() {
+            editor.actions.push(Action::Open(Opening::Recovered(copy.clone())));
         }
     }
 }

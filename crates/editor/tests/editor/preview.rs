@@ -277,9 +277,9 @@ fn the_gpu_draws_what_follows_a_filter_and_an_edit_there_bakes_nothing() {
 
 #[test]
 fn the_cpu_draws_again_what_the_gpu_lacked_a_tile_for() {
-    // A few stray pixels read the filter from far away.
+    // A few stray pixels read the filter from far away. No grid of every 16th pixel has both their x and their y.
     let nodes = r#""noise": Perlin(), "soft": Blur(source: Link("noise")),
-        "stray": Formula(text: "vec2(0.5 + step(length(position.xy - 0.317), 0.005), 0.5)"),
+        "stray": Formula(text: "vec2(0.5 + step(length(position.xy - vec2(0.317, 0.34)), 0.005), 0.5)"),
         "moved": Warp(source: Link("soft"), by: Link("stray"), strength: 3), "out": Output(value: Link("moved"))"#;
     let editor = Editor::on(&format!("(settings: (size: 256), nodes: {{{nodes}}})"));
     assert_eq!(editor.graph().problems(), []);

@@ -149,10 +149,9 @@ impl Evaluator {
             }
             show_progress(None);
         }
-        if let Some((subject, survey)) = pass.for_gpu.take()
-            && self.hand_to_gpu(&subject, pass.traits, (&survey, order.framing.time), deliver)
-        {
-            passes.clear();
+        if let Some((subject, survey)) = pass.for_gpu.take() {
+            let is_taken = self.hand_to_gpu(&subject, pass.traits, (&survey, order.framing.time), deliver);
+            *passes = if is_taken { VecDeque::new() } else { self.plan(order, false)? };
             return Ok(());
         }
         self.draw_band(pass, order.framing.time);

@@ -37,6 +37,8 @@ enum Request {
 
 #[derive(Serialize, Deserialize)]
 enum Reply {
+    /// A step of this order is under way.
+    Step(Serial),
     Progress(Serial, Option<BakeProgress>),
     Outcome(Serial, Outcome),
 }
@@ -44,7 +46,10 @@ enum Reply {
 pub struct Remote {
     helper: Helper,
     uploader: Uploader,
-    orders: HashMap<Serial, Arc<Order>>,
+    /// With whether the GPU is wanted.
+    orders: HashMap<Serial, (Arc<Order>, bool)>,
+    /// The order of the helper's last step.
+    running: Option<Serial>,
     last_serial: Serial,
     /// The last graph whose files were sent.
     supplied: Option<Same<Graph>>,
@@ -66,8 +71,8 @@ impl Remote {
         let Some(helper) = Helper::new(ROLES[usize::from(is_for_thumbnails)]) else {
             return Err(uploader.into());
         };
-        let (orders, last_serial, supplied, waiting) = Default::default();
-        Ok(Box::new(Self { helper, uploader, orders, last_serial, supplied, waiting }))
+        let (orders, running, last_serial, supplied, waiting) = Default::default();
+        Ok(Box::new(Self { helper, uploader, orders, running, last_serial, supplied, waiting }))
     }
 
     pub fn push(&mut self, order: &Arc<Order>, wants_gpu: bool) {
@@ -79,19 +84,16 @@ impl Remote {
         (self.supplied, self.last_serial) = (graph.or(self.supplied.take()), self.last_serial + 1);
         let request = Request::Order(self.last_serial, encode(&(source, order.framing, wants_gpu)));
         self.helper.send(&encode(&request), &files.unwrap_or_default());
-        self.orders.insert(self.last_serial, Arc::clone(order));
+        self.orders.insert(self.last_serial, (Arc::clone(order), wants_gpu));
     }
 
     pub fn cancel_unwanted(&mut self) {
-        let unwanted = Vec::from_iter(self.orders.extract_if(|_, order| !order.is_wanted()));
+        let unwanted = Vec::from_iter(self.orders.extract_if(|_, (order, _)| !order.is_wanted()));
         if unwanted.is_empty() {
             return;
         }
         let serials = unwanted.iter().map(|&(serial, _)| serial).collect();
         self.helper.send(&encode(&Request::Cancel(serials)), &BTreeSet::new());
-        if unwanted.iter().any(|(_, order)| order.progress.lock().is_some()) {
-            self.helper.interrupt();
-        }
     }
 
     pub fn deliveries(&mut self, most: usize) -> Vec<(Arc<Order>, Delivery)> {
@@ -116,25 +118,35 @@ impl Remote {
 
     fn read(&mut self, reply: Result<Reply, String>) {
         match reply {
-            Ok(Reply::Progress(serial, progress)) => {
-                self.orders.get(&serial).inspect(|order| *order.progress.lock() = progress);
-            }
+            Ok(Reply::Step(serial)) => self.running = Some(serial),
+            Ok(Reply::Progress(serial, progress)) => match self.orders.get(&serial) {
+                Some((order, _)) => *order.progress.lock() = progress,
+                // It is baking for an order that was cancelled.
+                None if progress.is_some() => self.helper.interrupt(),
+                None => {}
+            },
             Ok(Reply::Outcome(serial, mut outcome)) => {
                 let pages = self.uploader.pages_of(&mut outcome);
-                let order = if outcome.is_last() {
-                    self.orders.remove(&serial)
-                } else {
-                    self.orders.get(&serial).cloned()
+                let order = match outcome.is_last() {
+                    true => self.orders.remove(&serial),
+                    false => self.orders.get(&serial).cloned(),
                 };
-                if let Some(order) = order {
+                if let Some((order, _)) = order {
                     self.take(order, outcome, pages);
                 }
             }
-            Err(reason) => {
-                self.supplied = None;
-                for (_, order) in std::mem::take(&mut self.orders) {
-                    self.take(order, Outcome::Failure(format!("It cannot be drawn: {reason}.")), None);
-                }
+            Err(reason) => self.recover(&reason),
+        }
+    }
+
+    /// The order that crashed the helper fails, and the next helper gets the others. If it never began, all fail.
+    fn recover(&mut self, reason: &str) {
+        self.supplied = None;
+        let culprit = self.running.take();
+        for (serial, (order, wants_gpu)) in std::mem::take(&mut self.orders) {
+            match culprit.is_none_or(|culprit| culprit == serial) {
+                true => self.take(order, Outcome::Failure(format!("It cannot be drawn: {reason}.")), None),
+                false => self.push(&order, wants_gpu),
             }
         }
     }
@@ -191,6 +203,7 @@ impl Service for Evaluating {
 
     fn step(&mut self, page: &dyn Page) -> bool {
         let Some((serial, task)) = self.queue.pop() else { return false };
+        page.post(&encode(&Reply::Step(serial)));
         let mut deliver = |outcome| {
             page.post(&encode(&Reply::Outcome(serial, outcome)));
             true

@@ -6,6 +6,7 @@ mod fonts;
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::UNIX_EPOCH;
@@ -25,7 +26,7 @@ pub fn working_folder() -> PathBuf {
     std::env::current_dir().unwrap_or_default()
 }
 
-/// Each with a number that is higher the later it was written.
+/// Each with a number that changes when it is written.
 pub fn files_in(folder: &Path) -> Vec<(PathBuf, u128)> {
     let dated = |file: PathBuf| {
         let changed = file.metadata().ok().filter(fs::Metadata::is_file)?.modified().ok()?;
@@ -44,6 +45,11 @@ pub fn failure_to_keep() -> Option<String> {
 
 pub fn remove(file: &Path) {
     drop(fs::remove_file(file));
+}
+
+/// Leaves it if another editor has a [`Claim`] on it.
+pub fn remove_unclaimed(file: &Path) {
+    let _claim = Claim::on(file).inspect(|_| remove(file));
 }
 
 /// Tells other editors that a file is in use, until this is dropped or the program ends in any way.
@@ -74,6 +80,10 @@ impl Drop for Claim {
 /// Files that were just written, as one to [`download`]. On a disk they are where they should be.
 pub fn pack(_: &str, _: &[PathBuf]) -> Result<Option<NamedFile>, Error> {
     Ok(None)
+}
+
+pub fn unzip(_: &[u8]) -> io::Result<Vec<NamedFile>> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub fn download(_: &NamedFile) {}

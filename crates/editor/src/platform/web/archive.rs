@@ -55,7 +55,7 @@ fn zip(files: &[(PathBuf, memory::Bytes)]) -> io::Result<Vec<u8>> {
 }
 
 /// The files of an archive, without those that macOS adds.
-pub(super) fn unzip(bytes: &[u8]) -> io::Result<Vec<NamedFile>> {
+pub fn unzip(bytes: &[u8]) -> io::Result<Vec<NamedFile>> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     if archive.len() > MOST_FILES || archive.decompressed_size().unwrap_or(0) > IMAGE_BYTES as u128 {
         let limits = format!("{MOST_FILES} files and {} GiB", IMAGE_BYTES >> 30);

@@ -55,13 +55,14 @@ pub fn failure_to_keep() -> Option<String> {
     host::take_failure()
 }
 
+/// The scripts leave it in storage if another page has claimed it since.
 pub fn remove(file: &Path) {
     if memory::take(file).is_some() {
         host::forget(&file.to_string_lossy());
     }
 }
 
-/// A file that another page has claimed is not among this one's files at all.
+/// A file that another page had claimed when this one started is not among this one's files at all.
 pub struct Claim(PathBuf);
 
 impl Claim {

@@ -11,11 +11,13 @@ use std::sync::{Arc, OnceLock};
 use eframe::egui::{self, Id};
 use eframe::epaint::text::FontInsert;
 use eframe::wgpu;
-use graph_eval::authoring::files::has_extension;
 use js_sys::{Array, Uint8Array};
 
-pub use self::archive::pack;
-pub use self::files::{Claim, Watcher, failure_to_keep, files_in, keep, remove, restore, working_folder};
+pub use self::archive::{pack, unzip};
+pub use self::files::{
+    Claim, Watcher, failure_to_keep, files_in, keep, remove, remove as remove_unclaimed, restore,
+    working_folder,
+};
 pub use self::host::{copy_link, set_at_stake, show_stopped};
 use super::{Arrival, NamedFile, Picked, Wanted};
 
@@ -26,10 +28,10 @@ pub fn download(file: &NamedFile) {
 pub fn arrivals() -> Vec<Arrival> {
     let arrival = |parts: Array| {
         let [kind, text] = [0, 1].map(|index| parts.get(index).as_string().unwrap_or_default());
-        let files = || files_of(&parts.get(2).into());
+        let files = || Array::from(&parts.get(2)).iter().map(|pair| file_of(&Array::from(&pair))).collect();
         match kind.as_str() {
-            "dropped" => files().map_or_else(Arrival::Failure, Arrival::Dropped),
-            "picked" => files().map_or_else(Arrival::Failure, Arrival::Picked),
+            "dropped" => Arrival::Dropped(files()),
+            "picked" => Arrival::Picked(files()),
             "text" => Arrival::Text(text),
             "example" => Arrival::Example(text),
             "link" => Arrival::Link(text),
@@ -39,20 +41,12 @@ pub fn arrivals() -> Vec<Arrival> {
     std::iter::from_fn(host::take_arrival).map(arrival).collect()
 }
 
-/// From pairs of a name and bytes. An archive stands for the files in it.
-fn files_of(pairs: &Array) -> Result<Vec<NamedFile>, String> {
-    let mut files = Vec::new();
-    for pair in pairs.iter().map(|pair| Array::from(&pair)) {
-        let (name, bytes) =
-            (pair.get(0).as_string().unwrap_or_default(), Uint8Array::new(&pair.get(1)).to_vec());
-        match has_extension(name.as_ref(), "zip") {
-            true => {
-                files.extend(archive::unzip(&bytes).map_err(|error| format!("cannot read {name}: {error}"))?)
-            }
-            false => files.push(NamedFile { name, bytes }),
-        }
+/// From a name and bytes.
+fn file_of(pair: &Array) -> NamedFile {
+    NamedFile {
+        name: pair.get(0).as_string().unwrap_or_default(),
+        bytes: Uint8Array::new(&pair.get(1)).to_vec(),
     }
-    Ok(files)
 }
 
 /// A picture that is pasted [arrives](arrivals) as a file.
